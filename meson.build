@@ -1,0 +1,51 @@
+project('jitbench', 'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c17', 'warning_level=3', 'optimization=2', 'debug=true'],
+)
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+
+add_project_arguments('-D_GNU_SOURCE', '-DJB_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wshadow', '-Wvla', '-Wformat=2', '-Wstrict-prototypes',
+    '-Wmissing-prototypes', '-Wno-missing-field-initializers'),
+  language: 'c',
+)
+
+# Only the toolkit's headers are used here: its libraries are loaded at run time.
+found_cuda = run_command(python, 'tools/find_cuda.py', check: false)
+if found_cuda.returncode() != 0
+  error(found_cuda.stderr().strip())
+endif
+cuda_root = ''
+cuda_arguments = []
+foreach line : found_cuda.stdout().strip().split('\n')
+  if cuda_root == ''
+    cuda_root = line
+  elif line != '/usr/include'
+    cuda_arguments += '-isystem' + line
+  endif
+endforeach
+cuda_headers = declare_dependency(compile_args: cuda_arguments)
+
+# -Dprefer_static=true links the first four in. The C library stays shared, for dlopen.
+dependencies = [
+  dependency('yaml-0.1'),
+  dependency('jansson'),
+  dependency('libxxhash'),
+  dependency('libelf'),
+  dependency('threads'),
+  declare_dependency(link_args: ['-ldl', '-lm']),
+  cuda_headers,
+]
+
+subdir('kernels-cu')
+subdir('src')
+
+jitbench = executable('jitbench', 'src/main.c', dependencies: core, install: true)
+
+subdir('packaging')
+subdir('tests')
+
+summary({'CUDA toolkit': cuda_root})

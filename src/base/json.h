@@ -1,0 +1,28 @@
+// Shaped structs to and from JSON.
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "base/shape.h"
+
+// Fifteen digits print 3.58 as written, and are far more than any measurement has.
+#define JB_JSON_FLAGS JSON_REAL_PRECISION(15)
+
+// The caller owns the returned reference.
+json_t *jb_json_from(const jb_shape *shape, const void *object);
+
+// Fills a zeroed `object`, with all it points to in `arena`. Unknown keys are passed over, so
+// that files from later versions open. Fails with JB_EXIT_USAGE, naming the key.
+bool jb_json_read(jb_arena *arena, const json_t *json, const jb_shape *shape, void *object,
+                  jb_error *error);
+
+// Checked forms of Jansson's calls. Each takes over the reference `value`.
+void jb_json_set(json_t *object, const char *key, json_t *value);
+void jb_json_append(json_t *array, json_t *value);
+
+// A string, with invalid UTF-8 repaired; null for NULL.
+json_t *jb_json_string(const char *string);
+
+// null unless finite.
+json_t *jb_json_real(double real);

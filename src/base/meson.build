@@ -1,0 +1,22 @@
+sources += files(
+  'arena.c',
+  'channel.c',
+  'clock.c',
+  'code.c',
+  'embedded.c',
+  'error.c',
+  'file.c',
+  'hash.c',
+  'interrupt.c',
+  'json.c',
+  'library.c',
+  'mutex.c',
+  'process.c',
+  'random.c',
+  'scalar.c',
+  'shape.c',
+  'text.c',
+  'value.c',
+  'wire.c',
+)
+embedded += files('scalar_kind.h')

@@ -1,0 +1,216 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/channel.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+
+enum { CANNOT_EXECUTE = 127, LARGEST_OUTPUT = 64 << 20 };
+
+typedef struct spawn {
+    const char *path;
+    char *const *arguments, *const *environment;
+    const char *folder;
+    int output, errors; // become stdout and stderr
+    int channel;        // becomes JB_WORKER_DESCRIPTOR unless negative
+} spawn;
+
+// Keeps `from` open across exec under the number `to`.
+static bool inherit(int from, int to)
+{
+    return from == to ? fcntl(to, F_SETFD, 0) == 0 : dup2(from, to) == to;
+}
+
+// Runs between fork and exec in a process that had threads, so only system calls are safe.
+static _Noreturn void become(const spawn *child, pid_t parent)
+{
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && setpgid(0, 0) == 0 &&
+        signal(SIGTTOU, SIG_IGN) != SIG_ERR && nothing >= 0 && inherit(nothing, STDIN_FILENO) &&
+        inherit(child->output, STDOUT_FILENO) && inherit(child->errors, STDERR_FILENO) &&
+        (child->channel < 0 || inherit(child->channel, JB_WORKER_DESCRIPTOR)) &&
+        (!child->folder || chdir(child->folder) == 0))
+        execve(child->path, child->arguments, child->environment);
+    _exit(CANNOT_EXECUTE);
+}
+
+// Starts the child and closes `its_end`; on failure closes `our_end` too.
+static bool start(const spawn *child, int our_end, int its_end, pid_t *pid, jb_error *error)
+{
+    pid_t parent = getpid();
+    *pid = fork();
+    if (*pid == 0)
+        become(child, parent);
+    int failure = errno;
+    close(its_end);
+    if (*pid > 0)
+        return true;
+    close(our_end);
+    *pid = 0;
+    return JB_FAIL(error, JB_EXIT_MACHINE, "cannot start %s: %s", child->arguments[0],
+                   strerror(failure));
+}
+
+// Returns the wait status, or -1.
+static int kill_and_reap(pid_t pid)
+{
+    // The group holds what the child started; it does not exist yet if the child is very young.
+    if (kill(-pid, SIGKILL) != 0 && kill(pid, SIGKILL) != 0 && errno != ESRCH)
+        return -1;
+    int status;
+    while (waitpid(pid, &status, 0) < 0)
+        if (errno != EINTR)
+            return -1;
+    return status;
+}
+
+static const char *describe_ending(int status)
+{
+    static _Thread_local char text[96];
+    if (status != -1 && WIFEXITED(status))
+        snprintf(text, sizeof text, "exited with %d", WEXITSTATUS(status));
+    else if (status != -1 && WIFSIGNALED(status))
+        snprintf(text, sizeof text, "was ended by signal %d (%s)", WTERMSIG(status),
+                 WTERMSIG(status) == SIGKILL ? "killed, perhaps for lack of memory"
+                                             : strsignal(WTERMSIG(status)));
+    else
+        snprintf(text, sizeof text, "was lost");
+    return text;
+}
+
+// Waits, without reaping, until the child has ended or the deadline passes.
+static bool await_ending(pid_t pid, double deadline)
+{
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
+            return true;
+        if (jb_clock_seconds() > deadline || jb_interrupt_pending() || usleep(500) != 0)
+            return false;
+    }
+}
+
+static char **terminated(jb_arena *arena, jb_strings strings)
+{
+    char **array = JB_NEW_ARRAY(arena, char *, strings.count + 1);
+    for (size_t i = 0; i < strings.count; i++)
+        array[i] = (char *)strings.items[i];
+    return array;
+}
+
+static char **environment_with(jb_arena *arena, jb_strings changes)
+{
+    jb_strings all = {0};
+    JB_EACH (change, changes)
+        JB_PUSH(arena, all, *change);
+    for (char **variable = environ; *variable; variable++) {
+        bool replaced = false;
+        JB_EACH (change, changes)
+            replaced |= strncmp(*change, *variable, strcspn(*change, "=") + 1) == 0;
+        if (!replaced)
+            JB_PUSH(arena, all, *variable);
+    }
+    return terminated(arena, all);
+}
+
+bool jb_worker_start(jb_worker *worker, const char *role, jb_strings environment, jb_error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return JB_FAIL(error, JB_EXIT_MACHINE, "cannot connect a worker: %s", strerror(errno));
+    char *arguments[] = {"jitbench", (char *)role, NULL};
+    jb_arena arena = {0};
+    spawn child = {
+        "/proc/self/exe", arguments, environment_with(&arena, environment), NULL, STDERR_FILENO,
+        STDERR_FILENO,    ends[1]};
+    worker->channel = ends[0];
+    bool ok = start(&child, ends[0], ends[1], &worker->pid, error);
+    jb_arena_free(&arena);
+    return ok;
+}
+
+const char *jb_worker_stop(jb_worker *worker)
+{
+    if (!worker->pid)
+        return "was not running";
+    int status = kill_and_reap(worker->pid);
+    close(worker->channel);
+    *worker = (jb_worker){0};
+    return describe_ending(status);
+}
+
+void jb_worker_dismiss(jb_worker *worker, double seconds)
+{
+    if (worker->pid && shutdown(worker->channel, SHUT_WR) == 0)
+        await_ending(worker->pid, jb_clock_seconds() + seconds);
+    jb_worker_stop(worker);
+}
+
+double jb_worker_patience(void)
+{
+    const char *text = jb_environment_get("JITBENCH_WORKER_TIMEOUT");
+    double seconds = text ? strtod(text, NULL) : 0;
+    return seconds > 0 ? seconds : 300;
+}
+
+bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_result *result,
+                    jb_error *error)
+{
+    const char *path = program->arguments.items[0];
+    int ends[2];
+    if (access(path, X_OK) != 0 || pipe2(ends, O_CLOEXEC) != 0)
+        return JB_FAIL(error, JB_EXIT_MACHINE, "cannot run %s: %s", path, strerror(errno));
+    spawn child = {path,
+                   terminated(arena, program->arguments),
+                   environment_with(arena, program->environment),
+                   program->folder,
+                   ends[1],
+                   ends[1],
+                   -1};
+    pid_t pid;
+    if (!start(&child, ends[0], ends[1], &pid, error))
+        return false;
+
+    double seconds = program->seconds > 0 ? program->seconds : jb_worker_patience();
+    double deadline = jb_clock_seconds() + seconds;
+    jb_text output = {.arena = arena};
+    while (jb_channel_await(ends[0], deadline) == JB_CHANNEL_OK) {
+        char block[1 << 14];
+        ssize_t size = read(ends[0], block, sizeof block);
+        if (size == 0 || (size < 0 && errno != EINTR))
+            break;
+        if (size > 0 && output.length < LARGEST_OUTPUT)
+            jb_text_append(&output, block, (size_t)size);
+    }
+    close(ends[0]);
+    bool ended = await_ending(pid, deadline);
+    int status = kill_and_reap(pid);
+    *result = (jb_program_result){
+        .succeeded = ended && status == 0,
+        .ending = ended ? jb_string_copy(arena, describe_ending(status))
+                        : jb_string_printf(arena, "did not finish in %g s", seconds),
+        .output = jb_text_string(&output),
+    };
+    return jb_interrupt_check(error);
+}
+
+int jb_processor_count(void)
+{
+    cpu_set_t allowed;
+    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (int)count : 1;
+}

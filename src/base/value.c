@@ -1,0 +1,126 @@
+#include "base/value.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+jb_value jb_value_int(int64_t integer)
+{
+    return (jb_value){.kind = JB_VALUE_INT, .integer = integer};
+}
+
+jb_value jb_value_real(double real)
+{
+    return (jb_value){.kind = JB_VALUE_REAL, .real = real};
+}
+
+jb_value jb_value_bool(bool truth)
+{
+    return (jb_value){.kind = JB_VALUE_BOOL, .integer = truth};
+}
+
+jb_value jb_value_word(const char *word)
+{
+    return (jb_value){.kind = JB_VALUE_WORD, .word = word};
+}
+
+bool jb_value_is_number(jb_value value)
+{
+    return value.kind == JB_VALUE_INT || value.kind == JB_VALUE_REAL || value.kind == JB_VALUE_BOOL;
+}
+
+double jb_value_to_real(jb_value value)
+{
+    return value.kind == JB_VALUE_REAL ? value.real
+           : jb_value_is_number(value) ? (double)value.integer
+                                       : NAN;
+}
+
+bool jb_value_to_int(jb_value value, int64_t *integer)
+{
+    if (value.kind == JB_VALUE_INT || value.kind == JB_VALUE_BOOL) {
+        *integer = value.integer;
+        return true;
+    }
+    if (value.kind != JB_VALUE_REAL || value.real != floor(value.real) || value.real < -0x1p63 ||
+        value.real >= 0x1p63)
+        return false;
+    *integer = (int64_t)value.real;
+    return true;
+}
+
+bool jb_value_equal(jb_value a, jb_value b)
+{
+    if (jb_value_is_number(a) && jb_value_is_number(b))
+        return a.kind == JB_VALUE_REAL || b.kind == JB_VALUE_REAL
+                   ? jb_value_to_real(a) == jb_value_to_real(b)
+                   : a.integer == b.integer;
+    if (a.kind != b.kind)
+        return false;
+    if (a.kind == JB_VALUE_WORD || a.kind == JB_VALUE_UNRESOLVED)
+        return strcmp(a.word, b.word) == 0;
+    return a.arg == b.arg && a.integer == b.integer;
+}
+
+static void print_shortest(jb_text *text, double real)
+{
+    char digits[32];
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, real);
+        if (strtod(digits, NULL) == real)
+            break;
+    }
+    jb_text_add(text, digits);
+}
+
+void jb_value_print(jb_text *text, jb_value value)
+{
+    int64_t integer;
+    if (value.kind == JB_VALUE_BOOL)
+        jb_text_add(text, value.integer ? "true" : "false");
+    else if (jb_value_to_int(value, &integer))
+        jb_text_printf(text, "%" PRId64, integer);
+    else if (value.kind == JB_VALUE_REAL)
+        print_shortest(text, value.real);
+    else if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED)
+        jb_text_add(text, value.word);
+    else
+        jb_text_add(text, value.kind == JB_VALUE_BUFFER   ? "a buffer"
+                          : value.kind == JB_VALUE_OBJECT ? "a struct"
+                                                          : "null");
+}
+
+const char *jb_value_text(jb_arena *arena, jb_value value)
+{
+    jb_text text = {.arena = arena};
+    jb_value_print(&text, value);
+    return jb_text_string(&text);
+}
+
+const char *jb_value_label(jb_arena *arena, jb_value value)
+{
+    if (value.kind == JB_VALUE_INT && value.integer >= 16384)
+        for (int shift = 30; shift > 0; shift -= 10)
+            if (value.integer % (INT64_C(1) << shift) == 0 && value.integer >> shift < 16384)
+                return jb_string_printf(arena, "%" PRId64 "%ci", value.integer >> shift,
+                                        " KMG"[shift / 10]);
+    return jb_value_text(arena, value);
+}
+
+jb_value jb_settings_get(jb_settings settings, const char *name)
+{
+    JB_EACH (setting, settings)
+        if (strcmp(setting->name, name) == 0)
+            return setting->value;
+    return (jb_value){0};
+}
+
+bool jb_settings_equal(jb_settings a, jb_settings b)
+{
+    JB_EACH (setting, a)
+        if (!jb_value_equal(setting->value, jb_settings_get(b, setting->name)))
+            return false;
+    return a.count == b.count;
+}

@@ -1,0 +1,19 @@
+// Where results go: the files that the options name, and the table on stdout.
+#pragma once
+
+#include "cli/cli.h"
+
+// Before any work: each output can be written, and none is an input or another output.
+bool jb_outputs_check(const jb_invocation *invocation, jb_strings inputs, jb_error *error);
+
+// Writes every file, then the warnings, then the table unless a file has taken stdout.
+// One that fails does not stop the others.
+bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results, jb_error *error);
+
+// Replaces {shard} in the outputs' names.
+bool jb_shard_name_outputs(jb_invocation *invocation, jb_error *error);
+
+// The whole course of a command that sweeps specs. `work` is NULL if planning is all it does.
+typedef bool jb_sweep_work_fn(jb_sweep *sweep, jb_error *error);
+bool jb_outputs_of_sweep(jb_invocation *invocation, jb_gpu_need need, jb_sweep_work_fn *work,
+                         bool *finding, jb_error *error);

@@ -1,0 +1,197 @@
+#include "compile/flags.h"
+
+#include <string.h>
+
+#include "base/file.h"
+
+enum {
+    TAKES_VALUE = 1 << 0,
+    ATTACHED = 1 << 1, // the value follows the name with no '='
+    LIST = 1 << 2,     // nvcc splits the value at commas
+    PATH = 1 << 3,
+    HOST_ONLY = 1 << 4, // nvcc's device code is the same without it
+    NO_EQUIVALENT = 1 << 5,
+};
+
+static const struct known_flag {
+    const char *name, *long_name;
+    unsigned traits;
+    const char *for_nvrtc; // where NVRTC has another name, or only something near
+} known_flags[] = {
+    {"-use_fast_math", "--use_fast_math", 0, NULL},
+    {"-fmad", "--fmad", TAKES_VALUE, NULL},
+    {"-ftz", "--ftz", TAKES_VALUE, NULL},
+    {"-prec-div", "--prec-div", TAKES_VALUE, NULL},
+    {"-prec-sqrt", "--prec-sqrt", TAKES_VALUE, NULL},
+    {"-maxrregcount", "--maxrregcount", TAKES_VALUE, NULL},
+    {"-lineinfo", "--generate-line-info", 0, NULL},
+    {"-G", "--device-debug", 0, NULL},
+    {"-dopt", "--dopt", TAKES_VALUE, NULL},
+    {"-std", "--std", TAKES_VALUE, NULL},
+    {"-Ofc", "--Ofast-compile", TAKES_VALUE, NULL},
+    {"-restrict", "--restrict", 0, NULL},
+    {"-extra-device-vectorization", "--extra-device-vectorization", 0, NULL},
+    {"-rdc", "--relocatable-device-code", TAKES_VALUE, NULL},
+    {"-diag-suppress", "--diag-suppress", TAKES_VALUE, NULL},
+    {"-diag-warn", "--diag-warn", TAKES_VALUE, NULL},
+    {"-diag-error", "--diag-error", TAKES_VALUE, NULL},
+    {"-split-compile", "--split-compile", TAKES_VALUE, NULL},
+    {"-Werror", "--Werror", TAKES_VALUE | NO_EQUIVALENT, NULL},
+    {"-Xptxas", "--ptxas-options", TAKES_VALUE | LIST, NULL},
+    {"-include", "--pre-include", TAKES_VALUE | PATH, NULL},
+    {"-isystem", "--system-include", TAKES_VALUE | PATH, "-I"},
+    {"-D", "--define-macro", TAKES_VALUE | ATTACHED, NULL},
+    {"-U", "--undefine-macro", TAKES_VALUE | ATTACHED, NULL},
+    {"-I", "--include-path", TAKES_VALUE | ATTACHED | PATH, NULL},
+    {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr", 0, "-default-device"},
+    {"-extended-lambda", "--extended-lambda", NO_EQUIVALENT, NULL},
+    {"-expt-extended-lambda", "--expt-extended-lambda", NO_EQUIVALENT, NULL},
+    {"-res-usage", "--resource-usage", NO_EQUIVALENT, NULL},
+    {"-src-in-ptx", "--source-in-ptx", NO_EQUIVALENT, NULL},
+    {"-Xcudafe", "--cudafe-options", TAKES_VALUE | NO_EQUIVALENT, NULL},
+    {"-Xfatbin", "--fatbin-options", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-Xcompiler", "--compiler-options", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-Xlinker", "--linker-options", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-ccbin", "--compiler-bindir", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-cudart", "--cudart", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-default-stream", "--default-stream", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-t", "--threads", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-x", "--x", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-g", "--debug", HOST_ONLY, NULL},
+    {"-pg", "--profile", HOST_ONLY, NULL},
+    {"-m64", "--m64", HOST_ONLY, NULL},
+    {"-Wall", "-Wextra", HOST_ONLY, NULL},
+    {"-fPIC", "-fpic", HOST_ONLY, NULL},
+    {"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", HOST_ONLY, NULL},
+    {"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler", HOST_ONLY, NULL},
+    {"-allow-unsupported-compiler", "--allow-unsupported-compiler", HOST_ONLY, NULL},
+    {"-O", "--optimize", TAKES_VALUE | ATTACHED | HOST_ONLY, NULL},
+    {"-L", "--library-path", TAKES_VALUE | ATTACHED | HOST_ONLY, NULL},
+    {"-l", "--library", TAKES_VALUE | ATTACHED | HOST_ONLY, NULL},
+};
+
+static bool has_name(const char *word, const char *name)
+{
+    return jb_string_starts(word, name) && (!word[strlen(name)] || word[strlen(name)] == '=');
+}
+
+// A mistyped -lineinfo or -Ofc must reach the compiler and fail there, not vanish as -l or -O.
+static bool takes_attached(const struct known_flag *known, const char *value)
+{
+    if (strcmp(known->name, "-O") == 0)
+        return *value >= '0' && *value <= '3' && !value[1];
+    return strcmp(known->name, "-l") != 0 ||
+           !jb_string_nearest(value, jb_strings_of((const char *[]){"ineinfo", NULL}));
+}
+
+// `rest` is what follows the name.
+static const struct known_flag *find_known(const char *word, const char **rest)
+{
+    for (const struct known_flag *known = known_flags; known < known_flags + JB_COUNT(known_flags);
+         known++) {
+        const char *name = has_name(word, known->long_name) ? known->long_name : known->name;
+        if (!jb_string_starts(word, name))
+            continue;
+        *rest = word + strlen(name);
+        if (has_name(word, name) || (known->traits & ATTACHED && takes_attached(known, *rest)))
+            return known;
+    }
+    return NULL;
+}
+
+static unsigned traits_of(const jb_flag *flag)
+{
+    const char *rest;
+    const struct known_flag *known = find_known(flag->name, &rest);
+    return known ? known->traits : 0;
+}
+
+static const char *locate(jb_arena *arena, const struct known_flag *known, const char *folder,
+                          const char *path)
+{
+    const char *beside = jb_path_join(arena, folder ? folder : ".", path);
+    // A file to include first may be one that the include folders hold.
+    return strcmp(known->name, "-include") != 0 || jb_file_exists(beside) ? beside : path;
+}
+
+jb_flags jb_flags_read(jb_arena *arena, jb_strings words, const char *folder)
+{
+    jb_flags flags = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *rest = "";
+        jb_flag flag = {.name = words.items[i], .written = words.items[i]};
+        const struct known_flag *known = find_known(flag.written, &rest);
+        bool stands_apart = known && known->traits & TAKES_VALUE && !*rest;
+        if (!known || (stands_apart && i + 1 == words.count) ||
+            (*rest && !(known->traits & TAKES_VALUE))) {
+            JB_PUSH(arena, flags, flag);
+            continue;
+        }
+        flag.name = known->name;
+        flag.value = stands_apart ? words.items[++i] : *rest ? rest + (*rest == '=') : NULL;
+        flag.written = stands_apart ? jb_string_printf(arena, "%s %s", flag.written, flag.value)
+                                    : flag.written;
+        flag.respelled = stands_apart || (known->traits & (LIST | PATH | ATTACHED));
+        if (flag.value && known->traits & PATH)
+            flag.value = locate(arena, known, folder, flag.value);
+        if (!flag.value || !(known->traits & LIST)) {
+            JB_PUSH(arena, flags, flag);
+            continue;
+        }
+        jb_strings values = jb_string_split(arena, flag.value, ',');
+        JB_EACH (value, values) {
+            flag.value = *value;
+            JB_PUSH(arena, flags, flag);
+        }
+    }
+    return flags;
+}
+
+const char *jb_flag_text(jb_arena *arena, const jb_flag *flag)
+{
+    return flag->value ? jb_string_printf(arena, "%s%s%s", flag->name,
+                                          traits_of(flag) & ATTACHED ? "" : "=", flag->value)
+                       : flag->name;
+}
+
+bool jb_flag_is_host_only(const jb_flag *flag)
+{
+    return traits_of(flag) & HOST_ONLY;
+}
+
+void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb_strings *notes)
+{
+    JB_EACH (flag, flags) {
+        const char *rest;
+        const struct known_flag *known = find_known(flag->name, &rest);
+        if (known && known->traits & (HOST_ONLY | NO_EQUIVALENT)) {
+            JB_PUSH(arena, *notes,
+                    jb_string_printf(arena, "dropped %s: %s", flag->written,
+                                     known->traits & HOST_ONLY ? "it does not change device code"
+                                                               : "NVRTC has no equivalent"));
+        } else if (known && known->for_nvrtc) {
+            JB_PUSH(
+                arena, *options,
+                jb_string_printf(arena, "%s%s", known->for_nvrtc, flag->value ? flag->value : ""));
+            if (!flag->value)
+                JB_PUSH(arena, *notes,
+                        jb_string_printf(arena, "replaced %s with NVRTC's nearest, %s",
+                                         flag->written, known->for_nvrtc));
+        } else {
+            JB_PUSH(arena, *options, flag->respelled ? jb_flag_text(arena, flag) : flag->written);
+        }
+    }
+}
+
+jb_strings jb_request_header_folders(jb_arena *arena, const jb_request *request, jb_flags flags)
+{
+    jb_strings folders = {0};
+    if (request->source.folder)
+        JB_PUSH(arena, folders, request->source.folder);
+    JB_EACH (flag, flags)
+        if (flag->value && (strcmp(flag->name, "-I") == 0 || strcmp(flag->name, "-isystem") == 0))
+            JB_PUSH(arena, folders, flag->value);
+    JB_EACH (folder, request->include)
+        JB_PUSH(arena, folders, *folder);
+    return folders;
+}

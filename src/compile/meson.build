@@ -1,0 +1,18 @@
+sources += files(
+  'binary.c',
+  'cache.c',
+  'cubin.c',
+  'flags.c',
+  'headers.c',
+  'nvrtc.c',
+  'pool.c',
+  'probe.c',
+  'request.c',
+  'toolkit.c',
+  'unit.c',
+  'worker.c',
+)
+embedded += files('probe.cuh', 'scalar_traits.cuh')
+
+subdir('nvcc')
+subdir('prepare')

@@ -1,0 +1,195 @@
+#include "compile/nvrtc.h"
+
+#include <nvrtc.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/library.h"
+#include "compile/flags.h"
+#include "compile/probe.h"
+#include "compile/unit.h"
+
+#define NVRTC_FUNCTIONS(X)                                                                         \
+    X(Version)                                                                                     \
+    X(GetErrorString) X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram)                \
+        X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName)                 \
+            X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize)          \
+                X(GetCUBIN)
+
+static struct nvrtc_table {
+#define DECLARE(name) __typeof__(nvrtc##name) *(name);
+    NVRTC_FUNCTIONS(DECLARE)
+    int version; // 1300 for 13.0; 0 until loaded
+} nvrtc;
+
+enum { FIRST_WITH_OWN_CACHE = 1209 };
+
+static bool check(nvrtcResult result, const char *doing, jb_error *error)
+{
+    return result == NVRTC_SUCCESS || JB_FAIL(error, JB_EXIT_FINDING, "NVRTC failed to %s: %s",
+                                              doing, nvrtc.GetErrorString(result));
+}
+
+static bool load(const jb_toolkit *toolkit, jb_error *error)
+{
+#define SYMBOL(name) {"nvrtc" #name, offsetof(struct nvrtc_table, name), false},
+    static const jb_library_symbol symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
+    if (nvrtc.version)
+        return true;
+    void *builtins, *library;
+    int major, minor;
+    // NVRTC opens its builtins by name alone, which finds them only if they are loaded already.
+    if (!jb_toolkit_require_nvrtc(toolkit, error) ||
+        !jb_library_open(toolkit->nvrtc_builtins, &builtins, error) ||
+        !jb_library_open(toolkit->nvrtc, &library, error) ||
+        !jb_library_bind(library, symbols, JB_COUNT(symbols), &nvrtc, error) ||
+        !check(nvrtc.Version(&major, &minor), "give its version", error))
+        return false;
+    if (major < 12)
+        return JB_FAIL(error, JB_EXIT_MACHINE, "%s is NVRTC %d.%d; jitbench needs CUDA 12 or later",
+                       toolkit->nvrtc, major, minor);
+    nvrtc.version = 100 * major + minor;
+    return true;
+}
+
+static bool check_arch(jb_arena *arena, const jb_arch *arch, jb_error *error)
+{
+    int count = 0;
+    if (!check(nvrtc.GetNumSupportedArchs(&count), "list its archs", error))
+        return false;
+    int *supported = JB_NEW_ARRAY(arena, int, (size_t)count);
+    if (!check(nvrtc.GetSupportedArchs(supported), "list its archs", error))
+        return false;
+    jb_text names = {.arena = arena};
+    for (int i = 0; i < count; i++) {
+        if (supported[i] == arch->capability)
+            return true;
+        jb_text_printf(&names, " sm_%d", supported[i]);
+    }
+    return JB_FAIL(error, JB_EXIT_FINDING, "NVRTC %d.%d cannot compile for %s; it knows%s",
+                   nvrtc.version / 100, nvrtc.version % 100, arch->name, jb_text_string(&names));
+}
+
+static void choose_options(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request,
+                           jb_binary *binary)
+{
+    jb_strings *options = &binary->options;
+    jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
+    JB_PUSH(arena, *options, jb_string_printf(arena, "-arch=%s", request->arch.name));
+    if (request->source.folder)
+        JB_PUSH(arena, *options, jb_string_printf(arena, "-I%s", request->source.folder));
+    jb_flags_for_nvrtc(arena, flags, options, &binary->notes);
+    JB_EACH (folder, request->include)
+        JB_PUSH(arena, *options, jb_string_printf(arena, "-I%s", *folder));
+    JB_EACH (folder, toolkit->include)
+        JB_PUSH(arena, *options, jb_string_printf(arena, "-I%s", *folder));
+    // Neither of these changes the code. The log is the only record of spills, and a hit in
+    // NVRTC's own cache would drop that log and falsify the compile time.
+    if (!request->arch.ptx && jb_strings_find(*options, "-Xptxas=-v") < 0)
+        JB_PUSH(arena, *options, "-Xptxas=-v");
+    if (nvrtc.version >= FIRST_WITH_OWN_CACHE && jb_strings_find(*options, "--no-cache") < 0)
+        JB_PUSH(arena, *options, "--no-cache");
+}
+
+typedef nvrtcResult size_fn(nvrtcProgram program, size_t *size);
+typedef nvrtcResult fetch_fn(nvrtcProgram program, char *into);
+
+static bool fetch(jb_arena *arena, nvrtcProgram program, size_fn *get_size, fetch_fn *get,
+                  jb_bytes *bytes, jb_error *error)
+{
+    if (!check(get_size(program, &bytes->size), "size its output", error))
+        return false;
+    char *data = jb_arena_alloc(arena, bytes->size + 1, 1);
+    bytes->data = data;
+    return bytes->size == 0 || check(get(program, data), "give its output", error);
+}
+
+const char *jb_ptx_compiler_version(jb_arena *arena, const char *ptx)
+{
+    const char *release = strstr(ptx, "release "),
+               *version = release ? strstr(release, ", V") : NULL;
+    return version ? jb_string_slice(arena, version + 3, strspn(version + 3, "0123456789.")) : NULL;
+}
+
+static bool collect(jb_arena *arena, nvrtcProgram program, const jb_request *request,
+                    const jb_unit *unit, jb_binary *binary, jb_error *error)
+{
+    jb_bytes ptx;
+    if (!fetch(arena, program, nvrtc.GetPTXSize, nvrtc.GetPTX, &ptx, error) ||
+        !fetch(arena, program, nvrtc.GetCUBINSize, nvrtc.GetCUBIN, &binary->image, error))
+        return false;
+    const char *version = jb_ptx_compiler_version(arena, ptx.data), *symbol;
+    binary->compiler = version ? version : binary->compiler;
+    binary->image = request->arch.ptx ? ptx : binary->image;
+    binary->ptx = request->keep_ptx ? ptx.data : NULL;
+    if (binary->image.size == 0)
+        return JB_FAIL(error, JB_EXIT_FINDING, "NVRTC produced no machine code with these flags");
+    JB_EACH (name, request->kernels) {
+        if (!check(nvrtc.GetLoweredName(program, *name, &symbol), "name the kernel", error))
+            return false;
+        JB_PUSH(arena, binary->kernels,
+                (jb_kernel){.name = *name, .symbol = jb_string_copy(arena, symbol)});
+    }
+    return (!unit->probe || (check(nvrtc.GetLoweredName(program, unit->probe, &symbol),
+                                   "describe the kernel", error) &&
+                             jb_probe_read(arena, symbol, request, binary, error))) &&
+           jb_binary_inspect(arena, binary, request->arch.ptx, error);
+}
+
+static bool run(jb_arena *arena, nvrtcProgram program, const jb_request *request,
+                const jb_unit *unit, jb_binary *binary, jb_error *error)
+{
+    JB_EACH (name, request->kernels)
+        if (!check(nvrtc.AddNameExpression(program, *name), "take the kernel's name", error))
+            return false;
+    if (unit->probe &&
+        !check(nvrtc.AddNameExpression(program, unit->probe), "take the probe's name", error))
+        return false;
+    double start = jb_clock_seconds();
+    nvrtcResult result =
+        nvrtc.CompileProgram(program, (int)binary->options.count, binary->options.items);
+    binary->compile_ms = 1e3 * (jb_clock_seconds() - start);
+    jb_bytes log;
+    if (!fetch(arena, program, nvrtc.GetProgramLogSize, nvrtc.GetProgramLog, &log, error))
+        return false;
+    binary->log = jb_string_printable(arena, log.data);
+    if (result == NVRTC_SUCCESS)
+        return collect(arena, program, request, unit, binary, error);
+    if (!*binary->log)
+        return check(result, "compile", error);
+    jb_binary_reject(arena, binary);
+    jb_unit_explain(arena, request, binary);
+    return true;
+}
+
+static bool compile(jb_arena *arena, const jb_request *request, jb_binary *binary, jb_error *error)
+{
+    jb_unit unit = jb_unit_assemble(arena, request);
+    nvrtcProgram program;
+    if (!check_arch(arena, &request->arch, error) ||
+        !check(nvrtc.CreateProgram(&program, unit.text, request->source.path, 0, NULL, NULL),
+               "take the source", error))
+        return false;
+    bool ok = run(arena, program, request, &unit, binary, error);
+    return check(nvrtc.DestroyProgram(&program), "free the program", error) && ok;
+}
+
+void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scratch,
+                      const jb_request *request, jb_binary *binary)
+{
+    (void)scratch;
+    jb_error error;
+    binary->log = "";
+    if (!load(toolkit, &error)) {
+        binary->outcome = JB_BUILD_UNAVAILABLE;
+        binary->message = jb_string_copy(arena, error.message);
+        return;
+    }
+    binary->compiler = jb_string_printf(arena, "%d.%d", nvrtc.version / 100, nvrtc.version % 100);
+    choose_options(arena, toolkit, request, binary);
+    if (!compile(arena, request, binary, &error)) {
+        binary->outcome = JB_BUILD_REJECTED;
+        binary->message = jb_string_copy(arena, error.message);
+    }
+    jb_unit_check_redefinitions(arena, request, binary);
+}

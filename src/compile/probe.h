@@ -1,0 +1,16 @@
+// Asks the compiler for kernels' signatures and types' layouts; see probe.cuh.
+#pragma once
+
+#include "compile/binary.h"
+#include "compile/request.h"
+
+// The start of the probe kernel's symbol.
+#define JB_PROBE_SYMBOL "_Z14jitbench_probe"
+
+// Adds the declarations that go below the source, and returns the C++ name of the probe kernel,
+// which the compiler must then be made to instantiate.
+const char *jb_probe_write(jb_text *unit, const jb_request *request);
+
+// Fills the parameters of binary->kernels, which must be listed already, and binary->layouts.
+bool jb_probe_read(jb_arena *arena, const char *symbol, const jb_request *request,
+                   jb_binary *binary, jb_error *error);

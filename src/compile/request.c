@@ -1,0 +1,53 @@
+#include "compile/request.h"
+
+static const jb_shape source_shape = JB_STRUCT_SHAPE(
+    jb_source, JB_ONE(jb_source, path, jb_shape_string), JB_ONE(jb_source, folder, jb_shape_string),
+    JB_ONE(jb_source, text, jb_shape_string), JB_PLAIN(jb_source, first_line),
+    JB_PLAIN(jb_source, hash));
+
+static const jb_shape macro_shape = JB_STRUCT_SHAPE(
+    jb_macro, JB_ONE(jb_macro, name, jb_shape_string), JB_ONE(jb_macro, value, jb_shape_string));
+
+static const jb_shape query_shape =
+    JB_STRUCT_SHAPE(jb_layout_query, JB_ONE(jb_layout_query, type, jb_shape_string),
+                    JB_ONE(jb_layout_query, path, jb_shape_string));
+
+const jb_shape jb_request_shape = JB_STRUCT_SHAPE(
+    jb_request, JB_ONE(jb_request, source, source_shape),
+    JB_ONE(jb_request, appendix, jb_shape_string), JB_MANY(jb_request, defines, macro_shape),
+    JB_MANY(jb_request, flags, jb_shape_string), JB_ONE(jb_request, flags_folder, jb_shape_string),
+    JB_MANY(jb_request, include, jb_shape_string), JB_PLAIN(jb_request, arch),
+    JB_PLAIN(jb_request, compiler), JB_MANY(jb_request, kernels, jb_shape_string),
+    JB_MANY(jb_request, layouts, query_shape), JB_PLAIN(jb_request, host),
+    JB_PLAIN(jb_request, keep_ptx));
+
+jb_hash jb_request_identity(const jb_request *request)
+{
+    jb_hash hash = request->source.hash;
+    jb_hash_add_string(&hash, request->source.path);
+    jb_hash_add_string(&hash, request->source.folder);
+    jb_hash_add_int(&hash, request->source.first_line);
+    jb_hash_add_string(&hash, request->appendix);
+    JB_EACH (macro, request->defines) {
+        jb_hash_add_string(&hash, macro->name);
+        jb_hash_add_string(&hash, macro->value);
+    }
+    jb_hash_add_strings(&hash, request->flags);
+    jb_hash_add_string(&hash, request->flags_folder);
+    jb_hash_add_strings(&hash, request->include);
+    jb_hash_add_string(&hash, request->arch.name);
+    jb_hash_add_strings(&hash, request->kernels);
+    JB_EACH (query, request->layouts) {
+        jb_hash_add_string(&hash, query->type);
+        jb_hash_add_string(&hash, query->path);
+    }
+    jb_hash_add_int(&hash, 4 * (int)request->compiler + 2 * request->host + request->keep_ptx);
+    return hash;
+}
+
+jb_request jb_request_for_own_code(const char *name, const char *text, jb_arch arch)
+{
+    return (jb_request){
+        .source = {.path = name, .text = text, .first_line = 1, .hash = jb_hash_of_string(text)},
+        .arch = arch};
+}

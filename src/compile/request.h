@@ -1,0 +1,46 @@
+// Everything that one compilation depends on, as plain data. It borrows what it points to.
+#pragma once
+
+#include "base/shape.h"
+#include "spec/spec.h"
+
+typedef struct jb_source {
+    const char *path;   // what messages call it; the spec's path for inline code
+    const char *folder; // searched for its headers; NULL for the tool's own code
+    const char *text;   // UTF-8 with LF line ends
+    int first_line;     // where the text starts in `path`
+    jb_hash hash;       // of the text
+} jb_source;
+
+typedef struct jb_macro {
+    const char *name, *value;
+} jb_macro;
+
+// Asks the compiler about a type from the source, or about its field at `path` unless that is "".
+typedef struct jb_layout_query {
+    const char *type, *path;
+} jb_layout_query;
+
+typedef struct jb_request {
+    jb_source source;
+    const char *appendix; // the tool's own code, compiled after the source; may be NULL
+    JB_LIST(jb_macro) defines;
+    jb_strings flags;         // one word each, in either compiler's spelling
+    const char *flags_folder; // that relative paths among the flags start from
+    jb_strings include;
+    jb_arch arch; // never native
+    jb_compiler compiler;
+    jb_strings kernels; // as written in C++
+    JB_LIST(jb_layout_query) layouts;
+    bool host;     // kernels.items[0] is a CPU function, and the image is a shared library
+    bool keep_ptx; // wanted even where the image is a cubin
+} jb_request;
+
+extern const jb_shape jb_request_shape;
+
+// Equal for requests that are one build. It leaves out the headers and the compiler's version,
+// which the cache adds.
+jb_hash jb_request_identity(const jb_request *request);
+
+// The tool's own code, which is compiled with no flags.
+jb_request jb_request_for_own_code(const char *name, const char *text, jb_arch arch);

@@ -1,0 +1,81 @@
+// Maps a C++ type to the jb_scalar of its lanes. It follows the user's source and macros, so every
+// name has a prefix, and it keeps to C++11.
+#ifndef JITBENCH_SCALAR_TRAITS
+#define JITBENCH_SCALAR_TRAITS
+
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+
+template <class JB_T, bool = __is_enum(JB_T)> struct jitbench_scalar {
+    static constexpr int jb_kind = JB_SCALAR_NONE;
+};
+template <class JB_T>
+struct jitbench_scalar<JB_T, true> : jitbench_scalar<__underlying_type(JB_T)> {
+};
+template <class JB_T, decltype(sizeof(0)) JB_N>
+struct jitbench_scalar<JB_T[JB_N], false> : jitbench_scalar<JB_T> {
+};
+
+#define JITBENCH_SCALAR(type, kind)                                                                \
+    template <> struct jitbench_scalar<type, false> {                                              \
+        static constexpr int jb_kind = kind;                                                       \
+    };
+#define JITBENCH_VECTORS(type, stem, kind)                                                         \
+    JITBENCH_SCALAR(type, kind)                                                                    \
+    JITBENCH_SCALAR(stem##1, kind) JITBENCH_SCALAR(stem##2, kind) JITBENCH_SCALAR(stem##3, kind)   \
+        JITBENCH_SCALAR(stem##4, kind)
+
+// clang-format off
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1215, 1444 // CUDA 13 deprecates double4 and its kin
+JITBENCH_SCALAR(bool, JB_SCALAR_BOOL)
+JITBENCH_SCALAR(char, (char(-1) > char(1) ? JB_SCALAR_U8 : JB_SCALAR_I8))
+JITBENCH_VECTORS(signed char, char, JB_SCALAR_I8)
+JITBENCH_VECTORS(unsigned char, uchar, JB_SCALAR_U8)
+JITBENCH_VECTORS(short, short, JB_SCALAR_I16)
+JITBENCH_VECTORS(unsigned short, ushort, JB_SCALAR_U16)
+JITBENCH_VECTORS(int, int, JB_SCALAR_I32)
+JITBENCH_VECTORS(unsigned, uint, JB_SCALAR_U32)
+JITBENCH_VECTORS(long, long, JB_SCALAR_I64)
+JITBENCH_VECTORS(unsigned long, ulong, JB_SCALAR_U64)
+JITBENCH_VECTORS(long long, longlong, JB_SCALAR_I64)
+JITBENCH_VECTORS(unsigned long long, ulonglong, JB_SCALAR_U64)
+JITBENCH_VECTORS(float, float, JB_SCALAR_F32)
+JITBENCH_VECTORS(double, double, JB_SCALAR_F64)
+JITBENCH_SCALAR(dim3, JB_SCALAR_U32)
+JITBENCH_SCALAR(__half, JB_SCALAR_F16)
+JITBENCH_SCALAR(__half2, JB_SCALAR_F16)
+JITBENCH_SCALAR(__nv_bfloat16, JB_SCALAR_BF16)
+JITBENCH_SCALAR(__nv_bfloat162, JB_SCALAR_BF16)
+#pragma nv_diagnostic pop
+// clang-format on
+
+template <class JB_T> struct jitbench_plain {
+    typedef JB_T jb_type;
+};
+template <class JB_T> struct jitbench_plain<const JB_T> {
+    typedef JB_T jb_type;
+};
+template <class JB_T> struct jitbench_plain<volatile JB_T> {
+    typedef JB_T jb_type;
+};
+template <class JB_T> struct jitbench_plain<const volatile JB_T> {
+    typedef JB_T jb_type;
+};
+template <class JB_T> struct jitbench_plain<JB_T *__restrict__> {
+    typedef JB_T *jb_type;
+};
+template <class JB_T> struct jitbench_plain<JB_T *const __restrict__> {
+    typedef JB_T *jb_type;
+};
+
+template <class JB_A, class JB_B> struct jitbench_same {
+    static constexpr bool jb_value = false;
+};
+template <class JB_A> struct jitbench_same<JB_A, JB_A> {
+    static constexpr bool jb_value = true;
+};
+
+#endif

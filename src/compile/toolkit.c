@@ -1,0 +1,158 @@
+#include "compile/toolkit.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+const jb_shape jb_toolkit_shape = JB_STRUCT_SHAPE(
+    jb_toolkit, JB_ONE(jb_toolkit, root, jb_shape_string),
+    JB_ONE(jb_toolkit, nvrtc, jb_shape_string), JB_ONE(jb_toolkit, nvrtc_builtins, jb_shape_string),
+    JB_ONE(jb_toolkit, cupti, jb_shape_string), JB_ONE(jb_toolkit, nvcc, jb_shape_string),
+    JB_ONE(jb_toolkit, nvdisasm, jb_shape_string), JB_MANY(jb_toolkit, include, jb_shape_string),
+    JB_MANY(jb_toolkit, searched, jb_shape_string));
+
+// Under a root, as NVIDIA's installer, conda, Debian and pip (CUDA 12) lay them out.
+static const char *const library_folders[] = {
+    "lib64", "lib", "targets/*/lib", "extras/CUPTI/lib64", "lib/*-linux-gnu", "cuda_*/lib", NULL};
+static const char *const program_folders[] = {"bin", "cuda_*/bin", NULL};
+static const char *const header_folders[] = {"include", "targets/*/include", "cuda_*/include",
+                                             "curand/include", NULL};
+
+// The newest match in the first folder that has one.
+static const char *find_part(jb_arena *arena, const char *root, const char *const *folders,
+                             const char *pattern)
+{
+    for (; *folders; folders++) {
+        jb_strings found =
+            jb_folder_match(arena, root, jb_string_printf(arena, "%s/%s", *folders, pattern));
+        if (found.count > 0)
+            return *JB_LAST(found);
+    }
+    return NULL;
+}
+
+static bool holds_cuda_headers(jb_arena *arena, const char *folder)
+{
+    static const char *const marks[] = {"cuda_fp16.h", "cuda/std", "crt", "curand_kernel.h"};
+    for (size_t i = 0; i < JB_COUNT(marks); i++)
+        if (jb_folder_match(arena, folder, marks[i]).count > 0)
+            return true;
+    return false;
+}
+
+static void find_headers(jb_arena *arena, jb_toolkit *toolkit)
+{
+    for (const char *const *pattern = header_folders; *pattern; pattern++) {
+        jb_strings found = jb_folder_match(arena, toolkit->root, *pattern);
+        JB_EACH (path, found) {
+            const char *folder = jb_path_real(arena, *path),
+                       *cccl = jb_path_join(arena, folder, "cccl");
+            if (jb_strings_find(toolkit->include, folder) >= 0 ||
+                !holds_cuda_headers(arena, folder))
+                continue;
+            JB_PUSH(arena, toolkit->include, folder);
+            if (jb_folder_exists(cccl))
+                JB_PUSH(arena, toolkit->include, cccl);
+        }
+    }
+}
+
+static const char *find_program(jb_arena *arena, const char *root, const char *name)
+{
+    const char *own = root ? find_part(arena, root, program_folders, name) : NULL;
+    return own || jb_environment_get("JITBENCH_TOOLKIT") ? own : jb_path_find_program(arena, name);
+}
+
+static void add_newest_first(jb_arena *arena, jb_strings *roots, const char *folder,
+                             const char *pattern)
+{
+    jb_strings found = folder ? jb_folder_match(arena, folder, pattern) : (jb_strings){0};
+    while (found.count > 0)
+        JB_PUSH(arena, *roots, found.items[--found.count]);
+}
+
+static void add_prefix(jb_arena *arena, jb_strings *roots, const char *prefix)
+{
+    if (!prefix)
+        return;
+    JB_PUSH(arena, *roots, prefix);
+    add_newest_first(arena, roots, prefix, "lib/python3*/*-packages/nvidia/cu[0-9]*");
+    add_newest_first(arena, roots, prefix, "lib/python3*/*-packages/nvidia");
+}
+
+// /usr for /usr/bin/nvcc.
+static const char *prefix_of(jb_arena *arena, const char *program)
+{
+    return program ? jb_path_folder(arena, jb_path_folder(arena, program)) : NULL;
+}
+
+static jb_strings list_roots(jb_arena *arena)
+{
+    jb_strings roots = {0};
+    add_prefix(arena, &roots, jb_environment_get("JITBENCH_TOOLKIT"));
+    if (roots.count > 0)
+        return roots;
+    const char *nvcc = jb_path_find_program(arena, "nvcc"), *home = jb_environment_get("HOME");
+    add_prefix(arena, &roots, jb_environment_get("CUDA_HOME"));
+    add_prefix(arena, &roots, prefix_of(arena, nvcc ? jb_path_real(arena, nvcc) : NULL));
+    add_prefix(arena, &roots, jb_environment_get("CUDA_PATH"));
+    add_prefix(arena, &roots, jb_environment_get("CONDA_PREFIX"));
+    add_prefix(arena, &roots, jb_environment_get("VIRTUAL_ENV"));
+    // Where tools/setup puts one, seen from build/jitbench.
+    add_prefix(
+        arena, &roots,
+        jb_path_join(arena, prefix_of(arena, jb_path_real(arena, "/proc/self/exe")), ".cuda"));
+    JB_PUSH(arena, roots, "/usr/local/cuda");
+    add_newest_first(arena, &roots, "/usr/local", "cuda-*");
+    JB_PUSH(arena, roots, "/opt/cuda");
+    add_prefix(arena, &roots, prefix_of(arena, jb_path_find_program(arena, "python3")));
+    add_prefix(arena, &roots, home ? jb_path_join(arena, home, ".local") : NULL);
+    add_prefix(arena, &roots, "/usr/local");
+    add_prefix(arena, &roots, "/usr");
+    return roots;
+}
+
+jb_toolkit jb_toolkit_find(jb_arena *arena)
+{
+    jb_toolkit toolkit = {0};
+    jb_strings roots = list_roots(arena);
+    for (size_t i = 0; i < roots.count && !toolkit.nvrtc; i++) {
+        if (jb_strings_find(toolkit.searched, roots.items[i]) >= 0)
+            continue;
+        JB_PUSH(arena, toolkit.searched, roots.items[i]);
+        toolkit.nvrtc = find_part(arena, roots.items[i], library_folders, "libnvrtc.so.[0-9]*");
+        toolkit.root = toolkit.nvrtc ? roots.items[i] : NULL;
+    }
+    if (toolkit.root) {
+        const char *folder = jb_path_folder(arena, jb_path_real(arena, toolkit.nvrtc));
+        toolkit.nvrtc_builtins =
+            find_part(arena, folder, (const char *[]){".", NULL}, "libnvrtc-builtins.so.[0-9]*");
+        toolkit.nvrtc_builtins =
+            toolkit.nvrtc_builtins ? jb_path_real(arena, toolkit.nvrtc_builtins) : NULL;
+        toolkit.cupti = find_part(arena, toolkit.root, library_folders, "libcupti.so.[0-9]*");
+        find_headers(arena, &toolkit);
+    }
+    // A toolkit without CUPTI can borrow that of another, such as the one that PyTorch brings.
+    for (size_t i = 0; i < roots.count && !toolkit.cupti; i++)
+        toolkit.cupti = find_part(arena, roots.items[i], library_folders, "libcupti.so.[0-9]*");
+    toolkit.nvcc = find_program(arena, toolkit.root, "nvcc");
+    toolkit.nvdisasm = find_program(arena, toolkit.root, "nvdisasm");
+    return toolkit;
+}
+
+bool jb_toolkit_require_nvrtc(const jb_toolkit *toolkit, jb_error *error)
+{
+    if (toolkit->nvrtc && toolkit->nvrtc_builtins)
+        return true;
+    jb_arena arena = {0};
+    if (toolkit->nvrtc)
+        jb_error_set(error, JB_EXIT_MACHINE,
+                     "NVRTC needs libnvrtc-builtins.so, which is not beside %s", toolkit->nvrtc);
+    else
+        jb_error_set(error, JB_EXIT_MACHINE, "NVRTC (libnvrtc.so) was not found under %s",
+                     jb_strings_join(&arena, toolkit->searched, ", "));
+    jb_arena_free(&arena);
+    return JB_HINT(error, "set CUDA_HOME to a whole CUDA 12 or 13 toolkit, or 'pip install "
+                          "nvidia-cuda-nvrtc nvidia-cuda-runtime'");
+}

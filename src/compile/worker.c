@@ -1,0 +1,47 @@
+#include "compile/worker.h"
+
+#include <math.h>
+#include <sys/resource.h>
+
+#include "base/channel.h"
+#include "compile/nvrtc.h"
+
+const jb_shape jb_compile_order_shape =
+    JB_STRUCT_SHAPE(jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
+                    JB_ONE(jb_compile_order, scratch, jb_shape_string),
+                    JB_ONE(jb_compile_order, request, jb_request_shape));
+
+// Workers take every core; the process that feeds the GPU must still get one at once.
+static void yield_to_others(void)
+{
+    enum { NICENESS = 5 };
+    (void)setpriority(PRIO_PROCESS, 0, NICENESS); // refused only if it is nicer already
+}
+
+static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
+{
+    if (order->request.compiler == JB_COMPILER_NVRTC)
+        jb_nvrtc_compile(arena, &order->toolkit, order->scratch, &order->request, binary);
+    else
+        *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
+                              .log = "",
+                              .message = "'compiler: nvcc' is not available in this version"};
+}
+
+int jb_compile_worker_serve(int channel)
+{
+    yield_to_others();
+    for (bool open = true; open;) {
+        jb_arena arena = {0};
+        jb_compile_order order = {0};
+        jb_binary binary = {0};
+        open = jb_channel_receive(channel, &arena, &jb_compile_order_shape, &order, INFINITY) ==
+               JB_CHANNEL_OK;
+        if (open) {
+            compile(&arena, &order, &binary);
+            open = jb_channel_send(channel, &jb_binary_shape, &binary, INFINITY) == JB_CHANNEL_OK;
+        }
+        jb_arena_free(&arena);
+    }
+    return JB_EXIT_OK;
+}

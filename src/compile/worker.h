@@ -1,0 +1,18 @@
+// The compile worker: a process that takes orders and answers each with a jb_binary.
+#pragma once
+
+#include "compile/request.h"
+#include "compile/toolkit.h"
+
+#define JB_COMPILE_WORKER_ROLE "compile-worker"
+
+typedef struct jb_compile_order {
+    jb_toolkit toolkit;
+    const char *scratch; // a folder that this worker may create and use, or NULL
+    jb_request request;
+} jb_compile_order;
+
+extern const jb_shape jb_compile_order_shape;
+
+// Serves until the channel closes; returns the exit code.
+int jb_compile_worker_serve(int channel);

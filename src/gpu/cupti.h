@@ -1,0 +1,39 @@
+// Start and end times of kernels and copies, from CUPTI's activity records.
+// The little of its interface that this needs is declared here, so that building needs no CUPTI;
+// a unit test holds these declarations against the real header.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum {
+    JB_CUPTI_KIND_COPY = 1,
+    JB_CUPTI_KIND_KERNEL = 10,
+    JB_CUPTI_UPLOAD = 1,
+    JB_CUPTI_DOWNLOAD = 2,
+    JB_CUPTI_FLUSH_FORCED = 1,
+    JB_CUPTI_NO_MORE_RECORDS = 12,
+};
+
+// How kernel and copy records begin, in every version since CUDA 9.
+typedef struct jb_cupti_record {
+    uint32_t kind;
+    uint8_t copy_direction;
+    uint8_t unused[11];
+    uint64_t start, end; // ns
+} jb_cupti_record;
+
+typedef JB_LIST(jb_cupti_record) jb_cupti_records;
+
+// Loads $JITBENCH_CUPTI, else `path`, else the loader's choice. Gives its path and version.
+bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, jb_error *error);
+
+// Tracing slows the host's launches, so it is on only for what needs it.
+bool jb_cupti_trace(bool kernels, bool copies, jb_error *error);
+
+// Takes the records since the last call, each list sorted by start. Copies within the device are
+// left out. Call it only while the GPU is idle.
+bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_cupti_records *copies,
+                      jb_error *error);

@@ -1,0 +1,106 @@
+#include "measure/contest.h"
+
+#include <math.h>
+
+enum { FIRST_LOOK_BATCHES = 8, FEWEST_ROUNDS = 3, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
+static const double SCREENING_BATCH_SECONDS = 100e-6;
+
+void jb_contest_enter(jb_contest *contest, jb_contender *contender)
+{
+    JB_PUSH(contest->arena, contest->entered, contender);
+}
+
+void jb_contest_keep_samples(jb_contest *contest, jb_contender *contender)
+{
+    jb_reals times = contender->member->times;
+    contender->samples =
+        (jb_reals){jb_arena_copy(contest->arena, times.items, times.count * sizeof *times.items),
+                   times.count, 0};
+    contender->restored = false;
+}
+
+jb_pace jb_contest_pace(const jb_heat *heat, double batch_seconds)
+{
+    double total = 0, max_time = 0;
+    size_t fixed = 0;
+    JB_EACH (member, heat->members) {
+        size_t own = (size_t)(*member)->measure.samples;
+        total += jb_contender_sample_seconds(*member);
+        max_time = fmax(max_time, (*member)->measure.max_time);
+        fixed = own > fixed ? own : fixed;
+    }
+    if (fixed)
+        return (jb_pace){fixed, (fixed + MOST_FIXED_BATCHES - 1) / MOST_FIXED_BATCHES, true};
+    double sample_seconds = total / (double)heat->members.count;
+    size_t batch = (size_t)fmax(1, fmin(round(batch_seconds / sample_seconds), LARGEST_BATCH));
+    // A slow kernel gets a shorter first look, and so a wider interval, to keep near max_time.
+    double affordable = max_time / (2 * sample_seconds);
+    return (jb_pace){
+        (size_t)fmax(FEWEST_ROUNDS, fmin(affordable, (double)(FIRST_LOOK_BATCHES * batch))), batch,
+        false};
+}
+
+static void line_up(jb_contest *contest, jb_heat *heat, jb_contenders group)
+{
+    JB_EACH (each, group) {
+        jb_contender *contender = *each;
+        if (contender->failed)
+            continue;
+        jb_heat_add(heat, contender);
+        contender->member->contending = !contender->yardstick;
+        contender->member->baseline = contest->baseline_of(contender);
+        if (contender->member->baseline)
+            jb_heat_add(heat, contender->member->baseline);
+    }
+    if (heat->members.count > 0 && contest->leader && !contest->leader->failed) {
+        jb_heat_add(heat, contest->leader);
+        contest->leader->member->contending = true;
+    }
+}
+
+static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group, size_t batch)
+{
+    JB_EACH (each, group) {
+        jb_contender *contender = *each;
+        if (contender->failed)
+            continue;
+        const jb_contender *baseline = contender->member->baseline;
+        jb_contest_keep_samples(contest, contender);
+        contender->versus = baseline
+                                ? jb_heat_compare(contender, baseline, batch, JB_SCREENING_ALPHA)
+                                : (jb_comparison){0};
+    }
+    contest->leader = jb_heat_leader(heat);
+    JB_EACH (member, heat->members)
+        if ((*member)->member->contending &&
+            jb_heat_compare(*member, contest->leader, batch, JB_SCREENING_ALPHA).verdict ==
+                JB_VERDICT_SLOWER)
+            (*member)->dropped_by = contest->leader;
+}
+
+static bool run_screening(jb_contest *contest, jb_heat *heat, jb_contenders group, jb_error *error)
+{
+    line_up(contest, heat, group);
+    if (heat->members.count == 0)
+        return true;
+    if (!jb_heat_warm_up(heat, error))
+        return false;
+    jb_pace pace = jb_contest_pace(heat, SCREENING_BATCH_SECONDS);
+    if (!jb_heat_run(heat, pace.rounds, error))
+        return false;
+    if (!heat->spoiled)
+        judge(contest, heat, group, pace.batch);
+    return true;
+}
+
+bool jb_contest_screen(jb_contest *contest, jb_contenders group, jb_error *error)
+{
+    bool ok = true;
+    for (bool again = true; ok && again;) {
+        jb_heat heat = {.stopwatch = contest->stopwatch, .random = &contest->random};
+        ok = run_screening(contest, &heat, group, error);
+        again = heat.spoiled;
+        jb_heat_end(&heat);
+    }
+    return ok;
+}

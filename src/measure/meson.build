@@ -1,0 +1,5 @@
+sources += files(
+  'contest.c',
+  'heat.c',
+  'race.c',
+)

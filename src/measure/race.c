@@ -1,0 +1,214 @@
+// The race looks at its intervals only after 8, 16, 32... batches, and gives each look its share
+// of the 1%. That keeps them valid although it stops as soon as every verdict is settled.
+#include <math.h>
+
+#include "measure/contest.h"
+#include "stats/summary.h"
+
+static const double BATCH_SECONDS = 500e-6;
+
+// Times from different heats or runs are not paired, so they rule a point out only by this much.
+static const double UNPAIRED_SLACK = 1.05;
+
+// Open comparisons share their rounds, so together they get at most this many times max_time.
+enum { MOST_TIME_SHARES = 5 };
+
+// A lone point's time is refined to this precision, within this share of max_time.
+static const double LONE_PRECISION = 0.01, LONE_TIME_SHARE = 0.05;
+
+static double median_cost(const jb_contender *contender)
+{
+    return contender->samples.count
+               ? jb_summarise(contender->samples.items, contender->samples.count).median /
+                     contender->work
+               : 0;
+}
+
+static bool can_lead(const jb_contender *contender)
+{
+    return !contender->failed && !contender->yardstick;
+}
+
+// The two lowest costs so far. The runner-up always races, so that the winner's lead is measured.
+static void find_front(const jb_contest *contest, double *lowest, double *second)
+{
+    *lowest = *second = INFINITY;
+    JB_EACH (each, contest->entered) {
+        double cost = can_lead(*each) && (*each)->samples.count ? median_cost(*each) : INFINITY;
+        *second = fmin(*second, fmax(*lowest, cost));
+        *lowest = fmin(*lowest, cost);
+    }
+}
+
+static bool still_contends(const jb_contender *contender, double lowest, double second)
+{
+    if (!can_lead(contender))
+        return false;
+    double cost = median_cost(contender);
+    if (cost <= second)
+        return true;
+    if (contender->dropped_by)
+        return contender->dropped_by->failed;
+    return !contender->restored || cost <= lowest * (UNPAIRED_SLACK + contender->measure.margin);
+}
+
+static void line_up(jb_contest *contest, jb_heat *heat)
+{
+    double lowest, second;
+    find_front(contest, &lowest, &second);
+    JB_EACH (each, contest->entered) {
+        jb_contender *contender = *each;
+        contender->best = false;
+        contender->versus_leader = (jb_comparison){0};
+        if (contender->failed)
+            continue;
+        jb_contender *baseline = contest->baseline_of(contender);
+        if (contender->versus.rival != baseline)
+            contender->versus = (jb_comparison){0};
+        bool contending = still_contends(contender, lowest, second);
+        // A fixed number of samples leaves nothing more to take for an unclear verdict.
+        bool open = baseline && contender->versus.verdict == JB_VERDICT_UNCLEAR &&
+                    !(contender->versus.rival && contender->measure.samples);
+        if (!contending && !open && contender->samples.count > 0)
+            continue;
+        jb_heat_add(heat, contender);
+        contender->member->contending = contending;
+        contender->member->baseline = baseline;
+        if (baseline)
+            jb_heat_add(heat, baseline);
+    }
+}
+
+// What is still open after a look.
+typedef struct standing {
+    size_t comparisons;
+    double max_time;
+} standing;
+
+static void keep_open(standing *open, jb_contender *a, jb_contender *b)
+{
+    a->member->resting = b->member->resting = false;
+    open->comparisons++;
+    open->max_time = fmax(open->max_time, a->measure.max_time);
+}
+
+static void look_at_baselines(jb_heat *heat, size_t batch, standing *open)
+{
+    JB_EACH (each, heat->members) {
+        jb_member_state *member = (*each)->member;
+        if (!member->baseline || member->versus.verdict != JB_VERDICT_UNCLEAR)
+            continue;
+        member->versus = jb_heat_compare(*each, member->baseline, batch, JB_LOOK_ALPHA);
+        if (member->versus.verdict == JB_VERDICT_UNCLEAR)
+            keep_open(open, *each, member->baseline);
+    }
+}
+
+static void look_at_leader(jb_heat *heat, jb_contender *leader, size_t batch, standing *open)
+{
+    size_t before = open->comparisons;
+    JB_EACH (each, heat->members) {
+        if (!(*each)->member->contending || *each == leader)
+            continue;
+        (*each)->versus_leader = jb_heat_compare(*each, leader, batch, JB_LOOK_ALPHA);
+        (*each)->member->contending = (*each)->versus_leader.verdict != JB_VERDICT_SLOWER;
+        if ((*each)->versus_leader.verdict == JB_VERDICT_UNCLEAR)
+            keep_open(open, *each, leader);
+    }
+    // The lead may yet change hands, so while it is open, all who contend stay paired. Once it
+    // is settled it stays so.
+    JB_EACH (each, heat->members)
+        if ((*each)->member->contending && open->comparisons > before)
+            (*each)->member->resting = false;
+    heat->lead_settled = open->comparisons == before;
+}
+
+static bool wants_precision(const jb_contender *lone, size_t batch, double spent)
+{
+    const jb_reals *times = &lone->member->times;
+    if (times->count < 2 * batch || 2 * spent > LONE_TIME_SHARE * lone->measure.max_time)
+        return false;
+    jb_ratio own =
+        jb_ratio_estimate(times->items, NULL, times->count, times->count / batch, JB_LOOK_ALPHA);
+    return own.high > own.ratio * (1 + LONE_PRECISION);
+}
+
+// Returns whether another look is both needed and affordable.
+static bool look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
+{
+    standing open = {0};
+    JB_EACH (each, heat->members)
+        (*each)->member->resting = true;
+    look_at_baselines(heat, batch, &open);
+    if (!heat->lead_settled) {
+        contest->leader = jb_heat_leader(heat);
+        if (contest->leader)
+            look_at_leader(heat, contest->leader, batch, &open);
+    }
+    if (heat->members.count == 1 && wants_precision(heat->members.items[0], batch, spent)) {
+        heat->members.items[0]->member->resting = false;
+        return true;
+    }
+    double next = 0;
+    JB_EACH (each, heat->members)
+        if (!(*each)->member->resting)
+            next += (double)heat->rounds * jb_contender_sample_seconds(*each);
+    return open.comparisons > 0 &&
+           spent + next <= open.max_time * fmin((double)open.comparisons, MOST_TIME_SHARES);
+}
+
+static void announce(jb_contest *contest, const jb_heat *heat, size_t batch, jb_contenders *raced)
+{
+    JB_EACH (each, heat->members) {
+        jb_contender *contender = *each;
+        const jb_member_state *member = contender->member;
+        jb_contest_keep_samples(contest, contender);
+        if (member->baseline)
+            contender->versus = member->versus;
+        contender->best = member->contending;
+        if (contender == contest->leader)
+            contender->versus_leader = (jb_comparison){0};
+        else if (contender->versus_leader.rival &&
+                 contender->versus_leader.rival != contest->leader)
+            contender->versus_leader =
+                jb_heat_compare(contender, contest->leader, batch, JB_LOOK_ALPHA);
+        JB_PUSH(contest->arena, *raced, contender);
+    }
+}
+
+static bool run_race(jb_contest *contest, jb_heat *heat, jb_contenders *raced, jb_error *error)
+{
+    line_up(contest, heat);
+    contest->leader = NULL;
+    if (heat->members.count == 0)
+        return true;
+    if (!jb_heat_warm_up(heat, error))
+        return false;
+    jb_pace pace = jb_contest_pace(heat, BATCH_SECONDS);
+    double start = contest->stopwatch->seconds(contest->stopwatch);
+    for (int looks = 0; looks < JB_RACE_LOOKS; looks++) {
+        if (!jb_heat_run(heat, pace.rounds << looks, error))
+            return false;
+        if (heat->spoiled)
+            return true;
+        if (!look(contest, heat, pace.batch,
+                  contest->stopwatch->seconds(contest->stopwatch) - start) ||
+            pace.fixed)
+            break;
+    }
+    announce(contest, heat, pace.batch, raced);
+    return true;
+}
+
+bool jb_contest_race(jb_contest *contest, jb_contenders *raced, jb_error *error)
+{
+    bool ok = true;
+    *raced = (jb_contenders){0};
+    for (bool again = true; ok && again;) {
+        jb_heat heat = {.stopwatch = contest->stopwatch, .random = &contest->random};
+        ok = run_race(contest, &heat, raced, error);
+        again = heat.spoiled;
+        jb_heat_end(&heat);
+    }
+    return ok;
+}

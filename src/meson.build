@@ -1,0 +1,32 @@
+sources = []
+embedded = [] # device code that travels inside the binary as text
+
+# In the order of their layers: each includes only from those above it.
+subdir('base')
+subdir('stats')
+subdir('spec')
+subdir('compile')
+subdir('plan')
+subdir('results')
+subdir('report')
+subdir('gpu')
+subdir('measure')
+subdir('search')
+subdir('sweep')
+subdir('parity')
+subdir('probe')
+subdir('init')
+subdir('cli')
+
+sources += custom_target('embedded_files',
+  input: embedded,
+  output: 'embedded_files.c',
+  command: [python, files('../tools/embed.py'), '@OUTPUT@', meson.current_source_dir(), '@INPUT@'],
+)
+
+source_root = include_directories('.')
+core = declare_dependency(
+  link_with: static_library('jitbench', sources, dependencies: dependencies),
+  include_directories: source_root,
+  dependencies: dependencies,
+)

@@ -1,0 +1,178 @@
+#include "plan/inputs.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "spec/characters.h"
+
+enum { LARGEST_SOURCE = 64 << 20 };
+enum { KEY_SOURCE, KEY_DATA };
+
+static jb_hash key_for(int kind, const char *path)
+{
+    jb_hash key = jb_hash_of_string(path);
+    jb_hash_add_int(&key, kind);
+    return key;
+}
+
+static void remember(jb_inputs *inputs, int kind, const char *path, const void *entry)
+{
+    jb_map_put(inputs->arena, &inputs->seen, key_for(kind, path), (void *)entry);
+    JB_PUSH(inputs->arena, inputs->paths, path);
+}
+
+static bool refuse_missing(jb_arena *arena, const char *path, const char *cause, jb_place place,
+                           jb_error *error)
+{
+    jb_error_set_at(error, place, "%s", cause);
+    if (jb_file_exists(path))
+        return false;
+    jb_strings neighbours = jb_folder_match(arena, jb_path_folder(arena, path), "*");
+    JB_EACH (neighbour, neighbours)
+        *neighbour = jb_path_name(*neighbour);
+    const char *nearest = jb_string_nearest(jb_path_name(path), neighbours);
+    return nearest ? JB_HINT(error, "did you mean '%s'?", nearest)
+                   : JB_HINT(error, "paths are relative to the spec");
+}
+
+bool jb_inputs_source(jb_inputs *inputs, const char *path, jb_place place, const jb_source **result,
+                      jb_error *error)
+{
+    *result = jb_map_get(&inputs->seen, key_for(KEY_SOURCE, path));
+    if (*result)
+        return true;
+    jb_arena *arena = inputs->arena;
+    jb_bytes raw;
+    if (!jb_file_read(arena, path, LARGEST_SOURCE, &raw, error))
+        return refuse_missing(arena, path, jb_string_copy(arena, error->message), place, error);
+    jb_bytes text = jb_characters_decode(arena, raw);
+    if (strlen(text.data) != text.size)
+        return JB_FAIL_AT(error, place, "%s is not text: it has a zero byte", path);
+    jb_source source = {jb_string_copy(arena, path), jb_path_folder(arena, path), text.data, 1,
+                        jb_hash_of(text.data, text.size)};
+    *result = JB_CLONE(arena, &source);
+    remember(inputs, KEY_SOURCE, source.path, *result);
+    return true;
+}
+
+const jb_source *jb_inputs_inline_code(jb_inputs *inputs, const jb_spec *spec, const jb_node *code)
+{
+    jb_hash key = {0};
+    jb_hash_add_int(&key, (intptr_t)code);
+    jb_source *source = jb_map_get(&inputs->seen, key);
+    if (!source) {
+        source = JB_NEW(inputs->arena, jb_source);
+        *source = (jb_source){spec->document->path, spec->folder, code->text,
+                              jb_node_place_within(code, 0).line, jb_hash_of_string(code->text)};
+        jb_map_put(inputs->arena, &inputs->seen, key, source);
+    }
+    return source;
+}
+
+static bool read_start(jb_arena *arena, jb_data_file *file, jb_bytes *start)
+{
+    struct stat status;
+    FILE *stream = fopen(file->path, "rbe");
+    if (!stream)
+        return false;
+    char *bytes = jb_arena_alloc(arena, JB_NPY_MOST_HEADER_BYTES, 1);
+    *start = (jb_bytes){bytes, fread(bytes, 1, JB_NPY_MOST_HEADER_BYTES, stream)};
+    bool ok = !ferror(stream) && fstat(fileno(stream), &status) == 0;
+    file->size = ok ? status.st_size : 0;
+    return fclose(stream) == 0 && ok;
+}
+
+bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place,
+                    const jb_data_file **result, jb_error *error)
+{
+    *result = jb_map_get(&inputs->seen, key_for(KEY_DATA, path));
+    if (*result)
+        return true;
+    jb_arena *arena = inputs->arena;
+    jb_data_file *file = JB_NEW(arena, jb_data_file);
+    file->path = jb_string_copy(arena, path);
+    jb_bytes start;
+    if (jb_file_is_special(path))
+        return JB_FAIL_AT(error, place, "%s is not a regular file", path);
+    if (!read_start(arena, file, &start))
+        return refuse_missing(arena, path,
+                              jb_string_printf(arena, "cannot read %s: %s", path, strerror(errno)),
+                              place, error);
+    if (jb_string_ends(path, ".npz") || jb_string_ends(path, ".pt")) {
+        jb_error_set_at(error, place, "%s is an archive, not one array", path);
+        return JB_HINT(error, "save the array with numpy.save");
+    }
+    if (jb_npy_has_magic(start) || jb_string_ends(path, ".npy")) {
+        file->npy = JB_NEW(arena, jb_npy_header);
+        if (!jb_npy_parse(arena, start, file->npy, error))
+            return JB_FAIL_AT(error, place, "cannot read %s: %s", path, error->message);
+        file->offset = (int64_t)file->npy->data_offset;
+        file->size -= file->offset;
+    }
+    jb_file_add_identity(&file->identity, path);
+    remember(inputs, KEY_DATA, file->path, file);
+    *result = file;
+    return true;
+}
+
+static bool check_npy(jb_arena *arena, const jb_data_file *file, jb_type type, jb_place place,
+                      jb_error *error)
+{
+    const jb_npy_header *npy = file->npy;
+    if (npy->fortran_order) {
+        jb_error_set_at(error, place, "%s is in Fortran order", file->path);
+        return JB_HINT(error,
+                       "save numpy.ascontiguousarray(a), or a.T if the kernel is column-major");
+    }
+    if (!type.scalar)
+        return !*npy->dtype || npy->dtype[1] == 'V' ||
+               JB_FAIL_AT(error, place,
+                          "%s has the dtype '%s', but the struct %s needs a structured one",
+                          file->path, npy->dtype, type.name);
+    const char *wanted = jb_npy_dtype(arena, type);
+    bool raw_bfloat16 = type.scalar == JB_SCALAR_BF16 && strcmp(npy->dtype, "|V2") == 0;
+    if (strcmp(npy->dtype, wanted) != 0 && !raw_bfloat16) {
+        jb_error_set_at(error, place, "%s has the dtype '%s'%s, but a buffer of %s needs '%s'",
+                        file->path, *npy->dtype ? npy->dtype : "structured",
+                        *npy->dtype == '>' ? " (big-endian)" : "", type.name, wanted);
+        return JB_HINT(error, "save a.%s('%s'), or change the buffer's type",
+                       type.scalar == JB_SCALAR_BF16 ? "view" : "astype", wanted);
+    }
+    int64_t item_size = (int64_t)(type.complex ? jb_type_size(type) : jb_scalar_size(type.scalar));
+    return (file->size % item_size == 0 && file->size / item_size == npy->items) ||
+           JB_FAIL_AT(error, place,
+                      "%s is damaged: its header promises %" PRId64 " values, and %" PRId64
+                      " bytes follow",
+                      file->path, npy->items, file->size);
+}
+
+bool jb_data_file_fit(const jb_data_file *file, jb_type type, int64_t *count, jb_place place,
+                      jb_error *error)
+{
+    jb_arena arena = {0};
+    bool ok = !file->npy || check_npy(&arena, file, type, place, error);
+    jb_arena_free(&arena);
+    if (!ok)
+        return false;
+    // A struct's size is checked once the compiler has given it.
+    int64_t size = (int64_t)jb_type_size(type), held = size        ? file->size / size
+                                                       : file->npy ? file->npy->items
+                                                                   : *count;
+    if (held < 0)
+        return JB_FAIL_AT(error, place, "a raw file of structs needs a 'count'");
+    if (size && file->size % size != 0)
+        return JB_FAIL_AT(error, place,
+                          "%s has %" PRId64 " bytes of data, which is no whole number of %s",
+                          file->path, file->size, type.name);
+    if (*count >= 0 && *count != held) {
+        jb_error_set_at(error, place,
+                        "%s holds %" PRId64 " elements of %s, but the buffer has %" PRId64,
+                        file->path, held, type.name, *count);
+        return JB_HINT(error, "leave 'count' out to take it from the file");
+    }
+    *count = held;
+    return true;
+}

@@ -1,0 +1,9 @@
+sources += files(
+  'evaluator.c',
+  'filter.c',
+  'inputs.c',
+  'npy.c',
+  'plan.c',
+  'work.c',
+  'work_args.c',
+)

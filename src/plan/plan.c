@@ -1,0 +1,304 @@
+#include "plan/plan.h"
+
+#include <math.h>
+
+#include "base/interrupt.h"
+#include "plan/filter.h"
+
+bool jb_plan_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work *work,
+                  jb_error *error)
+{
+    return jb_work_resolve(arena, &point->choice, &plan->device, &plan->inputs, work, error);
+}
+
+bool jb_plan_reference_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work *work,
+                            jb_error *error)
+{
+    jb_work_choice choice = point->choice;
+    choice.variant = choice.variant->reference;
+    // One native build serves every arch, except where the source may need sm_90a's instructions.
+    if (plan->device.capability &&
+        !(choice.arch.suffix && jb_arch_runs_on(&choice.arch, plan->device.capability)))
+        choice.arch = (jb_arch){0};
+    return jb_work_resolve(arena, &choice, &plan->device, &plan->inputs, work, error);
+}
+
+static jb_settings name_axes(jb_arena *arena, const jb_work_choice *choice, size_t first,
+                             size_t count)
+{
+    jb_settings settings = {JB_NEW_ARRAY(arena, jb_setting, count), count, count};
+    for (size_t i = 0; i < count; i++)
+        settings.items[i] = (jb_setting){choice->variant->scope.names.items[first + i].name,
+                                         choice->axes[first + i]};
+    return settings;
+}
+
+jb_settings jb_point_params(jb_arena *arena, const jb_point *point)
+{
+    const jb_scope *scope = &point->choice.variant->scope;
+    return name_axes(arena, &point->choice, scope->size_count, scope->param_count);
+}
+
+static bool check_shared_settings(const jb_problem *problem, const jb_work *work, jb_error *error)
+{
+    const jb_measure *first = &problem->measure, *own = &work->measure;
+    const char *key = first->timer != own->timer     ? "timer"
+                      : first->span != own->span     ? "span"
+                      : first->margin != own->margin ? "margin"
+                                                     : NULL;
+    if (!key)
+        return true;
+    jb_error_set_at(error, work->variant->place,
+                    "points of one problem must share '%s', or they cannot be compared", key);
+    return JB_HINT(
+        error, "to report settings side by side without ranking them, put the axis under 'sizes'");
+}
+
+static bool check_rank(const jb_spec *spec, const jb_work *work, jb_error *error)
+{
+    if (!isnan(jb_metrics_for_rank(&work->metrics, spec->rank)) || work->unresolved.count > 0)
+        return true;
+    jb_error_set_at(error, work->variant->place, "'rank: %s' needs that metric for every point",
+                    jb_rank_names[spec->rank]);
+    return JB_HINT(error, "add 'metrics: {%s: ...}'", jb_rank_names[spec->rank]);
+}
+
+static void note_work(jb_plan *plan, const jb_point *point, const jb_work *work)
+{
+    JB_EACH (fact, work->unresolved)
+        if (jb_strings_find(plan->unresolved, *fact) < 0)
+            JB_PUSH(plan->arena, plan->unresolved, *fact);
+    if (!work->buildable && !plan->unbuildable)
+        plan->unbuildable = point;
+}
+
+static bool admit(jb_plan *plan, jb_arena *scratch, jb_problem *problem, jb_point *point,
+                  jb_error *error)
+{
+    jb_work work, reference;
+    if (!jb_plan_work(plan, scratch, point, &work, error))
+        return false;
+    if (problem->points.count == 0)
+        problem->measure = work.measure;
+    if (!check_shared_settings(problem, &work, error) || !check_rank(plan->spec, &work, error))
+        return false;
+    if (work.variant->reference) {
+        if (!jb_plan_reference_work(plan, scratch, point, &reference, error))
+            return false;
+        note_work(plan, point, &reference);
+    }
+    note_work(plan, point, &work);
+    point->build = jb_request_identity(&work.request);
+    jb_map_put(plan->arena, &plan->builds, point->build, point);
+    JB_PUSH(plan->arena, problem->points, point);
+    plan->point_count++;
+    return true;
+}
+
+// For a choice that has passed `where`.
+static bool add_filtered(jb_plan *plan, jb_problem *problem, const jb_work_choice *choice,
+                         jb_point **result, jb_error *error)
+{
+    *result = NULL;
+    if (!jb_filters_keep(plan->filters, choice, &plan->device))
+        return true;
+    const jb_scope *scope = &choice->variant->scope;
+    jb_point *point = *result = JB_NEW(plan->arena, jb_point);
+    point->choice = *choice;
+    point->choice.axes = jb_arena_copy(
+        plan->arena, choice->axes, (scope->size_count + scope->param_count) * sizeof *choice->axes);
+    point->id = jb_choice_id(plan->arena, choice);
+    if (!problem->sizes.items)
+        problem->sizes = name_axes(plan->arena, choice, 0, scope->size_count);
+    jb_arena scratch = {0};
+    bool ok = admit(plan, &scratch, problem, point, error);
+    jb_arena_free(&scratch);
+    return ok;
+}
+
+bool jb_plan_add(jb_plan *plan, jb_problem *problem, const jb_work_choice *choice, jb_point **point,
+                 jb_error *error)
+{
+    jb_arena scratch = {0};
+    jb_evaluator evaluator = jb_evaluator_make(&scratch, choice->variant, &plan->device, error);
+    jb_evaluator_set_axes(&evaluator, choice->axes);
+    bool kept, ok = jb_evaluate_where(&evaluator, &kept);
+    jb_arena_free(&scratch);
+    *point = NULL;
+    return ok && (!kept || add_filtered(plan, problem, choice, point, error));
+}
+
+// Counts through every combination of some axes, the last one fastest, writing their values.
+typedef struct odometer {
+    jb_axes axes;
+    int64_t *rows;
+    jb_value *values;
+} odometer;
+
+static void show_rows(const odometer *counter)
+{
+    jb_value *value = counter->values;
+    for (size_t i = 0; i < counter->axes.count; i++)
+        for (size_t column = 0; column < counter->axes.items[i].names.count; column++)
+            *value++ = jb_axis_value(&counter->axes.items[i], counter->rows[i], column);
+}
+
+// False once it is back at the start.
+static bool advance(odometer *counter)
+{
+    size_t i = counter->axes.count;
+    while (i > 0 && ++counter->rows[i - 1] == counter->axes.items[i - 1].count)
+        counter->rows[--i] = 0;
+    show_rows(counter);
+    return i > 0;
+}
+
+typedef struct listing {
+    jb_plan *plan;
+    jb_arena scratch;
+    jb_value *axes;
+    jb_evaluator *evaluators; // by variant
+    int64_t *rows;
+    bool counting; // the first pass, which finds an excess before any memory is spent on it
+    size_t kept, counted;
+    jb_error *error;
+} listing;
+
+static bool list_builds(listing *list, jb_problem *problem, jb_work_choice choice)
+{
+    jb_plan *plan = list->plan;
+    list->kept++;
+    for (choice.flag_set = 0; choice.flag_set < plan->spec->flag_sets.count; choice.flag_set++) {
+        JB_EACH (arch, plan->spec->archs) {
+            jb_point *point;
+            choice.arch = *arch;
+            if (list->counting)
+                list->counted += jb_filters_keep(plan->filters, &choice, &plan->device);
+            else if (!add_filtered(plan, problem, &choice, &point, list->error))
+                return false;
+        }
+    }
+    if (list->counted <= JB_MOST_POINTS)
+        return jb_interrupt_check(list->error);
+    jb_error_set_at(list->error, choice.variant->place, "the spec has more than %d points",
+                    JB_MOST_POINTS);
+    return JB_HINT(list->error, "narrow it with 'where', or add 'search: {budget: 500}'");
+}
+
+static bool list_variant(listing *list, jb_problem *problem, const jb_variant *variant)
+{
+    const jb_spec *spec = list->plan->spec;
+    jb_evaluator *evaluator = &list->evaluators[variant - spec->variants.items];
+    odometer params = {variant->params, list->rows + spec->sizes.count,
+                       list->axes + variant->scope.size_count};
+    show_rows(&params);
+    do {
+        // `where` may allocate, and runs up to 10^8 times.
+        jb_arena scratch = {0};
+        bool kept;
+        evaluator->environment.arena = &scratch;
+        evaluator->unresolved = (jb_strings){0};
+        jb_evaluator_set_axes(evaluator, list->axes);
+        bool ok = jb_evaluate_where(evaluator, &kept);
+        jb_arena_free(&scratch);
+        if (!ok ||
+            (kept &&
+             !list_builds(list, problem,
+                          (jb_work_choice){.spec = spec, .variant = variant, .axes = list->axes})))
+            return false;
+    } while (advance(&params));
+    return true;
+}
+
+static bool list_problems(listing *list)
+{
+    jb_plan *plan = list->plan;
+    odometer sizes = {plan->spec->sizes, list->rows, list->axes};
+    show_rows(&sizes);
+    do {
+        jb_problem problem = {0};
+        if (!list_variant(list, &problem, plan->spec->baseline))
+            return false;
+        JB_EACH (variant, plan->spec->variants)
+            if (variant != plan->spec->baseline && !list_variant(list, &problem, variant))
+                return false;
+        if (problem.points.count > 0)
+            JB_PUSH(plan->arena, plan->problems, problem);
+    } while (advance(&sizes));
+    return true;
+}
+
+static double count_combinations(jb_axes axes)
+{
+    double count = 1;
+    JB_EACH (axis, axes)
+        count *= (double)axis->count;
+    return count;
+}
+
+static bool check_combinations(const jb_spec *spec, jb_error *error)
+{
+    double count = 0;
+    JB_EACH (variant, spec->variants)
+        count += count_combinations(variant->params);
+    count *=
+        count_combinations(spec->sizes) * (double)spec->flag_sets.count * (double)spec->archs.count;
+    if (count <= JB_MOST_COMBINATIONS)
+        return true;
+    jb_axes params = spec->baseline->params;
+    jb_error_set_at(error,
+                    params.count        ? params.items[0].place
+                    : spec->sizes.count ? spec->sizes.items[0].place
+                                        : spec->baseline->place,
+                    "the axes have %.3g combinations; the limit is %d", count,
+                    JB_MOST_COMBINATIONS);
+    return JB_HINT(error, "shorten an axis, or add 'search: {budget: 500}'");
+}
+
+static bool list_points(listing *list)
+{
+    const jb_spec *spec = list->plan->spec;
+    size_t most_names = 0;
+    list->evaluators = JB_NEW_ARRAY(&list->scratch, jb_evaluator, spec->variants.count);
+    for (size_t i = 0; i < spec->variants.count; i++) {
+        const jb_variant *variant = &spec->variants.items[i];
+        list->evaluators[i] =
+            jb_evaluator_make(&list->scratch, variant, &list->plan->device, list->error);
+        most_names =
+            variant->scope.names.count > most_names ? variant->scope.names.count : most_names;
+    }
+    list->axes = JB_NEW_ARRAY(&list->scratch, jb_value, most_names);
+    list->rows = JB_NEW_ARRAY(&list->scratch, int64_t, most_names);
+    list->counting = true;
+    if (!list_problems(list))
+        return false;
+    if (list->kept == 0) {
+        jb_error_set_at(list->error, spec->baseline->where.items[0]->place,
+                        "'where' leaves no point");
+        return JB_HINT(list->error, "no combination of the axes meets '%s'%s",
+                       spec->baseline->where.items[0]->text,
+                       spec->baseline->where.count > 1 ? " and the other conditions" : "");
+    }
+    list->counting = false;
+    return list_problems(list);
+}
+
+bool jb_plan_make(jb_arena *arena, const jb_spec *spec, const jb_device_facts *device,
+                  jb_filters filters, jb_plan **result, jb_error *error)
+{
+    if (spec->search)
+        return JB_FAIL_AT(error, spec->baseline->place,
+                          "'search' is not available in this version");
+    jb_plan *plan = *result = JB_NEW(arena, jb_plan);
+    *plan = (jb_plan){.arena = arena,
+                      .spec = spec,
+                      .device = *device,
+                      .filters = filters,
+                      .inputs = {.arena = arena}};
+    JB_PUSH(arena, plan->inputs.paths, spec->document->path);
+    jb_filters_mark(filters, spec);
+    listing list = {.plan = plan, .error = error};
+    bool ok = check_combinations(spec, error) && list_points(&list);
+    jb_arena_free(&list.scratch);
+    return ok;
+}

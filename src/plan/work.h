@@ -1,0 +1,97 @@
+// One point with every expression evaluated: what to build, allocate, launch and count.
+// A count is -1, and an amount NaN, where it depends on an unknown device.
+#pragma once
+
+#include "plan/evaluator.h"
+#include "plan/inputs.h"
+#include "spec/measure.h"
+
+typedef JB_LIST(jb_value) jb_values;
+
+typedef struct jb_work_part {
+    const char *path;
+    jb_values lanes;
+    int layout; // among the request's layouts; -1 for the whole of a built-in type
+} jb_work_part;
+
+enum { JB_MOST_TENSOR_RANK = 5 };
+
+typedef struct jb_tensor_map {
+    int buffer; // among the args
+    int rank, swizzle_bytes;
+    int64_t offset; // in elements
+    int64_t dims[JB_MOST_TENSOR_RANK], box[JB_MOST_TENSOR_RANK];
+    int64_t strides[JB_MOST_TENSOR_RANK]; // bytes, from the second dimension on; zeros if packed
+} jb_tensor_map;
+
+typedef struct jb_work_arg {
+    const jb_arg *spec;
+    jb_type type; // zero for an untyped value
+    int layout;   // among the request's layouts if the type is from the source; else -1
+    JB_LIST(jb_work_part) parts; // of a value
+    int64_t count;
+    const jb_data_file *init_file, *expect_file;
+    double rtol, atol; // NaN for the defaults
+    double outliers;
+    jb_tensor_map tensor_map;
+} jb_work_arg;
+
+// It has no padding, so it can be hashed as bytes.
+typedef struct jb_launch {
+    int64_t grid[3], block[3], cluster[3]; // a zero cluster is none
+    int64_t shared;
+    int carveout; // -1 for the driver's choice
+    int cooperative;
+} jb_launch;
+
+typedef struct jb_passed {
+    jb_value value;
+    const char *text; // as the spec writes it
+} jb_passed;
+
+typedef struct jb_work_step {
+    int kernel;              // among the request's kernels; -1 for a fill
+    JB_LIST(jb_passed) pass; // for a fill: the buffer, then the value
+    jb_launch launch;
+    bool untimed;
+} jb_work_step;
+
+typedef struct jb_metrics {
+    double bytes, flops, items; // NaN where not given
+} jb_metrics;
+
+typedef struct jb_work {
+    const jb_variant *variant;
+    const jb_value *values; // by slot; set for the axes and for what `init` and `expect` use
+    jb_request request;
+    bool buildable; // false if the request depends on an unknown device
+    JB_LIST(jb_work_arg) args;
+    JB_LIST(jb_work_step) steps;
+    jb_measure measure;
+    jb_metrics metrics;
+    jb_strings unresolved; // the unknown device facts that it depends on
+} jb_work;
+
+typedef struct jb_work_choice {
+    const jb_spec *spec;
+    const jb_variant *variant; // or a variant's reference
+    const jb_value *axes;      // sizes, then params
+    size_t flag_set;
+    jb_arch arch;
+} jb_work_choice;
+
+// `work` belongs to `arena`, and borrows from the spec and the inputs.
+bool jb_work_resolve(jb_arena *arena, const jb_work_choice *choice, const jb_device_facts *device,
+                     jb_inputs *inputs, jb_work *work, jb_error *error);
+
+// The args' part of that; private to plan/.
+bool jb_work_resolve_args(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
+                          jb_work *work);
+
+// The first timed launch, or NULL.
+const jb_work_step *jb_work_main_step(const jb_work *work);
+
+bool jb_launch_is_empty(const jb_launch *launch);
+
+// The work that `rank` divides the time by; 1 for time itself.
+double jb_metrics_for_rank(const jb_metrics *metrics, jb_rank rank);

@@ -1,0 +1,193 @@
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "plan/work.h"
+#include "spec/number.h"
+
+typedef struct resolving {
+    jb_evaluator *evaluator;
+    jb_arena *arena;
+    const jb_spec *spec;
+    jb_inputs *inputs;
+    jb_work *work;
+} resolving;
+
+static int ask_layout(const resolving *in, const char *type, const char *path)
+{
+    jb_request *request = &in->work->request;
+    JB_EACH (query, request->layouts)
+        if (strcmp(query->type, type) == 0 && strcmp(query->path, path) == 0)
+            return (int)(query - request->layouts.items);
+    JB_PUSH(in->arena, request->layouts, (jb_layout_query){type, path});
+    return (int)request->layouts.count - 1;
+}
+
+// Catches a mistyped built-in name without compiling anything.
+static bool check_source_type(const resolving *in, const jb_work_arg *arg)
+{
+    const jb_request *request = &in->work->request;
+    const char *name = arg->type.name, *text = request->source.text;
+    jb_error *error = in->evaluator->error;
+    if (strchr(name, '*')) {
+        jb_error_set_at(error, arg->spec->type->place, "'%s' is a pointer", name);
+        return JB_HINT(error, "give the element's type; 'count' makes it a buffer");
+    }
+    if (jb_scope_find(&in->work->variant->scope, name) >= 0 && request->defines.count == 0) {
+        jb_error_set_at(error, arg->spec->type->place, "'%s' is not a type", name);
+        return JB_HINT(error, "write $%s for its value", name);
+    }
+    bool may_exist = !jb_is_name(name) || !text || strstr(text, name) || strstr(text, "##");
+    JB_EACH (macro, request->defines)
+        may_exist |= strcmp(macro->name, name) == 0;
+    JB_EACH (flag, request->flags)
+        may_exist |= strstr(*flag, name) || strstr(*flag, "include");
+    if (may_exist || strstr(text, "include"))
+        return true;
+    jb_error_set_at(error, arg->spec->type->place,
+                    "'%s' is neither a built-in type nor in the source", name);
+    return jb_hint_nearest(error, name, jb_type_names(in->arena));
+}
+
+static bool resolve_type(const resolving *in, jb_work_arg *arg)
+{
+    const char *name = NULL;
+    if (!jb_evaluate_text(in->evaluator, arg->spec->type, &name))
+        return false;
+    in->work->buildable &= name || !arg->spec->type;
+    if (!name)
+        return true;
+    arg->type = jb_type_find(in->arena, name);
+    if (arg->type.scalar)
+        return true;
+    arg->layout = ask_layout(in, arg->type.name, "");
+    return check_source_type(in, arg);
+}
+
+static bool resolve_value(const resolving *in, jb_work_arg *arg)
+{
+    JB_EACH (part, arg->spec->value) {
+        jb_work_part resolved = {.path = part->path, .layout = arg->layout};
+        if (*part->path && arg->type.name)
+            resolved.layout = ask_layout(in, arg->type.name, part->path);
+        JB_EACH (lane, part->lanes) {
+            JB_PUSH(in->arena, resolved.lanes, (jb_value){0});
+            if (!jb_evaluate(in->evaluator, *lane, JB_LAST(resolved.lanes)))
+                return false;
+        }
+        JB_PUSH(in->arena, arg->parts, resolved);
+    }
+    jb_value converted;
+    return jb_evaluate_slot(in->evaluator,
+                            jb_scope_find(&in->work->variant->scope, arg->spec->name),
+                            arg->spec->place, &converted);
+}
+
+static bool resolve_contents(const resolving *in, const jb_contents *contents, jb_work_arg *arg,
+                             const jb_data_file **file)
+{
+    if (!contents)
+        return true;
+    jb_value value;
+    JB_EACH (slot, contents->uses)
+        if (!jb_evaluate_slot(in->evaluator, *slot, contents->place, &value))
+            return false;
+    const char *name = NULL;
+    jb_error *error = in->evaluator->error;
+    if (!jb_evaluate_text(in->evaluator, contents->file, &name))
+        return false;
+    return !name || !arg->type.name ||
+           (jb_inputs_data(in->inputs, jb_path_join(in->arena, in->spec->folder, name),
+                           contents->file->place, file, error) &&
+            jb_data_file_fit(*file, arg->type, &arg->count, contents->file->place, error));
+}
+
+static bool resolve_buffer(const resolving *in, jb_work_arg *arg)
+{
+    jb_evaluator *evaluator = in->evaluator;
+    const jb_arg *spec = arg->spec;
+    const char *outliers = NULL;
+    arg->count = -1;
+    if (!jb_evaluate_count(evaluator, spec->count, "count", 0, &arg->count) ||
+        !jb_evaluate_amount(evaluator, spec->rtol, "rtol", &arg->rtol) ||
+        !jb_evaluate_amount(evaluator, spec->atol, "atol", &arg->atol) ||
+        !jb_evaluate_text(evaluator, spec->outliers, &outliers) ||
+        (outliers &&
+         !jb_share_parse(outliers, spec->outliers->place, &arg->outliers, evaluator->error)))
+        return false;
+    if (arg->outliers >= 1)
+        return JB_FAIL_AT(evaluator->error, spec->outliers->place,
+                          "'outliers' must be below 100%%, or nothing is checked");
+    return resolve_contents(in, spec->init, arg, &arg->init_file) &&
+           resolve_contents(in, spec->expect, arg, &arg->expect_file);
+}
+
+static bool resolve_extents(const resolving *in, jb_exprs exprs, const char *what, int64_t *extents)
+{
+    for (size_t i = 0; i < exprs.count; i++)
+        if (!jb_evaluate_count(in->evaluator, exprs.items[i], what, 1, &extents[i]))
+            return false;
+    return true;
+}
+
+static bool resolve_swizzle(const resolving *in, const jb_template *pattern, int *bytes)
+{
+    jb_strings names =
+        jb_strings_of((const char *[]){"none", "32B", "64B", "128B", "0", "32", "64", "128", NULL});
+    const char *name = "none";
+    if (!jb_evaluate_text(in->evaluator, pattern, &name))
+        return false;
+    int found = name ? jb_strings_find(names, name) : 0;
+    if (found < 0)
+        return JB_FAIL_AT(in->evaluator->error, pattern->place,
+                          "'swizzle' is none, 32B, 64B or 128B, not '%s'", name);
+    *bytes = found % 4 ? 16 << found % 4 : 0;
+    return true;
+}
+
+static bool resolve_tensor_map(const resolving *in, jb_work_arg *arg)
+{
+    const jb_tensor_map_spec *spec = arg->spec->tensor_map;
+    jb_error *error = in->evaluator->error;
+    jb_value of;
+    if (!jb_evaluate(in->evaluator, spec->of, &of))
+        return false;
+    if (of.kind != JB_VALUE_BUFFER && of.kind != JB_VALUE_UNRESOLVED)
+        return JB_FAIL_AT(error, spec->of->place, "'of' must name a buffer, not '%s'",
+                          spec->of->text);
+    size_t rank = spec->dims.count;
+    if (spec->box.count != rank || (spec->strides.count > 0 && spec->strides.count != rank - 1)) {
+        jb_error_set_at(
+            error, arg->spec->place,
+            "the tensor map '%s' has %zu dims, so it needs %zu in 'box' and %zu in 'strides'",
+            arg->spec->name, rank, rank, rank - 1);
+        return JB_HINT(error, "list the innermost dimension first; strides are in bytes, and may "
+                              "be left out for packed rows");
+    }
+    jb_tensor_map *map = &arg->tensor_map;
+    map->buffer = of.arg;
+    map->offset = of.kind == JB_VALUE_BUFFER ? of.integer : 0;
+    map->rank = (int)rank;
+    return resolve_extents(in, spec->dims, "dims", map->dims) &&
+           resolve_extents(in, spec->box, "box", map->box) &&
+           resolve_extents(in, spec->strides, "strides", map->strides) &&
+           resolve_swizzle(in, spec->swizzle, &map->swizzle_bytes);
+}
+
+bool jb_work_resolve_args(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
+                          jb_work *work)
+{
+    resolving in = {evaluator, evaluator->environment.arena, spec, inputs, work};
+    work->args.items = JB_NEW_ARRAY(in.arena, jb_work_arg, work->variant->args.count);
+    JB_EACH (arg_spec, work->variant->args) {
+        jb_work_arg *arg = &work->args.items[work->args.count++];
+        *arg = (jb_work_arg){.spec = arg_spec, .layout = -1, .rtol = NAN, .atol = NAN};
+        bool ok = arg_spec->kind == JB_ARG_TENSOR_MAP ? resolve_tensor_map(&in, arg)
+                  : arg_spec->kind == JB_ARG_VALUE
+                      ? resolve_type(&in, arg) && resolve_value(&in, arg)
+                      : resolve_type(&in, arg) && resolve_buffer(&in, arg);
+        if (!ok)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,175 @@
+#include "results/groups.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis)
+{
+    if (axis->kind == JB_COLUMN_SIZE || axis->kind == JB_COLUMN_PARAM)
+        return jb_settings_get(axis->kind == JB_COLUMN_SIZE ? result->sizes : result->params,
+                               axis->name);
+    const char *word = axis->kind == JB_COLUMN_VARIANT    ? result->variant
+                       : axis->kind == JB_COLUMN_FLAG_SET ? result->flag_set
+                                                          : result->arch;
+    return word ? jb_value_word(word) : (jb_value){0};
+}
+
+static void add_axis(jb_arena *arena, jb_spec_group *spec, jb_column_kind kind, const char *name)
+{
+    JB_EACH (axis, spec->axes)
+        if (axis->kind == kind && strcmp(axis->name, name) == 0)
+            return;
+    jb_axis_column axis = {kind, name, false};
+    jb_value first = jb_result_axis(spec->points.items[0], &axis);
+    JB_EACH (point, spec->points)
+        axis.varies = axis.varies || !jb_value_equal(first, jb_result_axis(*point, &axis));
+    JB_PUSH(arena, spec->axes, axis);
+}
+
+static void find_axes(jb_arena *arena, jb_spec_group *spec)
+{
+    JB_EACH (point, spec->points)
+        JB_EACH (size, (*point)->sizes)
+            add_axis(arena, spec, JB_COLUMN_SIZE, size->name);
+    add_axis(arena, spec, JB_COLUMN_VARIANT, "variant");
+    JB_EACH (point, spec->points)
+        JB_EACH (param, (*point)->params)
+            add_axis(arena, spec, JB_COLUMN_PARAM, param->name);
+    add_axis(arena, spec, JB_COLUMN_FLAG_SET, "flag_set");
+    add_axis(arena, spec, JB_COLUMN_ARCH, "arch");
+}
+
+typedef struct ranked {
+    jb_result *point;
+    int tier;
+    double cost;
+    size_t position;
+} ranked;
+
+static int by_rank(const void *a, const void *b)
+{
+    const ranked *first = a, *second = b;
+    if (first->tier != second->tier)
+        return first->tier - second->tier;
+    if (first->cost < second->cost || first->cost > second->cost)
+        return first->cost < second->cost ? -1 : 1;
+    return (first->position > second->position) - (first->position < second->position);
+}
+
+static void rank(jb_problem_group *problem)
+{
+    enum { LEADER, TIED, TIMED, UNTIMED };
+    jb_arena scratch = {0};
+    size_t count = problem->points.count;
+    ranked *all = JB_NEW_ARRAY(&scratch, ranked, count);
+    for (size_t i = 0; i < count; i++) {
+        jb_result *point = problem->points.items[i];
+        double cost = jb_result_cost(point);
+        all[i] = (ranked){point,
+                          isnan(cost)      ? UNTIMED
+                          : !point->best   ? TIMED
+                          : point->contest ? LEADER
+                                           : TIED,
+                          cost, i};
+    }
+    qsort(all, count, sizeof *all, by_rank);
+    for (size_t i = 0; i < count; i++)
+        problem->points.items[i] = all[i].point;
+    problem->leader = all[0].tier <= TIED ? all[0].point : NULL;
+    jb_arena_free(&scratch);
+}
+
+// A sum, since files may list the same sizes in another order.
+static jb_hash hash_sizes(jb_settings sizes)
+{
+    jb_arena scratch = {0};
+    jb_hash sum = {0};
+    JB_EACH (size, sizes) {
+        jb_hash one = jb_hash_of_string(size->name);
+        jb_hash_add_string(&one, jb_value_text(&scratch, size->value));
+        sum = (jb_hash){sum.low + one.low, sum.high + one.high};
+    }
+    jb_arena_free(&scratch);
+    return sum;
+}
+
+// The position that `key` was given, which is `next` if it is new.
+static size_t position_of(jb_arena *arena, jb_map *positions, jb_hash key, size_t next)
+{
+    const size_t *known = jb_map_get(positions, key);
+    if (!known)
+        jb_map_put(arena, positions, key, JB_CLONE(arena, &next));
+    return known ? *known : next;
+}
+
+static void find_problems(jb_arena *arena, jb_spec_group *spec)
+{
+    jb_map positions = {0};
+    JB_EACH (point, spec->points) {
+        size_t at =
+            position_of(arena, &positions, hash_sizes((*point)->sizes), spec->problems.count);
+        if (at == spec->problems.count)
+            JB_PUSH(arena, spec->problems, (jb_problem_group){.sizes = (*point)->sizes});
+        JB_PUSH(arena, spec->problems.items[at].points, *point);
+    }
+    JB_EACH (problem, spec->problems)
+        rank(problem);
+}
+
+jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
+{
+    jb_groups groups = {0};
+    jb_map positions = {0};
+    JB_EACH (point, results->points) {
+        size_t at =
+            position_of(arena, &positions, jb_hash_of_string((*point)->spec), groups.specs.count);
+        if (at == groups.specs.count)
+            JB_PUSH(arena, groups.specs, (jb_spec_group){.name = (*point)->spec});
+        JB_PUSH(arena, groups.specs.items[at].points, *point);
+        jb_map_put(arena, &groups.by_id, jb_hash_of_string((*point)->id), *point);
+    }
+    JB_EACH (spec, groups.specs) {
+        find_axes(arena, spec);
+        find_problems(arena, spec);
+    }
+    return groups;
+}
+
+const jb_result *jb_groups_find(const jb_groups *groups, const char *id)
+{
+    return jb_map_get(&groups->by_id, jb_hash_of_string(id));
+}
+
+static void add_labels(jb_text *text, const jb_spec_group *spec, const jb_result *result,
+                       bool sizes)
+{
+    JB_EACH (axis, spec->axes) {
+        jb_value value = jb_result_axis(result, axis);
+        if (!axis->varies || value.kind == JB_VALUE_NONE || (axis->kind == JB_COLUMN_SIZE) != sizes)
+            continue;
+        jb_text_separate(text, " ");
+        if (axis->kind == JB_COLUMN_SIZE || axis->kind == JB_COLUMN_PARAM)
+            jb_text_printf(text, "%s=", axis->name);
+        jb_text_add(text, jb_value_label(text->arena, value));
+    }
+}
+
+const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb_result *result,
+                            bool with_sizes)
+{
+    jb_text text = {.arena = arena};
+    if (with_sizes)
+        add_labels(&text, spec, result, true);
+    add_labels(&text, spec, result, false);
+    bool is_named = result->variant && strcmp(result->variant, "default") != 0;
+    return text.data ? text.data : is_named ? result->variant : spec->name;
+}
+
+const char *jb_problem_label(jb_arena *arena, const jb_spec_group *spec,
+                             const jb_problem_group *problem)
+{
+    jb_text text = {.arena = arena};
+    add_labels(&text, spec, problem->points.items[0], true);
+    return jb_text_string(&text);
+}

@@ -1,0 +1,55 @@
+// Results arranged as reports show them: by spec, then by problem, ranked.
+// Groups belong to the arena given, and borrow the points.
+#pragma once
+
+#include "base/hash.h"
+#include "results/results.h"
+
+typedef enum jb_column_kind {
+    JB_COLUMN_SIZE,
+    JB_COLUMN_VARIANT,
+    JB_COLUMN_PARAM,
+    JB_COLUMN_FLAG_SET,
+    JB_COLUMN_ARCH
+} jb_column_kind;
+
+// An axis, as a column of a report.
+typedef struct jb_axis_column {
+    jb_column_kind kind;
+    const char *name;
+    bool varies; // among the spec's points
+} jb_axis_column;
+
+typedef struct jb_problem_group {
+    jb_settings sizes;
+    jb_result_list points;   // the leader, then by cost; then those without a time, as planned
+    const jb_result *leader; // NULL if none is marked best
+} jb_problem_group;
+
+typedef struct jb_spec_group {
+    const char *name;
+    JB_LIST(jb_axis_column) axes; // in the order of jb_column_kind
+    JB_LIST(jb_problem_group) problems;
+    jb_result_list points; // as planned
+} jb_spec_group;
+
+typedef struct jb_groups {
+    JB_LIST(jb_spec_group) specs;
+    jb_map by_id;
+} jb_groups;
+
+jb_groups jb_results_group(jb_arena *arena, const jb_results *results);
+
+// NULL if there is no such point.
+const jb_result *jb_groups_find(const jb_groups *groups, const char *id);
+
+// JB_VALUE_NONE where the point lacks that axis.
+jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis);
+
+// Names a point by the axes that vary: "tiled BM=64 fast". `with_sizes` adds the problem's.
+const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb_result *result,
+                            bool with_sizes);
+
+// "n=1Mi", or "" if no size varies.
+const char *jb_problem_label(jb_arena *arena, const jb_spec_group *spec,
+                             const jb_problem_group *problem);

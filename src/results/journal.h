@@ -1,0 +1,25 @@
+// A log of finished points beside the results file, so that a run that is cut short can go on.
+// It is a header line, then a line of JSON for each point; a later line for an id replaces an
+// earlier one. Threads may append at the same time.
+#pragma once
+
+#include "results/results.h"
+
+typedef struct jb_journal jb_journal;
+
+// RESULTS.journal.
+const char *jb_journal_path(jb_arena *arena, const char *results_path);
+
+// Locks the journal and starts it afresh; with `earlier`, keeps it and adds its points there.
+// The journal and those points belong to `arena`.
+bool jb_journal_open(jb_arena *arena, const char *results_path, jb_result_list *earlier,
+                     jb_journal **journal, jb_error *error);
+
+bool jb_journal_append(jb_journal *journal, const jb_result *result, jb_error *error);
+
+// `discard` deletes it, once a whole results file has taken its place. Takes NULL.
+void jb_journal_close(jb_journal *journal, bool discard);
+
+// Reads a journal's text. Damaged lines, such as a torn last one, are passed over.
+bool jb_journal_parse(jb_arena *arena, const char *path, jb_bytes text, jb_result_list *points,
+                      jb_error *error);

@@ -1,0 +1,138 @@
+// What a run found, as plain data: the model behind the results file and every report.
+// All of it belongs to the arena that it was made or read in. A part that doesn't apply is NULL,
+// an unknown real is NaN, and an unknown count is -1.
+#pragma once
+
+#include "base/shape.h"
+#include "base/value.h"
+#include "stats/ratio.h"
+
+enum { JB_RESULTS_VERSION = 1 };
+
+typedef enum jb_status {
+    JB_STATUS_PLANNED,
+    JB_STATUS_COMPILED,
+    JB_STATUS_OK,
+    JB_STATUS_WRONG,
+    JB_STATUS_COMPILE_ERROR,
+    JB_STATUS_BAD_ARGUMENTS,
+    JB_STATUS_SKIPPED,
+    JB_STATUS_CRASHED,
+    JB_STATUS_TIMEOUT,
+    JB_STATUS_COUNT,
+} jb_status;
+
+extern const char *const jb_status_names[]; // ends with NULL
+
+// Whether it makes the exit code 1.
+bool jb_status_is_finding(jb_status status);
+
+// Of the first timed launch.
+typedef struct jb_launch_record {
+    int64_t grid[3], block[3];
+    int64_t shared;
+    int64_t launches; // timed ones in an execution
+} jb_launch_record;
+
+typedef struct jb_build_record {
+    jb_strings options;
+    int64_t registers, shared_bytes, stack_bytes, spill_bytes, code_bytes;
+    const char *code_hash;
+    double compile_ms;
+    bool cached;
+    double load_ms, first_launch_ms;
+    double occupancy; // resident warps over the most that an SM holds, from 0 to 1
+} jb_build_record;
+
+typedef struct jb_verify_record {
+    const char *against; // expect, file, reference, baseline or none
+    double max_abs, max_rel, max_ulp;
+} jb_verify_record;
+
+typedef struct jb_time_record {
+    double median, mean, min, max, stddev;
+    jb_reals samples; // in the order taken
+} jb_time_record;
+
+typedef struct jb_rates_record {
+    double gb_per_s, gflop_per_s, items_per_s, percent_of_peak;
+} jb_rates_record;
+
+typedef struct jb_versus_record {
+    const char *baseline; // the other point's id
+    double ratio, low, high;
+    jb_verdict verdict;
+    const char *fingerprint; // the other point's, when they were compared
+} jb_versus_record;
+
+typedef struct jb_energy_record {
+    double joules, watts; // of the whole card, over executions back to back
+} jb_energy_record;
+
+typedef struct jb_result {
+    const char *id, *spec, *variant;
+    jb_settings sizes, params;
+    const char *flag_set, *arch;
+    jb_status status;
+    const char *message;
+    bool best;
+    bool yardstick;
+    const char *rank; // time, bytes, flops or items
+    jb_launch_record *launch;
+    jb_settings measure;
+    jb_build_record *build;
+    jb_verify_record *verify;
+    jb_time_record *time_us;
+    jb_rates_record *rates;
+    jb_versus_record *versus;
+    jb_versus_record *versus_leader; // for points that were raced against the problem's leader
+    const char *identical_to;        // the id of an earlier point with the same code and launch
+    jb_energy_record *energy;
+    struct jb_parity_record *parity; // see parity.h
+    jb_strings unresolved;           // device facts that it depends on and that were unknown
+    jb_strings warnings;
+    const char *fingerprint; // of all that the measurement depends on, for --resume
+    const char *contest;     // marks a leader: a hash of the fingerprints that it was chosen among
+} jb_result;
+
+typedef struct jb_range_record {
+    double min, max;
+} jb_range_record;
+
+// Read through NVML while samples were taken.
+typedef struct jb_conditions_record {
+    jb_range_record sm_clock_mhz, memory_clock_mhz, power_w, temperature_c;
+} jb_conditions_record;
+
+typedef struct jb_environment_record {
+    const char *jitbench, *command, *started;
+    const char *gpu, *driver, *nvrtc, *nvcc, *timer;
+    int64_t seed;
+    int64_t compute_capability, sm_count, l2_bytes;
+    double peak_gb_per_s;
+    jb_conditions_record *conditions;
+} jb_environment_record;
+
+typedef JB_LIST(jb_result *) jb_result_list;
+
+typedef struct jb_results {
+    bool complete;
+    jb_environment_record environment;
+    jb_strings warnings; // about the run as a whole
+    jb_strings notes;    // sentences that every report shows
+    jb_result_list points;
+} jb_results;
+
+// The JSON form of each part. jb_results_shape leaves out the points, which are streamed.
+extern const jb_shape jb_result_shape, jb_results_shape, jb_build_record_shape;
+
+jb_results jb_results_make(void);
+
+// Summarises a copy of the samples.
+jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples);
+
+// What points are ranked by: the median time, or time for a unit of work. NaN without a time.
+double jb_result_cost(const jb_result *result);
+
+// Whether any point is a finding or a parity failure, or every point was skipped.
+bool jb_results_have_finding(const jb_results *results);

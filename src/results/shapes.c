@@ -1,0 +1,83 @@
+// The results file's fields. Released files must keep opening: add fields, never rename or retype
+// one.
+#include "results/members.h"
+#include "results/parity.h"
+
+static const jb_shape status_shape = JB_ENUM_SHAPE(jb_status, jb_status_names);
+static const jb_shape verdict_shape = JB_ENUM_SHAPE(jb_verdict, jb_verdict_names);
+
+#define RECORD jb_launch_record
+static const jb_shape launch_shape =
+    JB_STRUCT_SHAPE(RECORD, JB_TRIPLE(RECORD, grid, jb_shape_count),
+                    JB_TRIPLE(RECORD, block, jb_shape_count), COUNT(shared), COUNT(launches));
+#undef RECORD
+
+#define RECORD jb_build_record
+const jb_shape jb_build_record_shape = JB_STRUCT_SHAPE(
+    RECORD, STRINGS(options), COUNT(registers), COUNT(shared_bytes), COUNT(stack_bytes),
+    COUNT(spill_bytes), COUNT(code_bytes), STRING(code_hash), REAL(compile_ms), BOOLEAN(cached),
+    REAL(load_ms), REAL(first_launch_ms), REAL(occupancy));
+#undef RECORD
+
+#define RECORD jb_verify_record
+static const jb_shape verify_shape =
+    JB_STRUCT_SHAPE(RECORD, STRING(against), REAL(max_abs), REAL(max_rel), REAL(max_ulp));
+#undef RECORD
+
+#define RECORD jb_time_record
+static const jb_shape time_shape =
+    JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, median, jb_shape_real), REAL(mean), REAL(min),
+                    REAL(max), REAL(stddev), JB_MANY(RECORD, samples, jb_shape_real));
+#undef RECORD
+
+#define RECORD jb_rates_record
+static const jb_shape rates_shape = JB_STRUCT_SHAPE(RECORD, REAL(gb_per_s), REAL(gflop_per_s),
+                                                    REAL(items_per_s), REAL(percent_of_peak));
+#undef RECORD
+
+#define RECORD jb_versus_record
+static const jb_shape versus_shape =
+    JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, baseline, jb_shape_string), REAL(ratio), REAL(low),
+                    REAL(high), JB_ONE(RECORD, verdict, verdict_shape), STRING(fingerprint));
+#undef RECORD
+
+#define RECORD jb_energy_record
+static const jb_shape energy_shape = JB_STRUCT_SHAPE(RECORD, REAL(joules), REAL(watts));
+#undef RECORD
+
+#define RECORD jb_result
+const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
+    RECORD, JB_REQUIRED(RECORD, id, jb_shape_string), JB_REQUIRED(RECORD, spec, jb_shape_string),
+    STRING(variant), SETTINGS(sizes), SETTINGS(params), STRING(flag_set), STRING(arch),
+    JB_REQUIRED(RECORD, status, status_shape), STRING(message), BOOLEAN(best), BOOLEAN(yardstick),
+    STRING(rank), PART(launch, launch_shape), SETTINGS(measure), PART(build, jb_build_record_shape),
+    PART(verify, verify_shape), PART(time_us, time_shape), PART(rates, rates_shape),
+    PART(versus, versus_shape), PART(versus_leader, versus_shape), STRING(identical_to),
+    PART(energy, energy_shape), PART(parity, jb_parity_record_shape), STRINGS(unresolved),
+    STRINGS(warnings), STRING(fingerprint), STRING(contest));
+#undef RECORD
+
+#define RECORD jb_range_record
+static const jb_shape range_shape = JB_STRUCT_SHAPE(RECORD, REAL(min), REAL(max));
+#undef RECORD
+
+#define RECORD jb_conditions_record
+static const jb_shape conditions_shape = JB_STRUCT_SHAPE(
+    RECORD, JB_ONE(RECORD, sm_clock_mhz, range_shape),
+    JB_ONE(RECORD, memory_clock_mhz, range_shape), JB_ONE(RECORD, power_w, range_shape),
+    JB_ONE(RECORD, temperature_c, range_shape));
+#undef RECORD
+
+#define RECORD jb_environment_record
+static const jb_shape environment_shape =
+    JB_STRUCT_SHAPE(RECORD, STRING(jitbench), STRING(command), STRING(started), STRING(gpu),
+                    STRING(driver), STRING(nvrtc), STRING(nvcc), STRING(timer),
+                    JB_ONE(RECORD, seed, jb_shape_int), COUNT(compute_capability), COUNT(sm_count),
+                    COUNT(l2_bytes), REAL(peak_gb_per_s), PART(conditions, conditions_shape));
+#undef RECORD
+
+#define RECORD jb_results
+const jb_shape jb_results_shape =
+    JB_STRUCT_SHAPE(RECORD, BOOLEAN(complete), JB_ONE(RECORD, environment, environment_shape),
+                    STRINGS(warnings), STRINGS(notes));
+#undef RECORD

@@ -1,0 +1,284 @@
+// `sizes` and `params`: lists, ranges, and names that move together.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "spec/number.h"
+#include "spec/reader.h"
+
+enum { MOST_LISTED_VALUES = 1000000 };
+
+typedef JB_LIST(jb_value) value_list;
+
+jb_value jb_axis_value(const jb_axis *axis, int64_t row, size_t column)
+{
+    if (!axis->values)
+        return jb_value_int((int64_t)((uint64_t)axis->from + (uint64_t)row * (uint64_t)axis->step));
+    return axis->values[(size_t)row * axis->names.count + column];
+}
+
+// 1e6 and 1000000.0 are counts to those who write them, but 2.0 is meant to divide as a double.
+static bool read_literal(jb_reader *reader, const char *axis, const jb_node *node, jb_value *value)
+{
+    int64_t whole;
+    if (!jb_node_expect(node, JB_NODE_SCALAR, axis, reader->error) ||
+        !jb_literal_parse(node->text, node->place, value, reader->error))
+        return false;
+    if (value->kind == JB_VALUE_WORD && strpbrk(node->text, "\n\t"))
+        return JB_FAIL_AT(reader->error, node->place, "a value of '%s' must be on one line", axis);
+    if (value->kind == JB_VALUE_REAL && jb_value_to_int(*value, &whole) &&
+        (!strchr(node->text, '.') || fabs(value->real) >= 1000))
+        *value = jb_value_int(whole);
+    return true;
+}
+
+static bool read_bound(jb_reader *reader, const jb_node *range, const char *name, jb_value *value)
+{
+    const jb_node *node = jb_node_get(range, name);
+    if (!node) {
+        jb_error_set_at(reader->error, range->place, "this range has no '%s'", name);
+        return JB_HINT(reader->error,
+                       "write {from: 1Ki, to: 1Mi, times: 4} or {from: 32, to: 256, step: 32}");
+    }
+    return read_literal(reader, name, node, value) &&
+           (value->kind == JB_VALUE_INT || value->kind == JB_VALUE_REAL ||
+            JB_FAIL_AT(reader->error, node->place, "'%s' must be a number, not '%s'", name,
+                       node->text));
+}
+
+static bool span_evenly(jb_reader *reader, jb_axis *axis, int64_t from, int64_t to, int64_t step)
+{
+    int64_t distance;
+    if (__builtin_sub_overflow(to, from, &distance) || distance == INT64_MAX ||
+        distance <= -INT64_MAX)
+        return JB_FAIL_AT(reader->error, axis->place, "the range of '%s' is too wide",
+                          axis->names.items[0]);
+    axis->from = from;
+    axis->step = step;
+    axis->count = distance != 0 && (distance < 0) != (step < 0) ? 0 : distance / step + 1;
+    return true;
+}
+
+static void list_whole_powers(jb_reader *reader, value_list *values, int64_t from, int64_t to,
+                              int64_t factor)
+{
+    for (bool overflow = false; !overflow && from <= to;
+         overflow = __builtin_mul_overflow(from, factor, &from))
+        JB_PUSH(reader->arena, *values, jb_value_int(from));
+}
+
+static void list_reals(jb_reader *reader, value_list *values, double from, double to, double stride,
+                       bool geometric)
+{
+    // Rounding must neither lose the last value nor turn 0.3 into 0.30000000000000004.
+    double steps = geometric ? log(to / from) / log(stride) : (to - from) / stride;
+    for (int i = 0; i <= steps + 1e-9 && i <= MOST_LISTED_VALUES; i++) {
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.14g",
+                 geometric ? from * pow(stride, i) : from + i * stride);
+        JB_PUSH(reader->arena, *values, jb_value_real(strtod(digits, NULL)));
+    }
+}
+
+static bool read_range(jb_reader *reader, const jb_node *range, jb_axis *axis, value_list *values)
+{
+    jb_strings keys = jb_strings_of((const char *[]){"from", "to", "step", "times", NULL});
+    JB_EACH (pair, range->pairs) {
+        if (jb_strings_find(keys, pair->key->text) < 0) {
+            jb_error_set_at(reader->error, pair->key->place, "a range has no key '%s'",
+                            pair->key->text);
+            return jb_hint_nearest(reader->error, pair->key->text, keys);
+        }
+    }
+    const jb_node *times = jb_node_get(range, "times"), *step = jb_node_get(range, "step");
+    if (times && step)
+        return JB_FAIL_AT(reader->error, step->place, "'step' and 'times' cannot both be set");
+    jb_value from, to, stride = jb_value_int(1);
+    if (!read_bound(reader, range, "from", &from) || !read_bound(reader, range, "to", &to) ||
+        ((times || step) && !read_bound(reader, range, times ? "times" : "step", &stride)))
+        return false;
+    if (times ? jb_value_to_real(stride) <= 1 || jb_value_to_real(from) <= 0
+              : jb_value_to_real(stride) == 0) {
+        jb_error_set_at(reader->error,
+                        (times  ? times
+                         : step ? step
+                                : range)
+                            ->place,
+                        "the range of '%s' never ends", axis->names.items[0]);
+        return JB_HINT(reader->error, "%s",
+                       times ? "'times' must be above 1, and 'from' above 0"
+                             : "'step' cannot be 0");
+    }
+    if (from.kind == JB_VALUE_REAL || to.kind == JB_VALUE_REAL || stride.kind == JB_VALUE_REAL)
+        list_reals(reader, values, jb_value_to_real(from), jb_value_to_real(to),
+                   jb_value_to_real(stride), times);
+    else if (times)
+        list_whole_powers(reader, values, from.integer, to.integer, stride.integer);
+    else
+        return span_evenly(reader, axis, from.integer, to.integer, stride.integer);
+    return values->count <= MOST_LISTED_VALUES ||
+           JB_FAIL_AT(reader->error, range->place, "this range has more than %d values",
+                      MOST_LISTED_VALUES);
+}
+
+static bool read_rows(jb_reader *reader, const jb_node *node, const jb_axis *axis,
+                      value_list *values)
+{
+    size_t width = axis->names.count;
+    jb_nodes rows = jb_node_items(reader->arena, node);
+    JB_EACH (row, rows) {
+        if (width > 1 && ((*row)->kind != JB_NODE_LIST || (*row)->items.count != width)) {
+            jb_error_set_at(reader->error, (*row)->place, "each row of '%s' must list %zu values",
+                            jb_strings_join(reader->arena, axis->names, ", "), width);
+            return JB_HINT(reader->error, "write \"m, n\": [[64, 128], [256, 32]]");
+        }
+        for (size_t column = 0; column < width; column++) {
+            JB_PUSH(reader->arena, *values, (jb_value){0});
+            if (!read_literal(reader, axis->names.items[column],
+                              width > 1 ? (*row)->items.items[column] : *row, JB_LAST(*values)))
+                return false;
+        }
+    }
+    return true;
+}
+
+// In [0.5, 1, 2] the 1 is a double too.
+static void unify_numbers(jb_axis *axis)
+{
+    size_t width = axis->names.count, total = (size_t)axis->count * width;
+    for (size_t column = 0; column < width; column++) {
+        bool any_real = false;
+        for (size_t at = column; at < total; at += width)
+            any_real |= axis->values[at].kind == JB_VALUE_REAL;
+        for (size_t at = column; any_real && at < total; at += width)
+            if (axis->values[at].kind == JB_VALUE_INT)
+                axis->values[at] = jb_value_real((double)axis->values[at].integer);
+    }
+}
+
+// Keeps the first of equal rows, and gives the text of one that it dropped, or NULL.
+static const char *drop_repeats(jb_arena *arena, jb_axis *axis)
+{
+    jb_arena scratch = {0};
+    jb_map seen = {0};
+    const char *repeated = NULL;
+    size_t width = axis->names.count, kept = 0;
+    for (size_t row = 0; row < (size_t)axis->count; row++) {
+        jb_hash key = {0};
+        for (size_t column = 0; column < width; column++) {
+            jb_value value = axis->values[row * width + column];
+            jb_hash_add_int(&key, value.kind);
+            jb_hash_add_hash(&key, value.kind == JB_VALUE_WORD
+                                       ? jb_hash_of_string(value.word)
+                                       : (jb_hash){(uint64_t)value.integer, 0});
+        }
+        if (!jb_map_get(&seen, key))
+            memmove(axis->values + kept++ * width, axis->values + row * width,
+                    width * sizeof *axis->values);
+        else if (!repeated)
+            repeated = jb_value_text(arena, axis->values[row * width]);
+        jb_map_put(&scratch, &seen, key, axis);
+    }
+    axis->count = (int64_t)kept;
+    jb_arena_free(&scratch);
+    return repeated;
+}
+
+static bool read_axis(jb_reader *reader, const jb_node *node, jb_axis *axis)
+{
+    value_list values = {0};
+    bool is_range = node->kind == JB_NODE_MAP && axis->names.count == 1;
+    if (!(is_range ? read_range(reader, node, axis, &values)
+                   : read_rows(reader, node, axis, &values)))
+        return false;
+    const char *repeated = NULL;
+    if (values.count > 0) {
+        axis->values = values.items;
+        axis->count = (int64_t)(values.count / axis->names.count);
+        unify_numbers(axis);
+        repeated = drop_repeats(reader->arena, axis);
+    }
+    if (repeated)
+        return JB_FAIL_AT(reader->error, node->place, "the axis '%s' has the value %s twice",
+                          axis->names.items[0], repeated);
+    if (axis->count > 0)
+        return true;
+    jb_error_set_at(reader->error, axis->place, "the axis '%s' is empty", axis->names.items[0]);
+    return JB_HINT(reader->error, "%s",
+                   is_range ? "'to' must lie beyond 'from'" : "give it a value or a list");
+}
+
+static bool read_axes(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
+{
+    if (!jb_node_expect(node, JB_NODE_MAP, key->name, reader->error))
+        return false;
+    JB_EACH (pair, node->pairs) {
+        jb_axis axis = {.names = jb_string_split(reader->arena, pair->key->text, ','),
+                        .place = pair->key->place};
+        JB_EACH (name, axis.names)
+            if (!jb_read_name(reader, *name, axis.place))
+                return false;
+        if (!read_axis(reader, pair->value, &axis))
+            return false;
+        JB_PUSH(reader->arena, *(jb_axes *)target, axis);
+    }
+    return true;
+}
+
+const jb_form jb_form_axes = {
+    read_axes,
+    "{\"type\": \"object\", \"additionalProperties\": {\"anyOf\": ["
+    "{\"type\": [\"string\", \"number\", \"boolean\", \"array\", \"null\"]}, "
+    "{\"type\": \"object\", \"additionalProperties\": false, \"required\": [\"from\", \"to\"], "
+    "\"properties\": {\"from\": {}, \"to\": {}, \"step\": {}, \"times\": {}}}]}}"};
+
+// The rest of a group goes on moving together when one of its names is set apart.
+static void remove_column(jb_arena *arena, jb_axis *axis, size_t column)
+{
+    size_t width = axis->names.count, kept = 0;
+    for (size_t at = 0; at < (size_t)axis->count * width; at++)
+        if (at % width != column)
+            axis->values[kept++] = axis->values[at];
+    memmove(axis->names.items + column, axis->names.items + column + 1,
+            (width - column - 1) * sizeof *axis->names.items);
+    axis->names.count--;
+    drop_repeats(arena, axis);
+}
+
+static bool read_override(jb_reader *reader, const jb_override *override, jb_axis *axis)
+{
+    jb_node *list = jb_node_new(reader->arena, JB_NODE_LIST, (jb_place){0});
+    jb_strings texts = jb_string_split(reader->arena, override->values, ',');
+    JB_EACH (text, texts)
+        JB_PUSH(reader->arena, list->items,
+                **text ? jb_node_new_scalar(reader->arena, *text, list->place)
+                       : jb_node_new(reader->arena, JB_NODE_NULL, list->place));
+    JB_PUSH(reader->arena, axis->names, override->name);
+    return read_axis(reader, list, axis) ||
+           JB_FAIL(reader->error, JB_EXIT_USAGE, "--set %s=%s: %s", override->name,
+                   override->values, reader->error->message);
+}
+
+bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overrides)
+{
+    JB_EACH (override, overrides->axes) {
+        for (size_t i = 0, count = axes->count; i < count; i++) {
+            jb_axis *axis = &axes->items[i], replacement = {0};
+            int column = jb_strings_find(axis->names, override->name);
+            if (column < 0)
+                continue;
+            if (!read_override(reader, override, &replacement))
+                return false;
+            override->used = true;
+            replacement.place = axis->place;
+            if (axis->names.count == 1) {
+                *axis = replacement;
+            } else {
+                remove_column(reader->arena, axis, (size_t)column);
+                JB_PUSH(reader->arena, *axes, replacement);
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,99 @@
+#include "spec/flags.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool jb_flags_split(jb_arena *arena, const char *text, jb_place place, jb_strings *words,
+                    jb_error *error)
+{
+    jb_text word = {.arena = arena};
+    char quote = 0;
+    size_t depth = 0;
+    for (const char *at = text;; at++) {
+        if (!*at || (isspace((unsigned char)*at) && !quote && depth == 0)) {
+            if (word.length > 0)
+                JB_PUSH(arena, *words, word.data);
+            if (!*at)
+                return !quote ||
+                       JB_FAIL_AT(error, place, "a quote is not closed in the flags '%s'", text);
+            word = (jb_text){.arena = arena};
+        } else if (depth == 0 && (quote ? *at == quote : *at == '"' || *at == '\'')) {
+            quote = (char)(quote ? 0 : *at);
+        } else if (*at == '\\' && at[1] && quote != '\'' && depth == 0) {
+            at++;
+            jb_text_append(&word, at, *at != '\n');
+        } else {
+            depth += *at == '(' && (depth > 0 || (at > text && at[-1] == '$'));
+            depth -= *at == ')' && depth > 0;
+            jb_text_append(&word, at, 1);
+        }
+    }
+}
+
+static bool is_among(const char *word, const char *const *flags)
+{
+    size_t length = strcspn(word, "=");
+    for (; *flags; flags++)
+        if (strlen(*flags) == length && strncmp(word, *flags, length) == 0)
+            return true;
+    return false;
+}
+
+static bool check_word(const char *word, jb_place place, jb_error *error)
+{
+    static const char *const targets[] = {
+        "-arch", "--gpu-architecture", "-gencode", "--generate-code", "-code", "--gpu-code", NULL};
+    static const char *const outputs[] = {
+        "-o",   "--output-file", "-c",      "--compile",        "-cubin",  "--cubin",
+        "-ptx", "--ptx",         "-fatbin", "--fatbin",         "-shared", "--shared",
+        "-E",   "-dc",           "-dlto",   "--dlink-time-opt", NULL};
+    if (is_among(word, targets)) {
+        jb_error_set_at(error, place, "'%s' cannot be among the flags", word);
+        return JB_HINT(error, "name the target with 'arch: sm_90' or --arch");
+    }
+    if (is_among(word, outputs)) {
+        jb_error_set_at(error, place,
+                        "'%s' cannot be among the flags: jitbench chooses what the compiler writes",
+                        word);
+        return JB_HINT(
+            error,
+            "remove it; 'arch' chooses between cubin and PTX, and 'compile --keep DIR' saves them");
+    }
+    if (strcmp(word, "--use-fast-math") == 0 || strcmp(word, "-use-fast-math") == 0) {
+        jb_error_set_at(error, place, "neither compiler knows '%s'", word);
+        return JB_HINT(error, "did you mean '--use_fast_math'?");
+    }
+    return true;
+}
+
+// A space ends a word before another flag, or after a flag that has no value yet.
+static size_t word_length(const char *at)
+{
+    size_t length = strcspn(at, " \t\n");
+    bool has_value = *at != '-' || memchr(at, '=', length) || (length > 2 && strchr("IDUL", at[1]));
+    while (has_value && at[length]) {
+        size_t next = length + strspn(at + length, " \t\n");
+        if (!at[next] ||
+            (at[next] == '-' && (jb_is_name_start(at[next + 1]) || at[next + 1] == '-')))
+            break;
+        length = next + strcspn(at + next, " \t\n");
+    }
+    return length;
+}
+
+bool jb_flags_add(jb_arena *arena, jb_strings *words, const char *item, jb_place place,
+                  jb_error *error)
+{
+    while (*(item += strspn(item, " \t\n"))) {
+        size_t length = word_length(item);
+        const char *word = jb_string_slice(arena, item, length);
+        // What follows -Xptxas or -Xcompiler is that tool's business.
+        const char *previous = words->count > 0 ? *JB_LAST(*words) : "";
+        bool forwarded = jb_string_starts(previous, "-X") && !strchr(previous, '=');
+        if (!forwarded && !check_word(word, place, error))
+            return false;
+        JB_PUSH(arena, *words, word);
+        item += length;
+    }
+    return true;
+}

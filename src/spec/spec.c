@@ -1,0 +1,220 @@
+// The top level, and the variants and reference that inherit from it.
+#include "spec/spec.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "spec/reader.h"
+#include "spec/yaml.h"
+
+enum { MOST_VARIANTS = 1000 };
+
+typedef struct loading {
+    jb_reader reader;
+    jb_spec *spec;
+    jb_spec_overrides *overrides;
+    const jb_node *inherited; // the top level's work keys
+    const jb_node *warned_code;
+} loading;
+
+// The pairs of `map` whose key is, or is not, among `keys`.
+static const jb_node *select_pairs(jb_arena *arena, const jb_node *map, const char *const *keys,
+                                   bool among)
+{
+    jb_node *selected = jb_node_new(arena, JB_NODE_MAP, map->place);
+    JB_EACH (pair, map->pairs)
+        if ((jb_strings_find(jb_strings_of(keys), pair->key->text) >= 0) == among)
+            JB_PUSH(arena, selected->pairs, *pair);
+    return selected;
+}
+
+static bool read_top_level(loading *load, const jb_node *root)
+{
+    jb_reader *reader = &load->reader;
+    if (root->kind != JB_NODE_MAP) {
+        jb_error_set_at(reader->error, root->place,
+                        "a spec is a YAML mapping with keys such as 'source', 'kernel' and 'args'");
+        return JB_HINT(reader->error, "'jitbench init FILE.cu' prints one for a CUDA file");
+    }
+    jb_node *own = jb_node_new(reader->arena, JB_NODE_MAP, root->place);
+    jb_node *work = jb_node_new(reader->arena, JB_NODE_MAP, root->place);
+    JB_EACH (pair, root->pairs) {
+        jb_node *part = jb_table_find(&jb_work_table, pair->key->text) ? work : own;
+        if (!jb_string_starts(pair->key->text, "x-"))
+            JB_PUSH(reader->arena, part->pairs, *pair);
+    }
+    load->inherited = work;
+    if (!jb_table_read(reader, &jb_spec_table, own, load->spec) ||
+        !jb_table_check_keys(reader, &jb_work_table, work))
+        return false;
+    if (load->spec->version != 1)
+        return JB_FAIL_AT(reader->error, jb_node_get(root, "version")->place,
+                          "this jitbench reads specs of version 1 only");
+    return true;
+}
+
+static bool apply_overrides(loading *load)
+{
+    jb_reader *reader = &load->reader;
+    jb_node *archs = jb_node_new(reader->arena, JB_NODE_LIST, (jb_place){0});
+    JB_EACH (arch, load->overrides->archs)
+        JB_PUSH(reader->arena, archs->items,
+                jb_node_new_scalar(reader->arena, *arch, archs->place));
+    const jb_key *key = jb_table_find(&jb_spec_table, "arch");
+    if (archs->items.count > 0 && !key->form->read(reader, key, archs, &load->spec->archs))
+        return JB_FAIL(reader->error, JB_EXIT_USAGE, "--arch: %s", reader->error->message);
+    return jb_axes_override(reader, &load->spec->sizes, load->overrides);
+}
+
+static bool check_source(loading *load, const jb_variant *variant)
+{
+    if (!variant->source && !variant->code) {
+        jb_error_set_at(load->reader.error, variant->place, "there is no CUDA text to compile");
+        return JB_HINT(load->reader.error, "add 'source: FILE.cu' or 'code: |'");
+    }
+    if (variant->code && variant->code->style == JB_STYLE_FOLDED &&
+        variant->code != load->warned_code) {
+        jb_warn_at(variant->code->place, "YAML joins the lines of this code, and may drop those "
+                                         "that start with '#'; write 'code: |'");
+        load->warned_code = variant->code;
+    }
+    return true;
+}
+
+static bool read_work(loading *load, const jb_table *table, const jb_node *work,
+                      jb_variant *variant)
+{
+    jb_reader *reader = &load->reader;
+    const jb_spec *spec = load->spec;
+    reader->work = work;
+    reader->unbound = (jb_exprs){0};
+    variant->place = work->place;
+    variant->flag_sets = JB_NEW_ARRAY(reader->arena, jb_templates, spec->flag_sets.count);
+    if (!jb_table_read(reader, table, work, variant))
+        return false;
+    for (size_t i = 0; !variant->is_reference && i < spec->flag_sets.count; i++)
+        if (spec->flag_sets.items[i].flags &&
+            !jb_read_flags(reader, spec->flag_sets.items[i].flags, &variant->flag_sets[i]))
+            return false;
+    return jb_axes_override(reader, &variant->params, load->overrides) &&
+           check_source(load, variant) && jb_steps_finish(reader, variant) &&
+           jb_scope_build(reader, variant);
+}
+
+// A reference takes the point's problem and data from the variant, and nothing of its method.
+static bool read_reference(loading *load, const jb_node *variant_node, jb_variant *variant)
+{
+    jb_arena *arena = load->reader.arena;
+    const jb_node *own = load->spec->reference_node, *params = jb_node_get(own, "params");
+    if (params)
+        return JB_FAIL_AT(load->reader.error, params->place,
+                          "a reference has no params of its own; use 'let'");
+    jb_variant *reference = JB_NEW(arena, jb_variant);
+    reference->is_reference = true;
+    reference->host = jb_node_get(own, "host") != NULL;
+    const jb_node *work = jb_table_merge(
+        arena, &jb_work_table, load->inherited,
+        select_pairs(arena, variant_node, (const char *[]){"params", "let", "args", NULL}, true));
+    work = jb_table_merge(arena, &jb_work_table, work, own);
+    work = select_pairs(arena, work,
+                        (const char *[]){"where", "metrics", reference->host ? "kernel" : NULL,
+                                         "steps", "launch", NULL},
+                        false);
+    variant->reference = reference;
+    if (!read_work(load, &jb_reference_table, work, reference))
+        return false;
+    reference->name = "reference";
+    reference->compiler = reference->host ? JB_COMPILER_NVCC : reference->compiler;
+    return true;
+}
+
+static bool read_variant(loading *load, const jb_node *node)
+{
+    jb_reader *reader = &load->reader;
+    jb_spec *spec = load->spec;
+    jb_variant variant = {.name = spec->variants_node ? NULL : "default"};
+    if (!read_work(load, &jb_variant_table,
+                   jb_table_merge(reader->arena, &jb_work_table, load->inherited, node),
+                   &variant) ||
+        (spec->reference_node && !variant.yardstick && !read_reference(load, node, &variant)))
+        return false;
+    if (!variant.name || !*variant.name)
+        return JB_FAIL_AT(reader->error, node->place, "a variant needs a 'name'");
+    JB_EACH (earlier, spec->variants)
+        if (strcmp(earlier->name, variant.name) == 0)
+            return JB_FAIL_AT(reader->error, node->place, "the variant '%s' is already on line %d",
+                              variant.name, earlier->place.line);
+    JB_PUSH(reader->arena, spec->variants, variant);
+    return true;
+}
+
+static bool read_variants(loading *load)
+{
+    const jb_node *list = load->spec->variants_node;
+    if (!list)
+        return read_variant(load,
+                            jb_node_new(load->reader.arena, JB_NODE_MAP, load->inherited->place));
+    if (list->items.count > MOST_VARIANTS)
+        return JB_FAIL_AT(load->reader.error, list->place,
+                          "there are more than %d variants; sweep a param instead", MOST_VARIANTS);
+    JB_EACH (item, list->items)
+        if (!read_variant(load, *item))
+            return false;
+    return true;
+}
+
+static bool find_baseline(loading *load)
+{
+    jb_spec *spec = load->spec;
+    const jb_node *wanted = spec->baseline_node;
+    jb_strings names = {0};
+    JB_EACH (variant, spec->variants)
+        JB_PUSH(load->reader.arena, names, variant->name);
+    int found = wanted ? jb_strings_find(names, wanted->text) : 0;
+    if (wanted && found < 0) {
+        jb_error_set_at(load->reader.error, wanted->place, "the baseline '%s' is not a variant",
+                        wanted->text);
+        return jb_hint_nearest(load->reader.error, wanted->text, names);
+    }
+    spec->baseline = &spec->variants.items[found];
+    return true;
+}
+
+bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_overrides *overrides,
+                   jb_spec **result, jb_error *error)
+{
+    const jb_node *root;
+    if (!jb_yaml_parse(arena, path, raw, &root, error))
+        return false;
+    jb_spec *spec = *result = JB_NEW(arena, jb_spec);
+    spec->document = root->place.document;
+    spec->folder = jb_path_folder(arena, path);
+    spec->name = jb_string_printable(arena, jb_path_stem(arena, path));
+    spec->version = 1;
+    JB_PUSH(arena, spec->archs, (jb_arch){0});
+
+    jb_spec_overrides none = {0};
+    loading load = {.reader = {.arena = arena, .error = error, .spec = spec},
+                    .spec = spec,
+                    .overrides = overrides ? overrides : &none};
+    if (!read_top_level(&load, root) || !apply_overrides(&load))
+        return false;
+    if (spec->flag_sets.count == 0)
+        JB_PUSH(arena, spec->flag_sets, (jb_flag_set){0});
+    return read_variants(&load) && find_baseline(&load);
+}
+
+bool jb_spec_load(jb_arena *arena, const char *path, jb_spec_overrides *overrides, jb_spec **spec,
+                  jb_error *error)
+{
+    if (jb_string_ends(path, ".cu")) {
+        jb_error_set(error, JB_EXIT_USAGE, "%s is CUDA source, not a spec", path);
+        return JB_HINT(error, "'jitbench init %s' prints a spec for it", path);
+    }
+    jb_arena scratch = {0};
+    jb_bytes raw;
+    bool ok = jb_file_read(&scratch, path, JB_YAML_MOST_BYTES, &raw, error) &&
+              jb_spec_parse(arena, path, raw, overrides, spec, error);
+    jb_arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,175 @@
+#include <string.h>
+
+#include "spec/reader.h"
+
+const jb_key *jb_table_find(const jb_table *table, const char *name)
+{
+    for (; table; table = table->shared)
+        for (const jb_key *key = table->keys; key->name; key++)
+            if (strcmp(key->name, name) == 0)
+                return key;
+    return NULL;
+}
+
+// The key whose mapping has `name`: a sign of lost indentation.
+static const jb_key *find_parent(const jb_table *table, const char *name)
+{
+    for (; table; table = table->shared)
+        for (const jb_key *key = table->keys; key->name; key++)
+            if (key->table && jb_table_find(key->table, name))
+                return key;
+    return NULL;
+}
+
+static bool refuse_key(jb_reader *reader, const jb_table *table, const jb_node *key)
+{
+    jb_error_set_at(reader->error, key->place, "%s has no key '%s'", table->what, key->text);
+    jb_strings names = {0};
+    for (const jb_table *part = table; part; part = part->shared)
+        for (const jb_key *known = part->keys; known->name; known++)
+            JB_PUSH(reader->arena, names, known->name);
+    const jb_key *parent = find_parent(table, key->text);
+    if (strchr(key->text, ':'))
+        return JB_HINT(reader->error, "put a space after the colon");
+    if (parent)
+        return JB_HINT(reader->error, "'%s' belongs under '%s'; check its indentation", key->text,
+                       parent->name);
+    if (jb_table_find(&jb_spec_table, key->text) && !jb_string_nearest(key->text, names))
+        return JB_HINT(reader->error, "'%s' belongs at the top level; check its indentation",
+                       key->text);
+    return jb_hint_nearest(reader->error, key->text, names);
+}
+
+static bool is_set(const jb_node *node)
+{
+    return node && node->kind != JB_NODE_NULL;
+}
+
+bool jb_table_check_keys(jb_reader *reader, const jb_table *table, const jb_node *map)
+{
+    JB_EACH (pair, map->pairs) {
+        const jb_key *key = jb_table_find(table, pair->key->text);
+        if (!key)
+            return refuse_key(reader, table, pair->key);
+        if (key->rival && is_set(pair->value) && is_set(jb_node_get(map, key->rival))) {
+            jb_error_set_at(reader->error, pair->key->place, "'%s' and '%s' cannot both be set",
+                            key->name, key->rival);
+            return JB_HINT(reader->error, "remove one of them");
+        }
+    }
+    return true;
+}
+
+bool jb_table_read(jb_reader *reader, const jb_table *table, const jb_node *map, void *target)
+{
+    if (!jb_table_check_keys(reader, table, map))
+        return false;
+    JB_EACH (pair, map->pairs) {
+        const jb_key *key = jb_table_find(table, pair->key->text);
+        if (is_set(pair->value) &&
+            !key->form->read(reader, key, pair->value, (char *)target + key->offset))
+            return false;
+    }
+    return true;
+}
+
+// A flag string and a list of flags split differently, so each side stays a node of its own.
+static const jb_node *merge_appended(jb_arena *arena, const jb_node *base, const jb_node *over)
+{
+    jb_node *both = jb_node_new(arena, JB_NODE_LIST, over->place);
+    both->style = JB_STYLE_APPENDED;
+    JB_PUSH(arena, both->items, base);
+    JB_PUSH(arena, both->items, over);
+    return both;
+}
+
+static const char *name_of(const jb_node *item)
+{
+    const jb_node *name = jb_node_get(item, "name");
+    return name ? name->text : NULL;
+}
+
+static const jb_node *merge_named(jb_arena *arena, const jb_table *table, const jb_node *base,
+                                  const jb_node *over)
+{
+    jb_node *merged = jb_node_new(arena, JB_NODE_LIST, over->place);
+    JB_EACH (item, base->items)
+        JB_PUSH(arena, merged->items, *item);
+    JB_EACH (item, over->items) {
+        size_t at = 0;
+        while (at < base->items.count &&
+               !(name_of(*item) && merged->items.items[at] == base->items.items[at] &&
+                 jb_string_equal(name_of(*item), name_of(base->items.items[at]))))
+            at++;
+        if (at < base->items.count)
+            merged->items.items[at] = jb_table_merge(arena, table, base->items.items[at], *item);
+        else
+            JB_PUSH(arena, merged->items, *item);
+    }
+    return merged;
+}
+
+// `defines: [A, B]` is short for {A: $A, B: $B}.
+static const jb_node *defines_as_map(jb_arena *arena, const jb_node *list)
+{
+    jb_node *map = jb_node_new(arena, JB_NODE_MAP, list->place);
+    JB_EACH (item, list->items)
+        JB_PUSH(arena, map->pairs,
+                (jb_pair){*item,
+                          jb_node_new_scalar(arena, jb_string_printf(arena, "$%s", (*item)->text),
+                                             (*item)->place)});
+    return map;
+}
+
+static const jb_node *merge_value(jb_arena *arena, const jb_key *key, const jb_node *base,
+                                  const jb_node *over)
+{
+    if (!key || !is_set(base))
+        return over;
+    if (key->form == &jb_form_defines && base->kind == JB_NODE_LIST && over->kind == JB_NODE_MAP)
+        base = defines_as_map(arena, base);
+    if (key->merge == JB_MERGE_KEYS && base->kind == JB_NODE_MAP && over->kind == JB_NODE_MAP)
+        return jb_table_merge(arena, key->table, base, over);
+    if (key->merge == JB_MERGE_NAMED && base->kind == JB_NODE_LIST && over->kind == JB_NODE_LIST)
+        return merge_named(arena, key->table, base, over);
+    return key->merge == JB_MERGE_APPEND ? merge_appended(arena, base, over) : over;
+}
+
+static jb_map index_by_key(jb_arena *arena, const jb_node *map)
+{
+    jb_map index = {0};
+    JB_EACH (pair, map->pairs)
+        jb_map_put(arena, &index, jb_hash_of_string(pair->key->text), (void *)pair->value);
+    return index;
+}
+
+const jb_node *jb_table_merge(jb_arena *arena, const jb_table *table, const jb_node *base,
+                              const jb_node *over)
+{
+    if (!is_set(base) || !over)
+        return over ? over : base;
+    if (base->kind != JB_NODE_MAP || over->kind != JB_NODE_MAP)
+        return over;
+    jb_arena scratch = {0};
+    jb_map base_values = index_by_key(&scratch, base), over_values = index_by_key(&scratch, over);
+    jb_node *merged = jb_node_new(arena, JB_NODE_MAP, over->place);
+    JB_EACH (pair, base->pairs) {
+        const jb_key *key = jb_table_find(table, pair->key->text);
+        const jb_node *value = jb_map_get(&over_values, jb_hash_of_string(pair->key->text));
+        bool displaced = key && key->rival && is_set(jb_node_get(over, key->rival));
+        if (is_set(value))
+            JB_PUSH(arena, merged->pairs,
+                    (jb_pair){pair->key, merge_value(arena, key, pair->value, value)});
+        else if (!value && !displaced)
+            JB_PUSH(arena, merged->pairs, *pair);
+    }
+    JB_EACH (pair, over->pairs) {
+        const jb_key *key = jb_table_find(table, pair->key->text);
+        // An unknown key stays even when it is null, so that reading refuses it.
+        if (!jb_map_get(&base_values, jb_hash_of_string(pair->key->text)) &&
+            (is_set(pair->value) || (table && !key)))
+            JB_PUSH(arena, merged->pairs, *pair);
+    }
+    jb_arena_free(&scratch);
+    return merged;
+}

@@ -1,0 +1,87 @@
+#include "spec/type.h"
+
+#include <string.h>
+
+enum { MOST_SPELLINGS = 7 };
+
+static const struct {
+    jb_type type;
+    const char *vector_stem; // float, for float1 to float4
+    const char *spellings[MOST_SPELLINGS];
+} built_in[] = {
+    {{"float", JB_SCALAR_F32, 1, false}, "float", {"f32"}},
+    {{"double", JB_SCALAR_F64, 1, false}, "double", {"f64"}},
+    {{"int", JB_SCALAR_I32, 1, false}, "int", {"i32", "int32_t", "signed", "signed int"}},
+    {{"unsigned int", JB_SCALAR_U32, 1, false}, "uint", {"u32", "uint32_t", "unsigned", "uint"}},
+    {{"long long", JB_SCALAR_I64, 1, false},
+     "longlong",
+     {"i64", "int64_t", "long long int", "ptrdiff_t", "intptr_t"}},
+    {{"unsigned long long", JB_SCALAR_U64, 1, false},
+     "ulonglong",
+     {"u64", "uint64_t", "unsigned long long int", "uintptr_t"}},
+    {{"long", JB_SCALAR_I64, 1, false}, "long", {"long int"}},
+    {{"unsigned long", JB_SCALAR_U64, 1, false}, "ulong", {"size_t", "unsigned long int", "ulong"}},
+    {{"short", JB_SCALAR_I16, 1, false}, "short", {"i16", "int16_t", "short int"}},
+    {{"unsigned short", JB_SCALAR_U16, 1, false},
+     "ushort",
+     {"u16", "uint16_t", "unsigned short int", "ushort"}},
+    {{"signed char", JB_SCALAR_I8, 1, false}, "char", {"i8", "int8_t"}},
+    {{"unsigned char", JB_SCALAR_U8, 1, false}, "uchar", {"u8", "uint8_t", "uchar"}},
+    {{"char", (char)-1 < 0 ? JB_SCALAR_I8 : JB_SCALAR_U8, 1, false}, NULL, {0}},
+    {{"bool", JB_SCALAR_BOOL, 1, false}, NULL, {0}},
+    {{"__half", JB_SCALAR_F16, 1, false}, NULL, {"f16", "half", "nv_half"}},
+    {{"__half2", JB_SCALAR_F16, 2, false}, NULL, {"half2", "nv_half2"}},
+    {{"__nv_bfloat16", JB_SCALAR_BF16, 1, false}, NULL, {"bf16", "nv_bfloat16", "bfloat16"}},
+    {{"__nv_bfloat162", JB_SCALAR_BF16, 2, false}, NULL, {"nv_bfloat162"}},
+    {{"float2", JB_SCALAR_F32, 2, true},
+     NULL,
+     {"c64", "cuFloatComplex", "cuComplex", "cufftComplex"}},
+    {{"double2", JB_SCALAR_F64, 2, true}, NULL, {"c128", "cuDoubleComplex", "cufftDoubleComplex"}},
+};
+
+// Drops `const` and `std::`, and folds white space.
+static const char *normalise(jb_arena *arena, const char *name)
+{
+    if (jb_is_name(name))
+        return name;
+    jb_strings words = jb_string_split(arena, name, ' '), kept = {0};
+    JB_EACH (word, words)
+        if (**word && strcmp(*word, "const") != 0)
+            JB_PUSH(arena, kept, *word);
+    name = jb_strings_join(arena, kept, " ");
+    return jb_string_starts(name, "std::") && jb_string_ends(name, "_t") ? name + strlen("std::")
+                                                                         : name;
+}
+
+jb_type jb_type_find(jb_arena *arena, const char *name)
+{
+    name = normalise(arena, name);
+    for (size_t i = 0; i < JB_COUNT(built_in); i++) {
+        jb_type type = built_in[i].type;
+        const char *stem = built_in[i].vector_stem;
+        if (strcmp(name, type.name) == 0)
+            return type;
+        if (jb_strings_find(jb_strings_of(built_in[i].spellings), name) >= 0)
+            return type;
+        const char *lanes = stem && jb_string_starts(name, stem) ? name + strlen(stem) : "";
+        if (*lanes >= '1' && *lanes <= '4' && !lanes[1])
+            return (jb_type){jb_string_copy(arena, name), type.scalar, *lanes - '0', false};
+    }
+    return (jb_type){.name = jb_string_copy(arena, name)};
+}
+
+size_t jb_type_size(jb_type type)
+{
+    return jb_scalar_size(type.scalar) * (size_t)type.lanes;
+}
+
+jb_strings jb_type_names(jb_arena *arena)
+{
+    jb_strings names = {0};
+    for (size_t i = 0; i < JB_COUNT(built_in); i++)
+        JB_PUSH(arena, names, built_in[i].type.name);
+    for (size_t i = 0; i < JB_COUNT(built_in); i++)
+        for (const char *const *spelling = built_in[i].spellings; *spelling; spelling++)
+            JB_PUSH(arena, names, *spelling);
+    return names;
+}

@@ -1,0 +1,20 @@
+// The types that a spec can name.
+#pragma once
+
+#include "base/scalar.h"
+
+typedef struct jb_type {
+    const char *name; // as C++ spells it with no standard header at hand
+    jb_scalar scalar; // JB_SCALAR_NONE for a type from the user's source
+    int lanes;        // 4 for float4, 2 for a complex number
+    bool complex;
+} jb_type;
+
+// A name that is not built in gives a type from the source. The name is in `arena` or static.
+jb_type jb_type_find(jb_arena *arena, const char *name);
+
+// 0 for a type from the source: only the compiler knows its size.
+size_t jb_type_size(jb_type type);
+
+// The built-in names, for typo hints.
+jb_strings jb_type_names(jb_arena *arena);

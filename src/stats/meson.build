@@ -1,0 +1,5 @@
+sources += files(
+  'ratio.c',
+  'student.c',
+  'summary.c',
+)

@@ -1,0 +1,34 @@
+// Writes the small kernels that make a buffer's initial and expected contents. Sizes and values
+// are passed at run time, so that one build serves every point.
+#pragma once
+
+#include "plan/work.h"
+
+// It belongs to the arena that it was written in.
+typedef struct jb_generator {
+    jb_request request;
+    // The names that its kernel takes, after the destination, the count and the seed.
+    JB_LIST(int) slots;
+} jb_generator;
+
+typedef struct jb_generator_task {
+    const jb_work *work;
+    const jb_work_arg *arg;
+    jb_arch own_arch; // for code that doesn't need the user's source
+} jb_generator_task;
+
+// `contents` is the arg's `init` or `expect`, and is code.
+jb_generator jb_generator_for_contents(jb_arena *arena, const jb_generator_task *task,
+                                       const jb_contents *contents);
+
+// Whether a buffer of this format with no `init` starts random and not zero.
+bool jb_generator_has_default(const jb_arg *arg, jb_scalar scalar);
+
+// uniform(-1, 1) in each lane of an element of `size` bytes.
+jb_generator jb_generator_for_default(jb_arena *arena, jb_arch arch, jb_scalar scalar, size_t size);
+
+// Its kernel fills a jb_field_list for the arg's struct.
+jb_generator jb_generator_for_fields(jb_arena *arena, const jb_generator_task *task);
+
+// The type that a name's value has in the code; zero for a word.
+jb_type jb_generator_type_of(jb_arena *arena, const jb_work *work, int slot);

@@ -1,0 +1,5 @@
+subdir('standin')
+
+cmocka = dependency('cmocka', required: false, static: false, disabler: true)
+subdir('unit')
+subdir('fuzz')

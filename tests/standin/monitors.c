@@ -1,0 +1,82 @@
+// The stand-in's CUPTI and NVML.
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "gpu/cupti.h"
+#include "standin.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+enum { CUPTI_NOT_PERMITTED = 39, NVML_INSUFFICIENT_SIZE = 7 };
+
+typedef void lend_fn(uint8_t **buffer, size_t *size, size_t *most_records);
+typedef void return_fn(void *context, uint32_t stream, uint8_t *buffer, size_t size, size_t used);
+
+static struct {
+    lend_fn *lend;
+    return_fn *give_back;
+    bool traced[JB_CUPTI_KIND_KERNEL + 1];
+    uint8_t *buffer;
+    size_t size, used;
+} cupti;
+
+int cuptiActivityFlushAll(uint32_t flags)
+{
+    if (cupti.buffer)
+        cupti.give_back(NULL, 0, cupti.buffer, cupti.size, cupti.used);
+    cupti.buffer = NULL;
+    cupti.used = 0;
+    return 0;
+}
+
+void standin_trace(int direction, uint64_t start, uint64_t end)
+{
+    jb_cupti_record record = {
+        direction ? JB_CUPTI_KIND_COPY : JB_CUPTI_KIND_KERNEL, (uint8_t)direction, {0}, start, end};
+    size_t most_records;
+    if (!cupti.traced[record.kind])
+        return;
+    if (standin_is("STANDIN_CUPTI", "zeros"))
+        record.start = record.end = 0;
+    if (cupti.used + sizeof record > cupti.size)
+        cuptiActivityFlushAll(0);
+    if (!cupti.buffer)
+        cupti.lend(&cupti.buffer, &cupti.size, &most_records);
+    memcpy(cupti.buffer + cupti.used, &record, sizeof record);
+    cupti.used += sizeof record;
+}
+
+int cuptiActivityGetNextRecord(uint8_t *buffer, size_t used, void **record)
+{
+    *record = *record ? (uint8_t *)*record + sizeof(jb_cupti_record) : buffer;
+    return (uint8_t *)*record < buffer + used ? 0 : JB_CUPTI_NO_MORE_RECORDS;
+}
+
+// clang-format off
+int cuptiGetVersion(uint32_t *version) { *version = 1; return 0; }
+int cuptiGetResultString(int result, const char **text) { *text = "a scripted refusal"; return 0; }
+int cuptiActivityRegisterCallbacks(lend_fn *lend, return_fn *give_back) { cupti.lend = lend; cupti.give_back = give_back; return 0; }
+int cuptiActivityEnable(int kind) { cupti.traced[kind] = !standin_is("STANDIN_CUPTI", "refuse"); return cupti.traced[kind] ? 0 : CUPTI_NOT_PERMITTED; }
+int cuptiActivityDisable(int kind) { cupti.traced[kind] = false; return 0; }
+
+int nvmlInit_v2(void) { return 0; }
+int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **device) { *device = &cupti; return 0; }
+int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) { *mhz = clock == 1 && !standin_is("STANDIN_NVML", "throttled") ? 1500 : 1000; return 0; }
+int nvmlDeviceGetPowerUsage(void *device, unsigned *milliwatts) { *milliwatts = 200000; return 0; }
+int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius) { *celsius = 50; return 0; }
+int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons) { *reasons = standin_is("STANDIN_NVML", "throttled") || standin_is("STANDIN_NVML", "capped") ? 4 : 0; return 0; }
+int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *processes) { *count = 1 + standin_is("STANDIN_NVML", "shared"); return NVML_INSUFFICIENT_SIZE; }
+// clang-format on
+
+// It draws 200 W of real time, and its counter steps every 20 ms.
+int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules)
+{
+    struct timespec now;
+    if (clock_gettime(CLOCK_MONOTONIC, &now) != 0)
+        abort();
+    *millijoules =
+        ((unsigned long long)now.tv_sec * 50 + (unsigned long long)now.tv_nsec / 20000000) * 4000;
+    return 0;
+}

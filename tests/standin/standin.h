@@ -1,0 +1,29 @@
+// A stand-in for the driver, CUPTI and NVML in one library, for tests of the orchestration.
+// It runs no kernel: it keeps a virtual clock, and plays the times and faults that a test scripts.
+//
+// A kernel whose name has "scripted" in it takes (double microseconds, int fault, int from_launch).
+// Any other takes 10 to 20 µs, by a hash of its code. The environment sets the rest:
+//   STANDIN_DEVICES   how many GPUs (1)         STANDIN_NAME    the GPUs' model
+//   STANDIN_NOISE     relative noise (0.001)    STANDIN_SLEEP   real µs that each launch takes
+//   STANDIN_CUPTI     "refuse" or "zeros"       STANDIN_NVML    "throttled", "capped" or "shared"
+//   STANDIN_DRIVER    "old" cannot load code    STANDIN_LOG     a file that gets a line a launch
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum standin_fault {
+    FAULT_NONE,
+    FAULT_ADDRESS, // a sticky CUDA error
+    FAULT_HANG,
+    FAULT_ABORT, // the worker itself dies
+    FAULT_WRONG_VALUE,
+    FAULT_OVERRUN,
+    FAULT_PRINT,
+} standin_fault;
+
+double standin_number(const char *variable, double fallback);
+bool standin_is(const char *variable, const char *value);
+
+// Makes a CUPTI record, if that kind is traced. `direction` is 0 for a kernel.
+void standin_trace(int direction, uint64_t start, uint64_t end);
