@@ -11,10 +11,10 @@
 
 #define NVRTC_FUNCTIONS(X)                                                                         \
     X(Version)                                                                                     \
-    X(GetErrorString) X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram)                \
-        X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName)                 \
-            X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize)          \
-                X(GetCUBIN)
+    X(GetErrorString)                                                                              \
+    X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram) X(DestroyProgram)                \
+        X(AddNameExpression) X(CompileProgram) X(GetLoweredName) X(GetProgramLogSize)              \
+            X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize) X(GetCUBIN)
 
 static struct nvrtc_table {
 #define DECLARE(name) __typeof__(nvrtc##name) *(name);

@@ -24,8 +24,8 @@ struct jitbench_scalar<JB_T[JB_N], false> : jitbench_scalar<JB_T> {
     };
 #define JITBENCH_VECTORS(type, stem, kind)                                                         \
     JITBENCH_SCALAR(type, kind)                                                                    \
-    JITBENCH_SCALAR(stem##1, kind) JITBENCH_SCALAR(stem##2, kind) JITBENCH_SCALAR(stem##3, kind)   \
-        JITBENCH_SCALAR(stem##4, kind)
+    JITBENCH_SCALAR(stem##1, kind)                                                                 \
+    JITBENCH_SCALAR(stem##2, kind) JITBENCH_SCALAR(stem##3, kind) JITBENCH_SCALAR(stem##4, kind)
 
 // clang-format off
 #pragma nv_diagnostic push
