@@ -16,9 +16,11 @@ bool jb_status_is_finding(jb_status status)
 
 jb_results jb_results_make(void)
 {
-    return (jb_results){
-        .environment = {
-            .compute_capability = -1, .sm_count = -1, .l2_bytes = -1, .peak_gb_per_s = NAN}};
+    return (jb_results){.environment = {.compute_capability = -1,
+                                        .sm_count = -1,
+                                        .l2_bytes = -1,
+                                        .peak_gb_per_s = NAN,
+                                        .peak_gflop_per_s = NAN}};
 }
 
 jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples)

@@ -76,6 +76,7 @@ typedef struct jb_result {
     jb_status status;
     const char *message;
     bool best;
+    bool unraced; // marks a leader by median alone, among points that were merged from several runs
     bool yardstick;
     const char *rank; // time, bytes, flops or items
     jb_launch_record *launch;
@@ -91,6 +92,9 @@ typedef struct jb_result {
     struct jb_parity_record *parity; // see parity.h
     jb_strings unresolved;           // device facts that it depends on and that were unknown
     jb_strings warnings;
+    const int64_t *device;   // the GPU that ran it
+    const int64_t *shard;    // the shard that it comes from
+    bool borrowed;           // it is another shard's, and was run in this one as a baseline
     const char *fingerprint; // of all that the measurement depends on, for --resume
     const char *contest;     // marks a leader: a hash of the fingerprints that it was chosen among
 } jb_result;
@@ -109,9 +113,26 @@ typedef struct jb_environment_record {
     const char *gpu, *driver, *nvrtc, *nvcc, *timer;
     int64_t seed;
     int64_t compute_capability, sm_count, l2_bytes;
-    double peak_gb_per_s;
+    double peak_gb_per_s, peak_gflop_per_s; // in theory; the second for FP32
     jb_conditions_record *conditions;
 } jb_environment_record;
+
+// How much of one spec a search tried, summed over its problems.
+typedef struct jb_search_record {
+    const char *spec;
+    const char *strategy; // adaptive or random
+    int64_t budget;       // for each problem
+    int64_t problems;
+    int64_t builds, points; // tried
+    int64_t space;          // points that there are; -1 if they were too many to count
+    double combinations;    // of the axes, before `where`
+} jb_search_record;
+
+typedef struct jb_shard_record {
+    const char *sweep; // a hash that the shards of one sweep share
+    int64_t index, count;
+    bool complete;
+} jb_shard_record;
 
 typedef JB_LIST(jb_result *) jb_result_list;
 
@@ -120,6 +141,8 @@ typedef struct jb_results {
     jb_environment_record environment;
     jb_strings warnings; // about the run as a whole
     jb_strings notes;    // sentences that every report shows
+    JB_LIST(jb_search_record) searches;
+    JB_LIST(jb_shard_record) shards; // those whose points it holds
     jb_result_list points;
 } jb_results;
 

@@ -49,12 +49,13 @@ static const jb_shape energy_shape = JB_STRUCT_SHAPE(RECORD, REAL(joules), REAL(
 const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     RECORD, JB_REQUIRED(RECORD, id, jb_shape_string), JB_REQUIRED(RECORD, spec, jb_shape_string),
     STRING(variant), SETTINGS(sizes), SETTINGS(params), STRING(flag_set), STRING(arch),
-    JB_REQUIRED(RECORD, status, status_shape), STRING(message), BOOLEAN(best), BOOLEAN(yardstick),
-    STRING(rank), PART(launch, launch_shape), SETTINGS(measure), PART(build, jb_build_record_shape),
-    PART(verify, verify_shape), PART(time_us, time_shape), PART(rates, rates_shape),
-    PART(versus, versus_shape), PART(versus_leader, versus_shape), STRING(identical_to),
-    PART(energy, energy_shape), PART(parity, jb_parity_record_shape), STRINGS(unresolved),
-    STRINGS(warnings), STRING(fingerprint), STRING(contest));
+    JB_REQUIRED(RECORD, status, status_shape), STRING(message), BOOLEAN(best), BOOLEAN(unraced),
+    BOOLEAN(yardstick), STRING(rank), PART(launch, launch_shape), SETTINGS(measure),
+    PART(build, jb_build_record_shape), PART(verify, verify_shape), PART(time_us, time_shape),
+    PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
+    STRING(identical_to), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
+    STRINGS(unresolved), STRINGS(warnings), PART(device, jb_shape_int), PART(shard, jb_shape_int),
+    BOOLEAN(borrowed), STRING(fingerprint), STRING(contest));
 #undef RECORD
 
 #define RECORD jb_range_record
@@ -69,15 +70,28 @@ static const jb_shape conditions_shape = JB_STRUCT_SHAPE(
 #undef RECORD
 
 #define RECORD jb_environment_record
-static const jb_shape environment_shape =
-    JB_STRUCT_SHAPE(RECORD, STRING(jitbench), STRING(command), STRING(started), STRING(gpu),
-                    STRING(driver), STRING(nvrtc), STRING(nvcc), STRING(timer),
-                    JB_ONE(RECORD, seed, jb_shape_int), COUNT(compute_capability), COUNT(sm_count),
-                    COUNT(l2_bytes), REAL(peak_gb_per_s), PART(conditions, conditions_shape));
+static const jb_shape environment_shape = JB_STRUCT_SHAPE(
+    RECORD, STRING(jitbench), STRING(command), STRING(started), STRING(gpu), STRING(driver),
+    STRING(nvrtc), STRING(nvcc), STRING(timer), JB_ONE(RECORD, seed, jb_shape_int),
+    COUNT(compute_capability), COUNT(sm_count), COUNT(l2_bytes), REAL(peak_gb_per_s),
+    REAL(peak_gflop_per_s), PART(conditions, conditions_shape));
+#undef RECORD
+
+#define RECORD jb_search_record
+static const jb_shape search_shape =
+    JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, spec, jb_shape_string),
+                    JB_REQUIRED(RECORD, strategy, jb_shape_string), COUNT(budget), COUNT(problems),
+                    COUNT(builds), COUNT(points), COUNT(space), REAL(combinations));
+#undef RECORD
+
+#define RECORD jb_shard_record
+static const jb_shape shard_shape = JB_STRUCT_SHAPE(
+    RECORD, JB_REQUIRED(RECORD, sweep, jb_shape_string), JB_REQUIRED(RECORD, index, jb_shape_int),
+    JB_REQUIRED(RECORD, count, jb_shape_int), BOOLEAN(complete));
 #undef RECORD
 
 #define RECORD jb_results
-const jb_shape jb_results_shape =
-    JB_STRUCT_SHAPE(RECORD, BOOLEAN(complete), JB_ONE(RECORD, environment, environment_shape),
-                    STRINGS(warnings), STRINGS(notes));
+const jb_shape jb_results_shape = JB_STRUCT_SHAPE(
+    RECORD, BOOLEAN(complete), JB_ONE(RECORD, environment, environment_shape), STRINGS(warnings),
+    STRINGS(notes), JB_MANY(RECORD, searches, search_shape), JB_MANY(RECORD, shards, shard_shape));
 #undef RECORD

@@ -1,10 +1,12 @@
 // Opening and closing a sweep: the specs, the device and the plans.
 #include "sweep/sweep.h"
 
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/clock.h"
+#include "base/embedded.h"
 #include "spec/number.h"
 #include "sweep/record.h"
 
@@ -67,7 +69,10 @@ static bool load_specs(jb_sweep *sweep, spec_list *specs, jb_error *error)
     jb_sweep_options *options = sweep->options;
     JB_EACH (path, options->specs) {
         jb_spec *spec;
-        if (!jb_spec_load(&sweep->arena, *path, &options->overrides, &spec, error))
+        const char *own = options->own_specs ? jb_embedded_text(*path) : NULL;
+        if (own ? !jb_spec_parse(&sweep->arena, *path, (jb_bytes){own, strlen(own)},
+                                 &options->overrides, &spec, error)
+                : !jb_spec_load(&sweep->arena, *path, &options->overrides, &spec, error))
             return false;
         JB_EACH (other, *specs) {
             if (strcmp((*other)->name, spec->name) == 0) {
@@ -129,6 +134,14 @@ static void close_stations(jb_sweep *sweep)
     }
 }
 
+// NaN for a generation whose FP32 lanes are not known here.
+static double peak_gflop_per_s(const jb_gpu_description *gpu)
+{
+    int capability = gpu->capability;
+    double lanes = capability < 70 || capability > 121 ? NAN : capability <= 80 ? 64 : 128;
+    return 2 * lanes * gpu->sm_count * gpu->sm_clock_khz / 1e6;
+}
+
 static void note_device(jb_sweep *sweep, const jb_gpu_survey *survey)
 {
     const jb_gpu_description *gpu = survey->devices.items;
@@ -147,6 +160,7 @@ static void note_device(jb_sweep *sweep, const jb_gpu_survey *survey)
     environment->sm_count = gpu->sm_count;
     environment->l2_bytes = gpu->l2_bytes;
     environment->peak_gb_per_s = jb_gpu_peak_gb_per_s(gpu);
+    environment->peak_gflop_per_s = peak_gflop_per_s(gpu);
 }
 
 static bool ask_device(jb_sweep *sweep, jb_error *error)

@@ -12,6 +12,7 @@
 typedef struct jb_sweep_options {
     const char *command; // "run"
     jb_strings specs;
+    bool own_specs;              // `specs` names embedded files: the tool's own
     jb_spec_overrides overrides; // --set and --arch; device facts too
     jb_filters filters;
     JB_LIST(int) devices; // none means GPU 0
@@ -65,7 +66,8 @@ typedef struct jb_sweep {
     jb_build *support;
     jb_progress *progress;
     jb_journal *journal;
-    jb_map earlier; // results by id, from the run that is being resumed
+    jb_result_list earlier_points; // of the run that is being resumed, as read; ids may repeat
+    jb_map earlier;                // the last of them for each id
 
     jb_mutex lock; // guards the rest while stations run
     size_t next_task;
