@@ -27,6 +27,13 @@ jb_ratio jb_ratio_estimate(const double *a, const double *b, size_t count, size_
     return (jb_ratio){exp(centre), exp(centre - reach), exp(centre + reach)};
 }
 
+size_t jb_ratio_batches(size_t count, size_t shortest)
+{
+    enum { FEWEST = 8 };
+    size_t batches = (size_t)round(FEWEST * cbrt((double)count / (double)(FEWEST * shortest)));
+    return count < FEWEST ? count : batches < FEWEST ? FEWEST : batches;
+}
+
 jb_ratio jb_ratio_scale(jb_ratio ratio, double factor)
 {
     return (jb_ratio){ratio.ratio * factor, ratio.low * factor, ratio.high * factor};

@@ -23,6 +23,10 @@ typedef struct jb_ratio {
 jb_ratio jb_ratio_estimate(const double *a, const double *b, size_t count, size_t batches,
                            double alpha);
 
+// How many batches to make of `count` pairs, where `shortest` pairs make a useful one. Batches get
+// longer as well as more, so that noise with a long memory stops passing for independent.
+size_t jb_ratio_batches(size_t count, size_t shortest);
+
 jb_ratio jb_ratio_scale(jb_ratio ratio, double factor);
 
 // By where the interval lies against 1 - margin and 1 + margin.

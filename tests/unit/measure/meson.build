@@ -1,0 +1,1 @@
+unit_tests += ['measure/contest', 'measure/false_verdicts']

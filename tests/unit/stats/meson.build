@@ -1,0 +1,1 @@
+unit_tests += ['stats/ratio', 'stats/student', 'stats/summary']
