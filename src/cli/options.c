@@ -122,21 +122,21 @@ PARSER(parse_only)
 
 const jb_option jb_options[] = {
     {"--json", "FILE", "write the results file; - is stdout", JB_TAKES_OUTPUTS, .parse = parse_text,
-     INTO(outputs[JB_FORMAT_JSON])},
+     INTO(outputs[JB_FORMAT_JSON]), .commands = "compare"},
     {"--csv", "FILE", "write a row for each point", JB_TAKES_OUTPUTS, .parse = parse_text,
      INTO(outputs[JB_FORMAT_CSV])},
     {"--markdown", "FILE", "write a table for a pull request", JB_TAKES_OUTPUTS,
-     .parse = parse_text, INTO(outputs[JB_FORMAT_MARKDOWN])},
+     .parse = parse_text, INTO(outputs[JB_FORMAT_MARKDOWN]), .commands = "compare"},
     {"--html", "FILE", "write a report with charts, in one file", JB_TAKES_OUTPUTS,
      .parse = parse_text, INTO(outputs[JB_FORMAT_HTML])},
     {"--junit", "FILE", "write JUnit XML for CI", JB_TAKES_OUTPUTS, .parse = parse_text,
-     INTO(outputs[JB_FORMAT_JUNIT])},
+     INTO(outputs[JB_FORMAT_JUNIT]), .commands = "compare"},
     {"--t4", "FILE", "write the T4 autotuning format", JB_TAKES_OUTPUTS, .parse = parse_text,
      INTO(outputs[JB_FORMAT_T4])},
     {"--header", "FILE", "write a C header of each problem's best params", JB_TAKES_OUTPUTS,
      .parse = parse_text, INTO(outputs[JB_FORMAT_HEADER])},
     {"--all", NULL, "show every point of a long sweep, not only the leaders", JB_TAKES_OUTPUTS,
-     .parse = parse_switch, INTO(all)},
+     .parse = parse_switch, INTO(all), .commands = "compare"},
     {"--set", "NAME=V1,V2", "replace an axis or a device.* fact", JB_TAKES_POINTS,
      .parse = parse_set},
     {"--only", "NAME=VALUE", "keep points by an axis, variant, flag_set, arch, spec or id",
@@ -186,9 +186,8 @@ const jb_option jb_options[] = {
 
 bool jb_option_applies(const jb_option *option, const jb_command *command)
 {
-    if (option->group)
-        return command && command->takes & option->group;
-    const char *found =
-        option->commands && command ? strstr(option->commands, command->name) : NULL;
-    return !option->commands || found;
+    if (!option->group && !option->commands)
+        return true;
+    return command && (command->takes & option->group ||
+                       (option->commands && strstr(option->commands, command->name)));
 }
