@@ -77,3 +77,14 @@ class Jitbench:
     def spec(self, command, text, *arguments, **options):
         """Saves `text` as spec.yaml and gives the command's results for it."""
         return self.results(command, self.write("spec.yaml", text).name, *arguments, **options)
+
+
+def assert_named_statuses(outcome):
+    """Each variant's name ends in the status that it must have, and only `ok` has a time."""
+    astray = [
+        (point["variant"], point["sizes"], point["params"], point["status"], point["message"])
+        for point in outcome.points
+        if point["status"] != point["variant"].rsplit("-", 1)[-1]
+    ]
+    assert not astray, "\n".join(map(str, astray))
+    assert not any(point.get("time_us") for point in outcome.points if point["status"] != "ok")
