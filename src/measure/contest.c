@@ -58,6 +58,17 @@ static void line_up(jb_contest *contest, jb_heat *heat, jb_contenders group)
     }
 }
 
+// Screening is too short to see noise that wanders, so it leaves every close call to the race.
+static jb_comparison screen(const jb_contender *a, const jb_contender *b, size_t batch)
+{
+    const double close_call = 0.02;
+    jb_comparison comparison = jb_heat_compare(a, b, batch, JB_SCREENING_ALPHA);
+    if (comparison.verdict == JB_VERDICT_SAME ||
+        comparison.verdict != jb_ratio_judge(comparison.ratio, a->measure.margin + close_call))
+        comparison.verdict = a->measure.samples ? comparison.verdict : JB_VERDICT_UNCLEAR;
+    return comparison;
+}
+
 static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group, size_t batch)
 {
     JB_EACH (each, group) {
@@ -66,15 +77,12 @@ static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group,
             continue;
         const jb_contender *baseline = contender->member->baseline;
         jb_contest_keep_samples(contest, contender);
-        contender->versus = baseline
-                                ? jb_heat_compare(contender, baseline, batch, JB_SCREENING_ALPHA)
-                                : (jb_comparison){0};
+        contender->versus = baseline ? screen(contender, baseline, batch) : (jb_comparison){0};
     }
     contest->leader = jb_heat_leader(heat);
     JB_EACH (member, heat->members)
         if ((*member)->member->contending &&
-            jb_heat_compare(*member, contest->leader, batch, JB_SCREENING_ALPHA).verdict ==
-                JB_VERDICT_SLOWER)
+            screen(*member, contest->leader, batch).verdict == JB_VERDICT_SLOWER)
             (*member)->dropped_by = contest->leader;
 }
 

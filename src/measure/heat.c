@@ -107,14 +107,11 @@ bool jb_heat_run(jb_heat *heat, size_t rounds, jb_error *error)
 jb_comparison jb_heat_compare(const jb_contender *a, const jb_contender *b, size_t batch,
                               double alpha)
 {
-    enum { FEWEST_BATCHES = 8 };
     const jb_reals *first = &a->member->times, *second = &b->member->times;
     size_t count = first->count < second->count ? first->count : second->count;
-    size_t batches = count / batch >= FEWEST_BATCHES ? count / batch
-                     : count < FEWEST_BATCHES        ? count
-                                                     : FEWEST_BATCHES;
-    jb_ratio ratio = jb_ratio_scale(
-        jb_ratio_estimate(first->items, second->items, count, batches, alpha), b->work / a->work);
+    jb_ratio ratio = jb_ratio_scale(jb_ratio_estimate(first->items, second->items, count,
+                                                      jb_ratio_batches(count, batch), alpha),
+                                    b->work / a->work);
     return (jb_comparison){b, ratio, jb_ratio_judge(ratio, a->measure.margin)};
 }
 
