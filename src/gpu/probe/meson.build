@@ -1,1 +1,2 @@
-sources += files('serve.c')
+sources += files('order.c', 'serve.c')
+embedded += files('kernels.cu')
