@@ -29,13 +29,16 @@ foreach line : found_cuda.stdout().strip().split('\n')
 endforeach
 cuda_headers = declare_dependency(compile_args: cuda_arguments)
 
-# -Dprefer_static=true links the first four in. The C library stays shared, for dlopen.
+# -Dprefer_static=true links the first six in. The C library stays shared, for dlopen.
 dependencies = [
   dependency('yaml-0.1'),
   dependency('jansson'),
   dependency('libxxhash'),
   dependency('libelf'),
+  dependency('libzstd'),
+  dependency('liblz4'),
   dependency('threads'),
+  declare_dependency(link_args: '-l:libsupc++.a'), # only for its demangler, which is plain C
   declare_dependency(link_args: ['-ldl', '-lm']),
   cuda_headers,
 ]

@@ -39,6 +39,9 @@ typedef enum jb_build_outcome {
     JB_BUILD_UNAVAILABLE, // the machine lacks the compiler
 } jb_build_outcome;
 
+// What a host function's library exports: it calls the function with these parameters' bytes.
+#define JB_HOST_ENTRY "jitbench_call"
+
 typedef struct jb_binary {
     jb_build_outcome outcome;
     const char *message;        // why it is not OK

@@ -9,8 +9,10 @@ enum {
     ATTACHED = 1 << 1, // the value follows the name with no '='
     LIST = 1 << 2,     // nvcc splits the value at commas
     PATH = 1 << 3,
-    HOST_ONLY = 1 << 4, // nvcc's device code is the same without it
-    NO_EQUIVALENT = 1 << 5,
+    HOST_ONLY = 1 << 4,     // nvcc's device code is the same without it
+    NO_EQUIVALENT = 1 << 5, // in NVRTC
+    NVRTC_ONLY = 1 << 6,
+    GCC_ONLY = 1 << 7, // nvcc takes it only behind -Xcompiler
 };
 
 static const struct known_flag {
@@ -49,6 +51,23 @@ static const struct known_flag {
     {"-res-usage", "--resource-usage", NO_EQUIVALENT, NULL},
     {"-src-in-ptx", "--source-in-ptx", NO_EQUIVALENT, NULL},
     {"-Xcudafe", "--cudafe-options", TAKES_VALUE | NO_EQUIVALENT, NULL},
+    {"-default-device", "--device-as-default-execution-space", NVRTC_ONLY, NULL},
+    {"-minimal", "--minimal", NVRTC_ONLY, NULL},
+    {"-no-cache", "--no-cache", NVRTC_ONLY, NULL},
+    {"-device-int128", "--device-int128", NVRTC_ONLY, NULL},
+    {"-device-float128", "--device-float128", NVRTC_ONLY, NULL},
+    {"-no-source-include", "--no-source-include", NVRTC_ONLY, NULL},
+    {"-builtin-move-forward", "--builtin-move-forward", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-builtin-initializer-list", "--builtin-initializer-list", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-pch", "--pch", NVRTC_ONLY, NULL},
+    {"-pch-dir", "--pch-dir", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-pch-verbose", "--pch-verbose", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-pch-messages", "--pch-messages", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-create-pch", "--create-pch", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-use-pch", "--use-pch", TAKES_VALUE | NVRTC_ONLY, NULL},
+    {"-w", "--disable-warnings", 0, NULL},
+    {"-ewp", "--extensible-whole-program", 0, NULL},
+    {"-compress-mode", "--compress-mode", TAKES_VALUE | HOST_ONLY, NULL},
     {"-Xfatbin", "--fatbin-options", TAKES_VALUE | HOST_ONLY, NULL},
     {"-Xcompiler", "--compiler-options", TAKES_VALUE | HOST_ONLY, NULL},
     {"-Xlinker", "--linker-options", TAKES_VALUE | HOST_ONLY, NULL},
@@ -60,13 +79,13 @@ static const struct known_flag {
     {"-g", "--debug", HOST_ONLY, NULL},
     {"-pg", "--profile", HOST_ONLY, NULL},
     {"-m64", "--m64", HOST_ONLY, NULL},
-    {"-Wall", "-Wextra", HOST_ONLY, NULL},
-    {"-fPIC", "-fpic", HOST_ONLY, NULL},
+    {"-Wall", "-Wextra", HOST_ONLY | GCC_ONLY, NULL},
+    {"-fPIC", "-fpic", HOST_ONLY | GCC_ONLY, NULL},
     {"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", HOST_ONLY, NULL},
     {"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler", HOST_ONLY, NULL},
     {"-allow-unsupported-compiler", "--allow-unsupported-compiler", HOST_ONLY, NULL},
     {"-O", "--optimize", TAKES_VALUE | ATTACHED | HOST_ONLY, NULL},
-    {"-L", "--library-path", TAKES_VALUE | ATTACHED | HOST_ONLY, NULL},
+    {"-L", "--library-path", TAKES_VALUE | ATTACHED | PATH | HOST_ONLY, NULL},
     {"-l", "--library", TAKES_VALUE | ATTACHED | HOST_ONLY, NULL},
 };
 
@@ -181,6 +200,29 @@ void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb
             JB_PUSH(arena, *options, flag->respelled ? jb_flag_text(arena, flag) : flag->written);
         }
     }
+}
+
+jb_flags jb_flags_for_nvcc(jb_arena *arena, jb_flags flags, jb_strings *notes)
+{
+    jb_flags kept = {0};
+    JB_EACH (flag, flags) {
+        unsigned traits = traits_of(flag);
+        if (strcmp(flag->name, "-default-device") == 0) {
+            const char *nearest = "-expt-relaxed-constexpr";
+            JB_PUSH(arena, kept, (jb_flag){.name = nearest, .written = nearest});
+            JB_PUSH(arena, *notes,
+                    jb_string_printf(arena, "replaced %s with nvcc's nearest, %s", flag->written,
+                                     nearest));
+        } else if (traits & NVRTC_ONLY) {
+            JB_PUSH(arena, *notes,
+                    jb_string_printf(arena, "dropped %s: nvcc has no equivalent", flag->written));
+        } else if (traits & GCC_ONLY) {
+            JB_PUSH(arena, kept, (jb_flag){"-Xcompiler", flag->written, flag->written, true});
+        } else {
+            JB_PUSH(arena, kept, *flag);
+        }
+    }
+    return kept;
 }
 
 jb_strings jb_request_header_folders(jb_arena *arena, const jb_request *request, jb_flags flags)

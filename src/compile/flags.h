@@ -1,4 +1,4 @@
-// Flags in either compiler's spelling, read into one form and written out for NVRTC.
+// Flags in either compiler's spelling, read into one form and written out for either.
 #pragma once
 
 #include "compile/request.h"
@@ -25,6 +25,9 @@ bool jb_flag_is_host_only(const jb_flag *flag);
 
 // Adds NVRTC's options for the flags, and a note for each that is dropped or replaced.
 void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb_strings *notes);
+
+// The flags that nvcc is given, with a note for each that is dropped or replaced.
+jb_flags jb_flags_for_nvcc(jb_arena *arena, jb_flags flags, jb_strings *notes);
 
 // The folders that a request's own headers are searched in, in order.
 jb_strings jb_request_header_folders(jb_arena *arena, const jb_request *request, jb_flags flags);

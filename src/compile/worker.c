@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "base/channel.h"
+#include "compile/nvcc/nvcc.h"
 #include "compile/nvrtc.h"
 
 const jb_shape jb_compile_order_shape =
@@ -23,9 +24,7 @@ static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *b
     if (order->request.compiler == JB_COMPILER_NVRTC)
         jb_nvrtc_compile(arena, &order->toolkit, order->scratch, &order->request, binary);
     else
-        *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
-                              .log = "",
-                              .message = "'compiler: nvcc' is not available in this version"};
+        jb_nvcc_compile(arena, &order->toolkit, order->scratch, &order->request, binary);
 }
 
 int jb_compile_worker_serve(int channel)

@@ -1,0 +1,172 @@
+#include "compile/nvcc/command.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "compile/flags.h"
+
+typedef struct builder {
+    jb_arena *arena;
+    const char *folder;
+    jb_strings *options; // as a user would give them
+    jb_strings arguments;
+    jb_text response; // options for the host compiler, which preprocesses for both sides
+    jb_text first;    // a header that includes the files given with -include
+} builder;
+
+static void add_argument(builder *build, const char *argument)
+{
+    JB_PUSH(build->arena, build->arguments, argument);
+}
+
+static void add_option(builder *build, const char *option)
+{
+    JB_PUSH(build->arena, *build->options, option);
+    add_argument(build, option);
+}
+
+static void add_response(builder *build, const char *name, const char *value)
+{
+    jb_text_add(&build->response, name);
+    for (; *value; value++) {
+        jb_text_append(&build->response, "\\", strchr(" \t\n\r\v\f'\"\\", *value) != NULL);
+        jb_text_append(&build->response, value, 1);
+    }
+    jb_text_add(&build->response, "\n");
+}
+
+static void add_flag(builder *build, const jb_flag *flag)
+{
+    static const char *const for_preprocessor[] = {"-D", "-U", "-I", "-isystem", "-L", NULL};
+    const char *text = jb_flag_text(build->arena, flag);
+    JB_PUSH(build->arena, *build->options, text);
+    if (flag->value && jb_strings_find(jb_strings_of(for_preprocessor), flag->name) >= 0) {
+        add_response(build, flag->name, flag->value);
+    } else if (flag->value && strcmp(flag->name, "-include") == 0) {
+        // By angle brackets it is looked for in the include folders alone.
+        const char *path =
+            jb_file_exists(flag->value) ? jb_path_real(build->arena, flag->value) : flag->value;
+        jb_text_printf(&build->first, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n",
+                       path);
+    } else {
+        add_argument(build, text);
+    }
+}
+
+static void add_include_folder(builder *build, const char *folder)
+{
+    add_flag(build, &(jb_flag){.name = "-I", .value = folder});
+}
+
+// nvcc adds these variables' flags to every command, which would change the code unseen. Only the
+// host compiler is taken from them, because conda names it there.
+static void add_host_compiler(builder *build)
+{
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    for (size_t i = 0; i < JB_COUNT(variables); i++) {
+        const char *text = jb_environment_get(variables[i]);
+        jb_flags flags =
+            jb_flags_read(build->arena, jb_string_split(build->arena, text ? text : "", ' '), NULL);
+        JB_EACH (flag, flags)
+            if (strcmp(flag->name, "-ccbin") == 0 ||
+                strcmp(flag->name, "-allow-unsupported-compiler") == 0)
+                add_flag(build, flag);
+    }
+}
+
+static bool save(builder *build, const char *name, const char *text, const char **path,
+                 jb_error *error)
+{
+    *path = jb_string_printf(build->arena, "%s/" JB_NVCC_STEM "%s", build->folder, name);
+    return jb_file_write(*path, (jb_bytes){text, strlen(text)}, error);
+}
+
+// Only the entry is exported, so the linker drops `main` and whatever else the function doesn't
+// need, with the libraries that those would.
+static bool aim_at_host(builder *build, const jb_request *request, jb_error *error)
+{
+    const char *exports;
+    jb_arch arch = jb_arch_make(request->arch.capability, request->arch.suffix, true);
+    if (!save(build, ".map", "{ global: " JB_HOST_ENTRY "; local: *; };\n", &exports, error))
+        return false;
+    add_option(build, "-shared");
+    add_option(build,
+               jb_string_printf(build->arena, "-gencode=arch=%s,code=%s", arch.name, arch.name));
+    add_option(build, "-Xcompiler=-fPIC,-O2,-ffunction-sections,-fdata-sections");
+    add_argument(build, jb_string_printf(
+                            build->arena,
+                            "-Xlinker=--gc-sections,--no-undefined,--version-script=%s", exports));
+    return true;
+}
+
+static void aim_at_device(builder *build, const jb_request *request)
+{
+    add_option(build, request->arch.ptx ? "-ptx" : "-cubin");
+    add_option(build, jb_string_printf(build->arena, "-arch=%s", request->arch.name));
+}
+
+static bool add_files(builder *build, const char *text, const char *image, jb_error *error)
+{
+    const char *source, *response, *first;
+    if (!save(build, ".cu", text, &source, error) ||
+        !save(build, ".options", jb_text_string(&build->response), &response, error) ||
+        !save(build, "-first.h", jb_text_string(&build->first), &first, error))
+        return false;
+    const char *const rest[] = {jb_string_printf(build->arena, "-Xcompiler=@%s", response),
+                                "-include",
+                                first,
+                                "--keep",
+                                "--keep-dir",
+                                build->folder,
+                                "-o",
+                                image,
+                                source};
+    for (size_t i = 0; i < JB_COUNT(rest); i++)
+        add_argument(build, rest[i]);
+    return true;
+}
+
+static jb_strings choose_environment(jb_arena *arena, const char *folder)
+{
+    static const char *const settings[] = {
+        "NVCC_PREPEND_FLAGS=", "NVCC_APPEND_FLAGS=", "PTXAS_FLAGS=", "CUDAFE_FLAGS=", "LC_ALL=C"};
+    jb_strings environment = {0};
+    for (size_t i = 0; i < JB_COUNT(settings); i++)
+        JB_PUSH(arena, environment, settings[i]);
+    JB_PUSH(arena, environment, jb_string_printf(arena, "TMPDIR=%s", folder));
+    return environment;
+}
+
+bool jb_nvcc_command_make(jb_arena *arena, const char *nvcc, const char *folder,
+                          const jb_request *request, const char *text, jb_binary *binary,
+                          jb_nvcc_command *command, jb_error *error)
+{
+    builder build = {arena, folder, &binary->options, {0}, {.arena = arena}, {.arena = arena}};
+    add_argument(&build, nvcc);
+    if (!request->host)
+        aim_at_device(&build, request);
+    else if (!aim_at_host(&build, request, error))
+        return false;
+    add_host_compiler(&build);
+    if (request->source.folder)
+        add_include_folder(&build, request->source.folder);
+    jb_flags flags = jb_flags_for_nvcc(
+        arena, jb_flags_read(arena, request->flags, request->flags_folder), &binary->notes);
+    JB_EACH (flag, flags)
+        add_flag(&build, flag);
+    JB_EACH (include, request->include)
+        add_include_folder(&build, *include);
+    // The log is the only record of spills.
+    if (!request->host && !request->arch.ptx && jb_strings_find(binary->options, "-Xptxas=-v") < 0)
+        add_option(&build, "-Xptxas=-v");
+
+    command->image = jb_string_printf(arena, "%s/" JB_NVCC_STEM ".%s", folder,
+                                      request->host       ? "so"
+                                      : request->arch.ptx ? "ptx"
+                                                          : "cubin");
+    if (!add_files(&build, text, command->image, error))
+        return false;
+    command->program = (jb_program){.arguments = build.arguments,
+                                    .environment = choose_environment(arena, folder)};
+    return true;
+}

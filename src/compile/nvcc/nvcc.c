@@ -1,0 +1,122 @@
+#include "compile/nvcc/nvcc.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "compile/nvcc/command.h"
+#include "compile/nvcc/glue.h"
+#include "compile/nvcc/symbols.h"
+#include "compile/nvrtc.h"
+
+enum { LARGEST_OUTPUT = 1 << 30 };
+
+static bool require_nvcc(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request,
+                         jb_error *error)
+{
+    if (toolkit->nvcc)
+        return true;
+    jb_error_set(error, JB_EXIT_MACHINE, "%s needs nvcc, which was not found %s",
+                 request->host ? "a host reference" : "this build",
+                 jb_string_printf(arena, "under %s%s", toolkit->root ? toolkit->root : "a toolkit",
+                                  jb_environment_get("JITBENCH_TOOLKIT") ? "" : " or on PATH"));
+    return JB_HINT(error, "set CUDA_HOME to a whole CUDA toolkit, or 'pip install "
+                          "nvidia-cuda-nvcc' beside NVRTC");
+}
+
+static bool is_plain(const char *path)
+{
+    for (; *path; path++)
+        if (!jb_is_name_part(*path) && !strchr("/.-+", *path))
+            return false;
+    return true;
+}
+
+// Under the scratch folder, which outlasts a killed worker only until the pool ends. nvcc puts the
+// folder's real path in shell commands, so one with an unusual name cannot serve.
+static bool create_work_folder(jb_arena *arena, const char *scratch, const char **folder,
+                               jb_error *error)
+{
+    const char *parent =
+        scratch && jb_folder_create(scratch, error) ? jb_path_real(arena, scratch) : NULL;
+    parent = parent && is_plain(parent) ? parent : "/tmp";
+    *folder = mkdtemp(jb_string_printf(arena, "%s/jitbench-nvcc-XXXXXX", parent));
+    return *folder || JB_FAIL(error, JB_EXIT_MACHINE,
+                              "cannot create a folder for nvcc in %s: %s; set TMPDIR to a path "
+                              "without spaces or punctuation",
+                              parent, strerror(errno));
+}
+
+static bool explain_failure(jb_arena *arena, const jb_request *request,
+                            const jb_program_result *result, jb_binary *binary, jb_error *error)
+{
+    const char *log = jb_string_trim(arena, binary->log);
+    if (strstr(log, "host compiler properties") || strstr(log, "unsupported GNU version")) {
+        jb_error_set(error, JB_EXIT_MACHINE, "nvcc cannot use the host compiler: %s", log);
+        return JB_HINT(error, "install a g++ that this nvcc supports, or name one in NVCC_CCBIN");
+    }
+    if (strstr(log, "No space left on device"))
+        return JB_FAIL(error, JB_EXIT_MACHINE,
+                       "nvcc has no room for its temporary files; set TMPDIR\n%s", log);
+    if (!*log)
+        return JB_FAIL(error, JB_EXIT_FINDING, "nvcc %s", result->ending);
+    jb_binary_reject(arena, binary);
+    jb_unit_explain(arena, request, binary);
+    return true;
+}
+
+static bool collect(jb_arena *arena, const char *folder, const char *image,
+                    const jb_request *request, const jb_unit *unit, jb_binary *binary,
+                    jb_error *error)
+{
+    jb_bytes ptx;
+    if (!jb_file_read(arena, jb_path_join(arena, folder, JB_NVCC_STEM ".ptx"), LARGEST_OUTPUT, &ptx,
+                      error) ||
+        !jb_file_read(arena, image, LARGEST_OUTPUT, &binary->image, error))
+        return JB_FAIL(error, JB_EXIT_FINDING, "nvcc produced no machine code with these flags");
+    binary->compiler = jb_ptx_compiler_version(arena, ptx.data);
+    binary->ptx = request->keep_ptx ? ptx.data : NULL;
+    bool is_ptx = request->arch.ptx && !request->host;
+    binary->image.size += is_ptx; // the driver reads up to the terminator
+    return jb_glue_read(arena, request, unit, jb_ptx_kernels(arena, ptx.data), binary, error) &&
+           (request->host || jb_binary_inspect(arena, binary, is_ptx, error));
+}
+
+static bool compile(jb_arena *arena, const char *nvcc, const char *folder,
+                    const jb_request *request, jb_binary *binary, jb_error *error)
+{
+    jb_unit unit = jb_unit_assemble(arena, request);
+    jb_nvcc_command command;
+    jb_program_result result;
+    if (!jb_nvcc_command_make(arena, nvcc, folder, request, jb_glue_write(arena, request, &unit),
+                              binary, &command, error))
+        return false;
+    // The pool stops a worker that takes too long, and says so.
+    command.program.seconds = 2 * jb_worker_patience();
+    double start = jb_clock_seconds();
+    if (!jb_program_run(arena, &command.program, &result, error))
+        return false;
+    binary->compile_ms = 1e3 * (jb_clock_seconds() - start);
+    binary->log = jb_string_printable(arena, result.output);
+    return result.succeeded ? collect(arena, folder, command.image, request, &unit, binary, error)
+                            : explain_failure(arena, request, &result, binary, error);
+}
+
+void jb_nvcc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scratch,
+                     const jb_request *request, jb_binary *binary)
+{
+    jb_error error;
+    const char *folder = NULL;
+    binary->log = "";
+    if (!require_nvcc(arena, toolkit, request, &error) ||
+        !create_work_folder(arena, scratch, &folder, &error) ||
+        !compile(arena, toolkit->nvcc, folder, request, binary, &error)) {
+        binary->outcome = error.code == JB_EXIT_MACHINE ? JB_BUILD_UNAVAILABLE : JB_BUILD_REJECTED;
+        binary->message = jb_string_copy(arena, error.message);
+    }
+    if (folder && !jb_folder_remove(folder))
+        jb_warn("cannot remove %s: %s", folder, strerror(errno));
+    jb_unit_check_redefinitions(arena, request, binary);
+}

@@ -1,0 +1,91 @@
+#include "compile/nvcc/symbols.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// From the C++ ABI, which has no header for C.
+char *cxa_demangle(const char *symbol, char *buffer, size_t *size,
+                   int *status) __asm__("__cxa_demangle");
+
+const char *jb_symbol_signature(jb_arena *arena, const char *symbol)
+{
+    enum { OUT_OF_MEMORY = -1 };
+    // Relocatable code puts the file's name before a kernel that has internal linkage.
+    const char *mangled = jb_string_starts(symbol, "__nv_static_") ? strstr(symbol, "__Z") : NULL;
+    mangled = mangled ? mangled + 1 : symbol;
+    int status = 0;
+    char *demangled =
+        jb_string_starts(mangled, "_Z") ? cxa_demangle(mangled, NULL, NULL, &status) : NULL;
+    if (status == OUT_OF_MEMORY)
+        jb_memory_exhausted();
+    const char *signature = jb_string_copy(arena, demangled ? demangled : symbol);
+    free(demangled);
+    return signature;
+}
+
+const char *jb_signature_name(jb_arena *arena, const char *signature)
+{
+    const char *end = signature + strlen(signature), *start;
+    int depth = 0;
+    if (end > signature && end[-1] == ')') {
+        do {
+            end--;
+            depth += (*end == ')') - (*end == '(');
+        } while (end > signature && depth > 0);
+    }
+    for (start = end; start > signature && (depth > 0 || start[-1] != ' '); start--)
+        depth += (start[-1] == ')' || start[-1] == '>') - (start[-1] == '(' || start[-1] == '<');
+    return jb_string_slice(arena, start, (size_t)(end - start));
+}
+
+// Turns `long long` into `long`, and 4ll into 4l.
+static const char *merge_longs(jb_arena *arena, const char *at)
+{
+    jb_text merged = {.arena = arena};
+    while (*at) {
+        size_t length = 1, skipped = 0;
+        while (jb_is_name_part(*at) && jb_is_name_part(at[length]))
+            length++;
+        if (jb_string_starts(at, "long long"))
+            skipped = strlen(" long");
+        else if (isdigit((unsigned char)*at) && length > 2 &&
+                 jb_string_starts(at + length - 2, "ll"))
+            length -= skipped = 1;
+        jb_text_append(&merged, at, length);
+        at += length + skipped;
+    }
+    return jb_text_string(&merged);
+}
+
+jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *signature)
+{
+    jb_strings exact = {0}, alike = {0}, named = {0};
+    const char *merged = merge_longs(arena, signature), *name = jb_signature_name(arena, merged);
+    JB_EACH (symbol, symbols) {
+        jb_arena scratch = {0};
+        const char *own = jb_symbol_signature(&scratch, *symbol),
+                   *own_merged = merge_longs(&scratch, own);
+        if (strcmp(own, signature) == 0)
+            JB_PUSH(arena, exact, *symbol);
+        else if (strcmp(own_merged, merged) == 0)
+            JB_PUSH(arena, alike, *symbol);
+        else if (strcmp(jb_signature_name(&scratch, own_merged), name) == 0)
+            JB_PUSH(arena, named, *symbol);
+        jb_arena_free(&scratch);
+    }
+    return exact.count > 0 ? exact : alike.count > 0 ? alike : named;
+}
+
+jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx)
+{
+    static const char keyword[] = ".entry ";
+    jb_strings symbols = {0};
+    for (const char *at = ptx; (at = strstr(at, keyword));) {
+        at += strlen(keyword);
+        const char *symbol = jb_string_slice(arena, at, strcspn(at, "( \t\n"));
+        if (jb_strings_find(symbols, symbol) < 0)
+            JB_PUSH(arena, symbols, symbol);
+    }
+    return symbols;
+}

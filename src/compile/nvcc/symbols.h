@@ -1,0 +1,19 @@
+// Kernels' C++ names, from their symbols. Results belong to the arena given.
+#pragma once
+
+#include "base/text.h"
+
+// "void ns::sum<float, 4>(float*)". A symbol that is not mangled, or is beyond the demangler,
+// comes back as it is.
+const char *jb_symbol_signature(jb_arena *arena, const char *symbol);
+
+// A signature without its result and parameters: "ns::sum<float, 4>".
+const char *jb_signature_name(jb_arena *arena, const char *signature);
+
+// Those of `symbols` that best match a signature or a name: the equal ones; else those that are
+// equal but for `long` against `long long`, which the two compilers choose differently for
+// int64_t; else those with the same name in that sense.
+jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *signature);
+
+// The symbols of the kernels that a PTX text defines.
+jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx);
