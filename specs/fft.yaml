@@ -7,7 +7,7 @@ params:
   batch: {from: 1, to: 64Ki, times: 16}
 let:
   samples: N * batch
-  passes: floor(log2(N))
+  passes: log2(N)
 where: samples <= 16Mi
 args:
   - {name: out, type: c64, count: samples, role: out, rtol: 1e-5} # by complex norm
@@ -15,7 +15,7 @@ args:
 pass: [out, in]
 launch: {grid: batch, block: 256}
 reference: &reference
-  let: {ways: 1 << (passes / 2)}
+  let: {ways: 1 << floor(passes / 2)}
   args:
     - {name: parts, type: c128, count: samples, role: scratch}
   launch: {threads: samples}

@@ -1,0 +1,37 @@
+"""The bundled specs, as far as they can be checked with no GPU."""
+
+import runpy
+import shutil
+
+import numpy as np
+import pytest
+from bundled import EXAMPLES, NEED_SM_90, SMALL, WORKLOADS, name_of, small
+from harness import ROOT
+
+pytestmark = pytest.mark.once
+
+
+@pytest.mark.parametrize("arch", ["sm_80", "sm_90", "sm_120"])
+@pytest.mark.parametrize("specs", [WORKLOADS], ids=["workloads"])
+def test_every_spec_compiles_without_a_warning(jitbench, specs, arch):
+    specs = [spec for spec in specs if arch != "sm_80" or spec.stem not in NEED_SM_90]
+    outcome = jitbench.results("compile", *specs, "--arch", arch)
+    assert {point["spec"] for point in outcome.points} == {spec.stem for spec in specs}
+    assert "warning" not in outcome.stderr
+    for point in outcome.points:
+        found = point["status"], point["warnings"], point["build"]["spill_bytes"]
+        assert found == ("compiled", [], 0), name_of(point)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_the_small_size_leaves_out_no_variant(jitbench, name):
+    (spec,) = (spec for spec in WORKLOADS + EXAMPLES if spec.stem == name)
+    full, reduced = jitbench.results("check", spec), jitbench.results("check", *small(spec))
+    assert reduced.by_variant.keys() == full.by_variant.keys()
+
+
+def test_the_softmax_arrays_are_what_their_script_saves(tmp_path):
+    folder = ROOT / "specs" / "examples"
+    runpy.run_path(shutil.copy(folder / "softmax_data.py", tmp_path))
+    for name in ("softmax_in.npy", "softmax_out.npy"):
+        np.testing.assert_allclose(np.load(folder / name), np.load(tmp_path / name), rtol=1e-6)
