@@ -39,14 +39,15 @@ static bool encode_tensor_map(jb_session *session, const jb_gpu_job *job, const 
         return JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "tensor maps need sm_90 or later");
     alignas(128) CUtensorMap encoded;
     CUdeviceptr start = addresses[map->buffer] + (CUdeviceptr)(map->offset * buffer->element_size);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver wants a pointer here
+    void *pointer = (void *)(uintptr_t)start;
     CUtensorMapSwizzle swizzle = map->swizzle_bytes == 128  ? CU_TENSOR_MAP_SWIZZLE_128B
                                  : map->swizzle_bytes == 64 ? CU_TENSOR_MAP_SWIZZLE_64B
                                  : map->swizzle_bytes == 32 ? CU_TENSOR_MAP_SWIZZLE_32B
                                                             : CU_TENSOR_MAP_SWIZZLE_NONE;
     CUresult result = session->driver.TensorMapEncodeTiled(
         &encoded, tensor_type(buffer), (cuuint32_t)map->rank,
-        (void *)(uintptr_t)
-            start, // NOLINT(performance-no-int-to-ptr): the driver wants a pointer here
+        pointer,
         dims, strides, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
         CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     if (result == CUDA_ERROR_INVALID_VALUE)

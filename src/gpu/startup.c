@@ -79,7 +79,7 @@ bool jb_startup_survey(jb_session *session, const jb_gpu_request *request)
     jb_arena *arena = &session->request;
     jb_gpu_survey *survey = session->reply.survey = JB_NEW(arena, jb_gpu_survey);
     jb_error error;
-    int count;
+    int count = 0;
     if (!jb_cupti_load(arena, request->cupti, &survey->cupti, &error))
         survey->cupti = jb_string_copy(arena, error.message);
     if (!jb_nvml_load(&survey->nvml, &error))
@@ -98,7 +98,7 @@ bool jb_startup_survey(jb_session *session, const jb_gpu_request *request)
 bool jb_startup_open(jb_session *session, const jb_gpu_request *request)
 {
     jb_gpu_survey *survey = session->reply.survey = JB_NEW(&session->request, jb_gpu_survey);
-    int count;
+    int count = 0;
     session->cupti_path = jb_string_copy(&session->lasting, request->cupti);
     if (!load_driver(session, survey, &count))
         return false;

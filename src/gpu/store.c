@@ -126,9 +126,8 @@ static bool load(jb_session *session, jb_bytes image, CUmodule *module)
     enum { LOG_BYTES = 1024 };
     char log[LOG_BYTES] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {
-        log, (void *)(uintptr_t)(LOG_BYTES -
-                                 1)}; // NOLINT(performance-no-int-to-ptr): the driver's convention
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's convention
+    void *values[] = {log, (void *)(uintptr_t)(LOG_BYTES - 1)};
     CUresult result =
         session->driver.ModuleLoadDataEx(module, image.data, JB_COUNT(options), options, values);
     const char *meaning =

@@ -28,6 +28,7 @@ struct jb_contender {
     bool best;
 
     bool warm;
+    size_t followers;               // how many have it as their baseline
     const jb_contender *dropped_by; // who beat it in screening
     bool restored;                  // its samples and `versus` come from an earlier run
     struct jb_member_state *member; // its place in the heat under way
@@ -57,7 +58,7 @@ typedef struct jb_heat {
     jb_arena arena;
     jb_contenders members;
     size_t rounds;
-    bool lead_settled;
+    bool lead_settled, also_rans_out;
     bool spoiled; // a member failed, so the heat must be run again without it
 } jb_heat;
 

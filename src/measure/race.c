@@ -13,6 +13,11 @@ static const double UNPAIRED_SLACK = 1.05;
 // Open comparisons share their rounds, so together they get at most this many times max_time.
 enum { MOST_TIME_SHARES = 5 };
 
+// A long sweep's baseline is just one of its points, and some of the others are bound to land on
+// its margin. Where those cannot win either, they get only this share of max_time between them.
+enum { MOST_FOLLOWERS_SERVED_IN_FULL = 16 };
+static const double ALSO_RAN_TIME_SHARE = 0.05;
+
 // A lone point's time is refined to this precision, within this share of max_time.
 static const double LONE_PRECISION = 0.01, LONE_TIME_SHARE = 0.05;
 
@@ -56,6 +61,8 @@ static void line_up(jb_contest *contest, jb_heat *heat)
 {
     double lowest, second;
     find_front(contest, &lowest, &second);
+    JB_EACH (each, contest->entered)
+        (*each)->followers = 0;
     JB_EACH (each, contest->entered) {
         jb_contender *contender = *each;
         contender->best = false;
@@ -63,6 +70,8 @@ static void line_up(jb_contest *contest, jb_heat *heat)
         if (contender->failed)
             continue;
         jb_contender *baseline = contest->baseline_of(contender);
+        if (baseline)
+            baseline->followers++;
         if (contender->versus.rival != baseline)
             contender->versus = (jb_comparison){0};
         bool contending = still_contends(contender, lowest, second);
@@ -92,14 +101,39 @@ static void keep_open(standing *open, jb_contender *a, jb_contender *b)
     open->max_time = fmax(open->max_time, a->measure.max_time);
 }
 
-static void look_at_baselines(jb_heat *heat, size_t batch, standing *open)
+// Of the next look, which doubles the rounds.
+static double next_seconds(const jb_heat *heat, const jb_contender *contender)
 {
+    return (double)heat->rounds * jb_contender_sample_seconds(contender);
+}
+
+static bool is_open(const jb_member_state *member)
+{
+    return member->baseline && member->versus.verdict == JB_VERDICT_UNCLEAR;
+}
+
+static bool is_also_ran(const jb_member_state *member)
+{
+    return !member->contending && member->baseline->followers > MOST_FOLLOWERS_SERVED_IN_FULL;
+}
+
+static void look_at_baselines(jb_heat *heat, size_t batch, double spent, standing *open)
+{
+    double also_rans_need = spent, also_rans_get = 0;
     JB_EACH (each, heat->members) {
         jb_member_state *member = (*each)->member;
-        if (!member->baseline || member->versus.verdict != JB_VERDICT_UNCLEAR)
-            continue;
-        member->versus = jb_heat_compare(*each, member->baseline, batch, JB_LOOK_ALPHA);
-        if (member->versus.verdict == JB_VERDICT_UNCLEAR)
+        if (is_open(member))
+            member->versus = jb_heat_compare(*each, member->baseline, batch, JB_LOOK_ALPHA);
+        if (is_open(member) && is_also_ran(member)) {
+            also_rans_need += next_seconds(heat, *each);
+            also_rans_get = fmax(also_rans_get, ALSO_RAN_TIME_SHARE * (*each)->measure.max_time);
+        }
+    }
+    // One that has sat out some rounds is no longer paired, so it never comes back.
+    heat->also_rans_out |= also_rans_get > 0 && also_rans_need > also_rans_get;
+    JB_EACH (each, heat->members) {
+        const jb_member_state *member = (*each)->member;
+        if (is_open(member) && !(is_also_ran(member) && heat->also_rans_out))
             keep_open(open, *each, member->baseline);
     }
 }
@@ -137,24 +171,29 @@ static bool wants_precision(const jb_contender *lone, size_t batch, double spent
 static bool look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
 {
     standing open = {0};
-    JB_EACH (each, heat->members)
+    JB_EACH (each, heat->members) {
+        const jb_reals *times = &(*each)->member->times;
         (*each)->member->resting = true;
-    look_at_baselines(heat, batch, &open);
+        (*each)->estimate_us = jb_ratio_estimate(times->items, NULL, times->count, 1, 0).ratio;
+    }
     if (!heat->lead_settled) {
         contest->leader = jb_heat_leader(heat);
         if (contest->leader)
             look_at_leader(heat, contest->leader, batch, &open);
     }
+    look_at_baselines(heat, batch, spent, &open);
     if (heat->members.count == 1 && wants_precision(heat->members.items[0], batch, spent)) {
         heat->members.items[0]->member->resting = false;
         return true;
     }
-    double next = 0;
-    JB_EACH (each, heat->members)
-        if (!(*each)->member->resting)
-            next += (double)heat->rounds * jb_contender_sample_seconds(*each);
-    return open.comparisons > 0 &&
-           spent + next <= open.max_time * fmin((double)open.comparisons, MOST_TIME_SHARES);
+    double next = 0, running = 0;
+    JB_EACH (each, heat->members) {
+        next += (*each)->member->resting ? 0 : next_seconds(heat, *each);
+        running += !(*each)->member->resting;
+    }
+    // A pair may be open twice over, as baseline and as leader, and still gets one share.
+    double shares = fmin(fmin((double)open.comparisons, running - 1), MOST_TIME_SHARES);
+    return open.comparisons > 0 && spent + next <= open.max_time * shares;
 }
 
 static void announce(jb_contest *contest, const jb_heat *heat, size_t batch, jb_contenders *raced)

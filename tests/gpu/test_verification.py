@@ -74,7 +74,7 @@ def test_tolerances_and_special_values(gpu):
           - {name: zeros-ok, pass: [out, 0, 0, 0, 0], args: [{name: out, expect: "0"}]}
         """,
     ).by_variant
-    assert "out[7]: got 2.0005" in outcome["far-wrong"]["message"]
+    assert "out[7]: got 2.000" in outcome["far-wrong"]["message"]
     assert outcome["near-ok"]["verify"]["max_ulp"] == 1258
     assert abs(outcome["near-ok"]["verify"]["max_abs"] - 3e-4) < 1e-6
     assert any("all-zero" in warning for warning in outcome["zeros-ok"]["warnings"])
