@@ -1,4 +1,4 @@
-description: Arithmetic with next to no memory traffic, and what two compiler flags do to it.
+description: A compute-bound loop, and what -fmad and fast math do to it.
 source: ../kernels-cu/fma_chain.cu
 sizes:
   n: 4_000_000

@@ -1,4 +1,4 @@
-description: A chain of small kernels, launched one by one, as a graph, and fused into one.
+description: A chain of small kernels, launched one by one, as a graph, and fused.
 source: ../kernels-cu/scramble.cu
 sizes:
   n: 10_000

@@ -1,4 +1,4 @@
-description: The sum of n floats, from an atomic for each element to the speed of memory.
+description: A sum, from an atomic for each element to the speed of memory.
 source: ../kernels-cu/reduce.cu
 sizes:
   n: [1_000_003, 16Mi, 256Mi]

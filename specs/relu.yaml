@@ -1,4 +1,4 @@
-description: How near a simple kernel comes to the memory's peak, and whether cache hints help.
+description: How near ReLU comes to the memory's peak, and whether cache hints help.
 source: ../kernels-cu/relu.cu
 sizes:
   n: [1Mi, 16Mi, 256Mi]

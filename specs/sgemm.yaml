@@ -1,4 +1,4 @@
-description: A matrix product, from naive to tiled in registers, with a sweep of the tile's shape.
+description: A matrix product, from naive to a sweep of register tiles.
 source: ../kernels-cu/sgemm.cu
 sizes:
   "m, n, k": [[1000, 1100, 900], [4000, 4000, 1000]]

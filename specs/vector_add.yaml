@@ -1,4 +1,4 @@
-description: c = a + b, from sizes where the launch dominates to those where memory does.
+description: c = a + b, from 100 thousand elements to 100 million.
 source: ../kernels-cu/vector_add.cu
 sizes:
   n: {from: 100_000, to: 100_000_000, times: 10}

@@ -1,4 +1,4 @@
-description: Rays marched cell by cell through a sparse grid, with structs for arguments.
+description: Rays marched through a sparse grid, with structs for arguments.
 source: ../kernels-cu/voxel_raycast.cu
 sizes: {side: 500, n: 100_000}
 args:

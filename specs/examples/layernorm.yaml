@@ -1,4 +1,4 @@
-description: A layer norm from an ordinary program, checked against that file's CPU function.
+description: A layer norm in an ordinary program, checked by its own CPU function.
 source: layernorm.cu
 kernel: layernorm
 sizes: {rows: 4099, cols: 1000}
