@@ -3,28 +3,27 @@
 
 #include "gpu/values.h"
 
-static const long long band = JB_GUARD_BYTES;
-
 bool jb_guard_write(jb_session *session, const jb_block *block)
 {
     CUdeviceptr no_tally = 0;
-    void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&band, &no_tally};
-    return jb_session_launch(session, session->streams[0], session->support.guard, 2 * (size_t)band,
+    void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&block->band,
+                          &no_tally};
+    return jb_session_launch(session, session->streams[0], session->support.guard, 2 * block->band,
                              parameters);
 }
 
 static bool check_guards(jb_session *session, const jb_gpu_buffer *buffer, const jb_block *block)
 {
     jb_tally tally;
-    void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&band,
+    void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&block->band,
                           &session->scratch};
-    if (!jb_session_query(session, session->support.guard, 2 * (size_t)band, parameters, &tally,
+    if (!jb_session_query(session, session->support.guard, 2 * block->band, parameters, &tally,
                           sizeof tally))
         return false;
     if (tally.misses == 0)
         return true;
     // The band after the buffer comes first, and both count outward.
-    int64_t distance = (int64_t)~tally.first_miss;
+    int64_t distance = (int64_t)~tally.first_miss, band = (int64_t)block->band;
     bool after = distance < band;
     int64_t element = after ? buffer->count + distance / buffer->element_size
                             : -1 - (distance - band) / buffer->element_size;

@@ -42,21 +42,22 @@ bool jb_stage_call_host(jb_session *session, jb_stage *stage)
     for (size_t i = 0; i < stage->buffers.count; i++) {
         const jb_block *working = stage->buffers.items[i].working[0];
         if (!jb_store_block(session, jb_store_key((jb_hash){0}, "host copy", (int64_t)i),
-                            JB_MEMORY_PAGEABLE, working->bytes + 2 * (size_t)JB_GUARD_BYTES,
-                            &copies[i]) ||
-            !jb_session_download(session, copies[i]->host, working->device - JB_GUARD_BYTES,
+                            JB_MEMORY_PAGEABLE, working->bytes + 2 * working->band, &copies[i]) ||
+            !jb_session_download(session, copies[i]->host, working->device - working->band,
                                  copies[i]->bytes))
             return false;
-        addresses[i] = (uintptr_t)copies[i]->host + JB_GUARD_BYTES;
+        addresses[i] = (uintptr_t)copies[i]->host + working->band;
     }
     void **parameters;
     if (!jb_parameters_patch(session, &session->request, job, &job->steps.items[0].call, addresses,
                              0, &parameters))
         return false;
     entry(parameters);
-    for (size_t i = 0; i < stage->buffers.count; i++)
-        if (!jb_session_upload(session, stage->buffers.items[i].working[0]->device - JB_GUARD_BYTES,
-                               copies[i]->host, copies[i]->bytes))
+    for (size_t i = 0; i < stage->buffers.count; i++) {
+        const jb_block *working = stage->buffers.items[i].working[0];
+        if (!jb_session_upload(session, working->device - working->band, copies[i]->host,
+                               copies[i]->bytes))
             return false;
+    }
     return true;
 }

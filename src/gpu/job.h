@@ -94,8 +94,7 @@ typedef struct jb_gpu_job {
 
 extern const jb_shape jb_gpu_job_shape;
 
-// What a host job's library exports: it calls the function with these parameters' bytes.
-#define JB_HOST_ENTRY "jitbench_call"
+// A host job's JB_HOST_ENTRY: it calls the function with these parameters' bytes.
 typedef void jb_host_entry(void **parameters);
 
 // Saturates, so that an absurd size is simply too large to allocate.

@@ -1,5 +1,6 @@
 #include "gpu/startup.h"
 
+#include <link.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -114,6 +115,12 @@ bool jb_startup_open(jb_session *session, const jb_gpu_request *request)
     return true;
 }
 
+static int is_compute_sanitizer(struct dl_phdr_info *library, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    return strstr(library->dlpi_name, "libsanitizer-collection") != NULL;
+}
+
 bool jb_startup_make_context(jb_session *session)
 {
     CUcontext context;
@@ -130,6 +137,7 @@ bool jb_startup_make_context(jb_session *session)
         !jb_timing_start(session) || !JB_CUDA(session, MemGetInfo, &free_bytes, &total_bytes))
         return false;
     session->store.comfortable_bytes = free_bytes / 4 * 3;
+    session->store.unguarded = dl_iterate_phdr(is_compute_sanitizer, NULL) != 0;
     return true;
 }
 

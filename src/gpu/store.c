@@ -6,6 +6,9 @@
 #include "base/clock.h"
 #include "gpu/session.h"
 
+// A multiple of 256, which keeps the data aligned.
+enum { GUARD_BYTES = 32 * 1024 };
+
 jb_hash jb_store_key(jb_hash key, const char *purpose, int64_t number)
 {
     jb_hash_add_string(&key, purpose);
@@ -23,11 +26,6 @@ void *jb_store_note(jb_store *store, jb_hash key, size_t size)
     return note;
 }
 
-static size_t band_bytes(const jb_block *block)
-{
-    return block->kind == JB_MEMORY_GUARDED ? JB_GUARD_BYTES : 0;
-}
-
 static bool is_on_device(const jb_block *block)
 {
     return block->kind == JB_MEMORY_DEVICE || block->kind == JB_MEMORY_GUARDED;
@@ -39,7 +37,7 @@ static bool release(jb_session *session, jb_block *block)
     session->store.generation++;
     if (is_on_device(block)) {
         session->store.device_bytes -= block->bytes;
-        return JB_CUDA(session, MemFree, block->device - band_bytes(block));
+        return JB_CUDA(session, MemFree, block->device - block->band);
     }
     if (block->kind == JB_MEMORY_PINNED)
         return JB_CUDA(session, MemFreeHost, block->host);
@@ -60,7 +58,7 @@ static bool release_before(jb_session *session, uint64_t turn)
 // An empty block still gets an address of its own.
 static CUresult allocate(jb_session *session, jb_block *block)
 {
-    size_t bytes = block->bytes + 2 * band_bytes(block) + (block->bytes == 0);
+    size_t bytes = block->bytes + 2 * block->band + (block->bytes == 0);
     if (block->kind == JB_MEMORY_PINNED)
         return session->driver.MemHostAlloc(&block->host, bytes, 0);
     if (block->kind == JB_MEMORY_PAGEABLE)
@@ -68,7 +66,7 @@ static CUresult allocate(jb_session *session, jb_block *block)
     if (bytes > session->gpu.memory_bytes)
         return CUDA_ERROR_OUT_OF_MEMORY;
     CUresult result = session->driver.MemAlloc(&block->device, bytes);
-    block->device += band_bytes(block);
+    block->device += block->band;
     return result;
 }
 
@@ -107,7 +105,8 @@ bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_
     jb_block *block = jb_map_get(&store->blocks, key);
     if (!block) {
         block = JB_NEW(&store->arena, jb_block);
-        *block = (jb_block){.kind = kind, .bytes = bytes};
+        bool guarded = kind == JB_MEMORY_GUARDED && !store->unguarded;
+        *block = (jb_block){.kind = kind, .bytes = bytes, .band = guarded ? GUARD_BYTES : 0};
         jb_map_put(&store->arena, &store->blocks, key, block);
         JB_PUSH(&store->arena, store->all_blocks, block);
     }
@@ -181,6 +180,7 @@ bool jb_store_clear(jb_session *session)
             return false;
     jb_arena_free(&store->arena);
     *store = (jb_store){.comfortable_bytes = store->comfortable_bytes,
+                        .unguarded = store->unguarded,
                         .turn = store->turn,
                         .generation = store->generation};
     return true;

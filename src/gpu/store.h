@@ -8,9 +8,6 @@
 
 typedef struct jb_session jb_session;
 
-// A multiple of 256, which keeps the data aligned.
-enum { JB_GUARD_BYTES = 32 * 1024 };
-
 typedef enum jb_memory_kind {
     JB_MEMORY_DEVICE,
     JB_MEMORY_GUARDED,
@@ -22,6 +19,7 @@ typedef enum jb_memory_kind {
 typedef struct jb_block {
     jb_memory_kind kind;
     size_t bytes;
+    size_t band;        // bytes of guard on each side
     CUdeviceptr device; // past the leading guard band
     void *host;
     bool held;   // its memory is allocated
@@ -35,7 +33,8 @@ typedef struct jb_store {
     JB_LIST(jb_block *) all_blocks;
     JB_LIST(CUmodule) all_modules;
     size_t device_bytes, comfortable_bytes;
-    uint64_t turn;       // blocks touched since this last grew stay
+    bool unguarded; // a sanitizer watches the allocations' edges, which bands would hide from it
+    uint64_t turn;  // blocks touched since this last grew stay
     uint64_t generation; // grows whenever a block is freed
 } jb_store;
 

@@ -116,8 +116,7 @@ KERNEL jitbench_compare(jb_view view, const byte *got, const byte *want, double 
 {
     u64 misses = 0, first_miss = 0, poisoned = 0, changed = 0, max_ulp = 0;
     double max_abs = 0, max_rel = 0;
-    FOR_EACH(index, view.values)
-    {
+    FOR_EACH (index, view.values) {
         long long at = locate(view, index);
         double error = 0, size = 0;
         bool miss = false, differs = false;
@@ -168,8 +167,7 @@ KERNEL jitbench_unwritten(jb_view view, const byte *first, int first_poison, con
                           int second_poison, jb_tally *tally)
 {
     u64 misses = 0, first_miss = 0;
-    FOR_EACH(index, view.values)
-    {
+    FOR_EACH (index, view.values) {
         bool miss = false;
         long long at = locate(view, index);
 #pragma unroll 1
@@ -187,13 +185,12 @@ KERNEL jitbench_unwritten(jb_view view, const byte *first, int first_poison, con
 KERNEL jitbench_any_change(const byte *a, const byte *b, long long bytes, jb_tally *tally)
 {
     unsigned changed = 0;
-    FOR_EACH(index, bytes / 16)
-    {
+    FOR_EACH (index, bytes / 16) {
         uint4 x = ((const uint4 *)a)[index], y = ((const uint4 *)b)[index];
         changed |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
     }
-    FOR_EACH(index, bytes % 16)
-    changed |= a[bytes - 1 - index] ^ b[bytes - 1 - index];
+    FOR_EACH (index, bytes % 16)
+        changed |= a[bytes - 1 - index] ^ b[bytes - 1 - index];
     tally_max(&tally->changed, changed != 0);
 }
 
@@ -201,8 +198,7 @@ KERNEL jitbench_count_changes(const byte *a, const byte *b, long long count, lon
                               jb_tally *tally)
 {
     u64 misses = 0, first_miss = 0;
-    FOR_EACH(index, count)
-    {
+    FOR_EACH (index, count) {
         bool miss = false;
 #pragma unroll 1
         for (long long at = index * size; at < (index + 1) * size; at++)
@@ -218,8 +214,7 @@ KERNEL jitbench_count_changes(const byte *a, const byte *b, long long count, lon
 KERNEL jitbench_guard(byte *data, long long bytes, long long band, jb_tally *tally)
 {
     u64 misses = 0, first_miss = 0;
-    FOR_EACH(index, 2 * band)
-    {
+    FOR_EACH (index, 2 * band) {
         byte *address = index < band ? data + bytes + index : data + band - 1 - index;
         u64 mixed = (u64)address * 0x9e3779b97f4a7c15ULL;
         byte pattern = 1 + (byte)((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9ULL >> 56) % 254;
@@ -242,8 +237,7 @@ KERNEL jitbench_histogram(jb_view view, const byte *values, int exponent, u64 *b
     for (int bin = threadIdx.x; bin < JB_HISTOGRAM_BINS; bin += blockDim.x)
         own[bin] = 0;
     __syncthreads();
-    FOR_EACH(index, view.values)
-    {
+    FOR_EACH (index, view.values) {
         long long at = locate(view, index);
         double size = fabs(to_double(view, load_bits(values, at, view.scalar_size)));
         double other =
@@ -267,8 +261,7 @@ KERNEL jitbench_sum(jb_view view, const byte *values, jb_tally *tally)
 {
     double real = 0;
     u64 integer = 0;
-    FOR_EACH(index, view.values)
-    {
+    FOR_EACH (index, view.values) {
         u64 bits = load_bits(values, locate(view, index), view.scalar_size);
         real += to_double(view, bits);
         integer += is_signed(view) ? sign_extend(view, bits) : bits;
@@ -283,17 +276,16 @@ KERNEL jitbench_sum(jb_view view, const byte *values, jb_tally *tally)
 // `pattern` is eight bytes that repeat; the buffer is 16-byte aligned.
 KERNEL jitbench_fill(byte *data, long long bytes, u64 pattern)
 {
-    FOR_EACH(index, bytes / 16)
-    ((ulonglong2 *)data)[index] = make_ulonglong2(pattern, pattern);
-    FOR_EACH(index, bytes % 16)
-    data[bytes / 16 * 16 + index] = pattern >> 8 * (index % 8);
+    FOR_EACH (index, bytes / 16)
+        ((ulonglong2 *)data)[index] = make_ulonglong2(pattern, pattern);
+    FOR_EACH (index, bytes % 16)
+        data[bytes / 16 * 16 + index] = pattern >> 8 * (index % 8);
 }
 
 // Empties the L2 by reading zeros, which leaves no dirty line for the next kernel to evict.
 KERNEL jitbench_flush(uint4 *zeros, long long count)
 {
-    FOR_EACH(index, count)
-    {
+    FOR_EACH (index, count) {
         uint4 value = __ldcg(zeros + index);
         if (value.x | value.y | value.z | value.w)
             zeros[index] = make_uint4(0, 0, 0, 0);

@@ -106,15 +106,15 @@ static writer start_writing(jb_arena *arena, const jb_generator_task *task)
     return out;
 }
 
-static void take_name(writer *out, int slot)
+static void take_name(writer *out, const jb_work *work, int slot)
 {
-    const char *name = out->work->variant->scope.names.items[slot].name;
-    jb_type type = jb_generator_type_of(out->arena, out->work, slot);
-    jb_value value = out->work->values[slot];
+    const char *name = work->variant->scope.names.items[slot].name;
+    jb_type type = jb_generator_type_of(out->arena, work, slot);
+    jb_value value = work->values[slot];
     if (!type.name) {
         out->needs_source |= value.kind == JB_VALUE_WORD &&
                              !jb_type_find(out->arena, value.word).scalar &&
-                             jb_code_mentions(out->work->request.source.text, value.word);
+                             jb_code_mentions(work->request.source.text, value.word);
         return;
     }
     size_t index = out->generator.slots.count;
@@ -226,7 +226,7 @@ jb_generator jb_generator_for_contents(jb_arena *arena, const jb_generator_task 
 {
     writer out = start_writing(arena, task);
     JB_EACH (slot, contents->uses)
-        take_name(&out, *slot);
+        take_name(&out, task->work, *slot);
     JB_EACH (part, contents->parts)
         write_part(&out, part, task->arg->type.complex);
     return finish_contents(&out, task->own_arch);

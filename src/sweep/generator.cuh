@@ -90,15 +90,14 @@ using jitbench_widened = typename jitbench_choose<jitbench_is_narrow<JB_T>, floa
     }
 // clang-format off
 JITBENCH_MIXED(+) JITBENCH_MIXED(-) JITBENCH_MIXED(*) JITBENCH_MIXED(/) JITBENCH_MIXED(<)
-JITBENCH_MIXED(<=) JITBENCH_MIXED(>) JITBENCH_MIXED(>=) JITBENCH_MIXED(==) JITBENCH_MIXED(!=)
-    // clang-format on
+JITBENCH_MIXED(<=) JITBENCH_MIXED(>) JITBENCH_MIXED(>=) JITBENCH_MIXED(==) JITBENCH_MIXED(!=);
+// clang-format on
 
-    // Stores what the code gives. A number for a vector or an array is evaluated again for each
-    // lane. For a complex number it is the real part, unless it is random: then both parts are
-    // drawn.
-    template <class JB_T, class JB_Code>
-    __device__ void jitbench_assign(JB_T &jb_target, bool jb_complex, unsigned long long jb_seed,
-                                    long long jb_index, JB_Code jb_code)
+// Stores what the code gives. A number for a vector or an array is evaluated again for each lane.
+// For a complex number it is the real part, unless it is random: then both parts are drawn.
+template <class JB_T, class JB_Code>
+__device__ void jitbench_assign(JB_T &jb_target, bool jb_complex, unsigned long long jb_seed,
+                                long long jb_index, JB_Code jb_code)
 {
     jitbench_random jb_random{
         jitbench_random::jb_mix(jb_seed + jitbench_random::jb_mix(jb_index + 1)), 0};
