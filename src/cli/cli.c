@@ -1,13 +1,26 @@
 #include "cli/cli.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/bundled.h"
 #include "spec/characters.h"
 
-static bool refuse_option(jb_invocation *invocation, const char *name, bool exists, jb_error *error)
+static const char *name_takers(jb_arena *arena, const jb_option *option)
+{
+    jb_strings takers = {0};
+    for (const jb_command *command = jb_commands; command->name; command++)
+        if (jb_option_applies(option, command))
+            JB_PUSH(arena, takers, command->name);
+    return jb_strings_join(arena, takers, ", ");
+}
+
+// `exists` is the option of that name, if some other command has one.
+static bool refuse_option(jb_invocation *invocation, const char *name, const jb_option *exists,
+                          jb_error *error)
 {
     const jb_command *command = invocation->command;
     jb_strings names = {0};
@@ -17,10 +30,11 @@ static bool refuse_option(jb_invocation *invocation, const char *name, bool exis
     if (exists && !command)
         return JB_FAIL(error, JB_EXIT_USAGE, "the command comes first: jitbench COMMAND %s ...",
                        name);
-    if (exists)
+    if (exists) {
         jb_error_set(error, JB_EXIT_USAGE, "'%s' does not take %s", command->name, name);
-    else
-        jb_error_set(error, JB_EXIT_USAGE, "there is no option %s", name);
+        return JB_HINT(error, "it is for %s", name_takers(&invocation->arena, exists));
+    }
+    jb_error_set(error, JB_EXIT_USAGE, "there is no option %s", name);
     return jb_hint_nearest(error, name, names);
 }
 
@@ -36,6 +50,8 @@ static const char *long_form(const char *name)
 static bool parse_option(jb_invocation *invocation, const char *argument, char ***rest,
                          jb_error *error)
 {
+    if (jb_string_starts(argument, "-j") && isdigit((unsigned char)argument[2]))
+        argument = jb_string_printf(&invocation->arena, "--jobs=%s", argument + 2);
     const char *equals = strchrnul(argument, '=');
     const char *name =
         long_form(jb_string_slice(&invocation->arena, argument, (size_t)(equals - argument)));
@@ -43,7 +59,7 @@ static bool parse_option(jb_invocation *invocation, const char *argument, char *
     while (option->name && strcmp(option->name, name) != 0)
         option++;
     if (!option->name || !jb_option_applies(option, invocation->command))
-        return refuse_option(invocation, name, option->name, error);
+        return refuse_option(invocation, name, option->name ? option : NULL, error);
     if (!option->value)
         return *equals ? JB_FAIL(error, JB_EXIT_USAGE, "%s takes no value", name)
                        : option->parse(invocation, option, NULL, error);
@@ -79,8 +95,9 @@ static bool parse_command(jb_invocation *invocation, const char *name, jb_error 
         JB_PUSH(&invocation->arena, names, command->name);
     }
     jb_error_set(error, JB_EXIT_USAGE, "there is no command '%s'", name);
-    return strstr(name, ".y") ? JB_HINT(error, "did you mean 'jitbench run %s'?", name)
-                              : jb_hint_nearest(error, name, names);
+    const char *verb = strstr(name, ".y") ? "run" : jb_string_ends(name, ".cu") ? "init" : NULL;
+    return verb ? JB_HINT(error, "did you mean 'jitbench %s %s'?", verb, name)
+                : jb_hint_nearest(error, name, names);
 }
 
 static bool parse(jb_invocation *invocation, char **rest, jb_error *error)
@@ -105,10 +122,25 @@ static bool parse(jb_invocation *invocation, char **rest, jb_error *error)
     return true;
 }
 
+static bool check_operands(const jb_invocation *invocation, jb_error *error)
+{
+    const jb_command *command = invocation->command;
+    jb_strings operands = invocation->operands;
+    if (operands.count < command->fewest_operands)
+        jb_error_set(error, JB_EXIT_USAGE, "'%s' needs %s", command->name, command->operands);
+    else if (operands.count > command->most_operands)
+        jb_error_set(error, JB_EXIT_USAGE, "'%s' takes %s%s, so '%s' is one too many",
+                     command->name, *command->operands ? "only " : "no operand", command->operands,
+                     operands.items[command->most_operands]);
+    else
+        return true;
+    return JB_HINT(error, "usage: jitbench %s [OPTION...]%s%s", command->name,
+                   *command->operands ? " " : "", command->operands);
+}
+
 static bool dispatch(jb_invocation *invocation, bool *finding, jb_error *error)
 {
     const jb_command *command = invocation->command;
-    size_t count = invocation->operands.count;
     if (invocation->version)
         puts("jitbench " JB_VERSION);
     else if (invocation->help)
@@ -119,9 +151,10 @@ static bool dispatch(jb_invocation *invocation, bool *finding, jb_error *error)
         jb_error_set(error, JB_EXIT_USAGE, "usage: jitbench COMMAND [OPTION...]");
         return JB_HINT(error, "'jitbench --help' lists the commands");
     }
-    if (count < command->fewest_operands || count > command->most_operands)
-        return JB_FAIL(error, JB_EXIT_USAGE, "usage: jitbench %s [OPTION...] %s", command->name,
-                       command->operands);
+    if (!check_operands(invocation, error) ||
+        (jb_string_starts(command->operands, "SPEC") &&
+         !jb_bundle_resolve(&invocation->arena, invocation->operands, error)))
+        return false;
     invocation->sweep.command = command->name;
     return command->run(invocation, finding, error);
 }

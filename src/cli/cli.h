@@ -1,4 +1,5 @@
-// The command line: one table of commands, and one of options, which also give the help.
+// The command line: one table of commands, and one of options, which also give the help, the
+// completion scripts and the manual.
 #pragma once
 
 #include "sweep/sweep.h"
@@ -44,14 +45,15 @@ typedef struct jb_command {
     unsigned takes;
     // Sets *finding for exit code 1.
     bool (*run)(jb_invocation *invocation, bool *finding, jb_error *error);
+    const char *example; // what follows the command's name
 } jb_command;
 
 typedef struct jb_option {
     const char *name;
     const char *value; // "FILE"; NULL if it takes none
     const char *help;
-    unsigned group;       // one of JB_TAKES_*; or 0, and then...
-    const char *commands; // ...the names of those that take it, or NULL for all
+    unsigned group;       // one of JB_TAKES_*, or 0
+    const char *commands; // the names of others that take it; with neither, all do
     bool (*parse)(jb_invocation *invocation, const struct jb_option *option, const char *value,
                   jb_error *error);
     size_t offset;       // into the invocation

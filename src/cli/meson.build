@@ -1,4 +1,6 @@
 sources += files(
+  '../spec/schema.c',
+  'bundled.c',
   'check.c',
   'cli.c',
   'commands.c',
@@ -17,4 +19,15 @@ sources += files(
   'run.c',
   'schema.c',
   'shard.c',
+)
+embedded += files('completion.bash', 'completion.zsh')
+
+# The binary finds the bundled specs by a relative path, so that an installed tree can be moved.
+data_folder = get_option('datadir') / 'jitbench'
+data_from_binary = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
+  get_option('prefix') / data_folder, get_option('prefix') / get_option('bindir'),
+  check: true,
+).stdout().strip()
+configure_file(output: 'layout.h',
+  configuration: {'JB_DATA_FROM_BINARY': '"@0@"'.format(data_from_binary)},
 )

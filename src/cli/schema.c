@@ -1,8 +1,18 @@
+#include "spec/schema.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "cli/cli.h"
 
 bool jb_command_schema(jb_invocation *invocation, bool *finding, jb_error *error)
 {
+    (void)invocation, (void)error;
     *finding = false;
-    return JB_FAIL(error, JB_EXIT_USAGE, "'%s' is not available in this version",
-                   invocation->command->name);
+    json_t *schema = jb_spec_schema();
+    char *text = jb_memory_checked(json_dumps(schema, JSON_INDENT(2)));
+    puts(text);
+    free(text);
+    json_decref(schema);
+    return true;
 }
