@@ -1,7 +1,7 @@
 // Applies x = a * x + b to each element, depth times.
 //
-// Each step must wait for the one before. A thread that advances several chains in turn always has
-// one that is ready, and pays for the loop once for all of them.
+// Each step must wait for the one before. A thread that advances several chains in turn can issue
+// them back to back, and so reuse a and b without fetching them from the registers again.
 template <int Chains>
 __global__ void fma_chain(float *out, const float *in, float a, float b, int depth, size_t n)
 {
@@ -9,7 +9,7 @@ __global__ void fma_chain(float *out, const float *in, float a, float b, int dep
     float x[Chains];
     for (int k = 0; k < Chains; k++)
         x[k] = first + k * blockDim.x < n ? in[first + k * blockDim.x] : 0;
-#pragma unroll 32
+#pragma unroll 128
     for (int step = 0; step < depth; step++)
         for (int k = 0; k < Chains; k++)
             x[k] = a * x[k] + b;

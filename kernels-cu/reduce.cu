@@ -1,6 +1,6 @@
 // The sum of n floats. The kernels that add to *total need it zeroed first.
 
-constexpr int block = 256;
+constexpr int block = 1024; // 32 warps
 
 // Every thread adds its element to the total, so they all queue for one address.
 __global__ void sum_atomic(float *total, const float *in, size_t n)
@@ -35,15 +35,15 @@ __device__ float warp_sum(float value)
 // Thread 0 gets the result.
 __device__ float block_sum(float value)
 {
-    __shared__ float sums[block / 32];
+    __shared__ float sums[32];
     value = warp_sum(value);
     if (threadIdx.x % 32 == 0)
         sums[threadIdx.x / 32] = value;
     __syncthreads();
-    return threadIdx.x < 32 ? warp_sum(threadIdx.x < block / 32 ? sums[threadIdx.x] : 0) : 0;
+    return threadIdx.x < 32 ? warp_sum(sums[threadIdx.x]) : 0;
 }
 
-// Warp shuffles add from register to register: one barrier in place of eight.
+// Warp shuffles add from register to register: one barrier in place of ten.
 __global__ void sum_shuffle(float *total, const float *in, size_t n)
 {
     size_t i = blockIdx.x * (size_t)block + threadIdx.x;

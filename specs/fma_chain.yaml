@@ -2,7 +2,7 @@ description: A compute-bound loop, and what -fmad and fast math do to it.
 source: ../kernels-cu/fma_chain.cu
 sizes:
   n: 4_000_000
-  depth: [64, 512, 4096]
+  depth: [128, 1024, 8192]
 params:
   fmad: [true, false]
 flags: [-fmad=$fmad]

@@ -3,13 +3,13 @@ source: ../kernels-cu/reduce.cu
 sizes:
   n: [1_000_003, 16Mi, 256Mi]
 let:
-  blocks: min(cdiv(n, 4Ki), 4Ki) # for the kernels that loop
+  blocks: min(cdiv(n, 8Ki), 1Ki) # for the kernels that loop
 args:
   # Small whole numbers add up exactly in any order, so even one lost element shows.
   - {name: total, type: float, count: 1, role: out, exact: true}
   - {name: in, type: float, count: n, init: "randint(-50, 51)"}
 pass: [total, in, n]
-launch: {threads: n, block: 256}
+launch: {threads: n, block: 1024}
 reference:
   steps: [{fill: total, value: 0}, {kernel: sum_reference, launch: {grid: blocks}}]
 variants:

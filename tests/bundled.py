@@ -21,7 +21,7 @@ SMALL = {
     "buffers": "n=1027",
     "daxpy": "n=1027",
     "fft": "N=256 batch=3",
-    "fma_chain": "n=1027 depth=37",
+    "fma_chain": "n=1027 depth=137",
     "graph": "n=1027 rounds=3 span=gpu",
     "reduce": "n=20483",
     "relu": "n=4099",
