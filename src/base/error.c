@@ -16,12 +16,14 @@ static JB_PRINTF(2, 3) void append(jb_error *error, const char *format, ...)
     va_end(args);
 }
 
-static const char *find_line(const char *text, int line)
+// A place beyond the end of the text moves to its last line.
+static const char *find_line(jb_place *place)
 {
-    for (; text && line > 1; line--) {
-        text = strchr(text, '\n');
-        text = text ? text + 1 : NULL;
-    }
+    const char *text = place->document->text, *end;
+    int line = 1;
+    for (; text && line < place->line && (end = strchr(text, '\n')); line++)
+        text = end + 1;
+    place->line = text ? line : place->line;
     return text;
 }
 
@@ -38,11 +40,8 @@ static const char *next_character(const char *at)
     return at;
 }
 
-static void quote_line(jb_error *error, jb_place place)
+static void quote_line(jb_error *error, const char *at, jb_place place)
 {
-    const char *at = find_line(place.document->text, place.line);
-    if (!at)
-        return;
     int caret = place.column;
     for (; caret > QUOTE_LEAD && !ends_line(*at); caret--)
         at = next_character(at);
@@ -72,9 +71,11 @@ static JB_PRINTF(4, 0) void describe(jb_error *error, jb_place place, const char
     } else if (place.line == 0) {
         append(error, "%s: %s: %s", place.document->path, severity, cause);
     } else {
+        const char *line = find_line(&place);
         append(error, "%s:%d:%d: %s: %s", place.document->path, place.line, place.column, severity,
                cause);
-        quote_line(error, place);
+        if (line)
+            quote_line(error, line, place);
     }
 }
 

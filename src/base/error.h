@@ -46,6 +46,10 @@ void jb_error_hint(jb_error *error, const char *format, ...) JB_PRINTF(2, 3);
 #define JB_FAIL_AT(...) (jb_error_set_at(__VA_ARGS__), false)
 #define JB_HINT(...) (jb_error_hint(__VA_ARGS__), false)
 
+// JB_FAIL_AT with a fixed hint.
+#define JB_REFUSE(error, place, hint, ...)                                                         \
+    (jb_error_set_at(error, place, __VA_ARGS__), JB_HINT(error, "%s", hint))
+
 // Prints "warning: ..." on stderr.
 void jb_warn(const char *format, ...) JB_PRINTF(1, 2);
 void jb_warn_at(jb_place place, const char *format, ...) JB_PRINTF(2, 3);

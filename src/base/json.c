@@ -31,7 +31,10 @@ json_t *jb_json_string(const char *string)
 
 json_t *jb_json_real(double real)
 {
-    return isfinite(real) ? jb_memory_checked(json_real(real)) : json_null();
+    // Fifteen digits would round anything larger up past DBL_MAX, which no reader takes.
+    static const double largest = 1.79769313486231e308;
+    return isfinite(real) ? jb_memory_checked(json_real(fmax(-largest, fmin(real, largest))))
+                          : json_null();
 }
 
 static json_t *from_settings(const jb_settings *settings)

@@ -1,5 +1,4 @@
 sources += files(
-  '../spec/schema.c',
   'bundled.c',
   'check.c',
   'cli.c',

@@ -63,7 +63,7 @@ PARSER(parse_devices)
 PARSER(parse_archs)
 {
     (void)option, (void)error;
-    jb_strings items = jb_string_split(&invocation->arena, value, ',');
+    jb_strings items = jb_literals_split(&invocation->arena, value);
     JB_EACH (item, items)
         JB_PUSH(&invocation->arena, invocation->sweep.overrides.archs, *item);
     return true;
@@ -73,6 +73,10 @@ static bool split_setting(jb_arena *arena, const jb_option *option, const char *
                           jb_override *setting, jb_error *error)
 {
     const char *equals = strchr(text, '=');
+    if (strcmp(jb_string_printable(arena, text), text) != 0)
+        return JB_FAIL(error, JB_EXIT_USAGE,
+                       "%s %s has a control character, or a byte that is not UTF-8", option->name,
+                       text);
     if (!equals || equals == text || !equals[1])
         return JB_FAIL(error, JB_EXIT_USAGE, "%s takes %s, not '%s'", option->name, option->value,
                        text);
@@ -109,7 +113,7 @@ PARSER(parse_only)
         at++;
     if (at == filters->count)
         JB_PUSH(&invocation->arena, *filters, (jb_filter){.name = setting.name});
-    jb_strings values = jb_string_split(&invocation->arena, setting.values, ',');
+    jb_strings values = jb_literals_split(&invocation->arena, setting.values);
     JB_EACH (each, values) {
         if (!**each)
             return JB_FAIL(error, JB_EXIT_USAGE, "--only %s has an empty value", value);

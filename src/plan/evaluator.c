@@ -1,6 +1,7 @@
 #include "plan/evaluator.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "spec/type.h"
@@ -10,7 +11,13 @@ static bool refuse_value(jb_evaluator *evaluator, const jb_expr *expr, const cha
 {
     jb_error_set_at(evaluator->error, expr->place, "'%s' must be %s, but '%s' is %s", what, wanted,
                     expr->text, jb_value_text(evaluator->environment.arena, value));
-    return jb_expr_hint_values(expr, &evaluator->environment, evaluator->error);
+    jb_expr_hint_values(expr, &evaluator->environment, evaluator->error);
+    return JB_HINT(
+        evaluator->error, "%s",
+        value.kind == JB_VALUE_WORD ? "give it a number, or compare the word, as in mode == \"on\""
+        : value.kind == JB_VALUE_REAL && value.real != floor(value.real) && value.real > 0
+            ? "round it with floor(), or divide integers with / or cdiv()"
+            : "change it, or leave such points out with 'where'");
 }
 
 // A plain number takes its declared type first, so that the kernel and `expect` see one value.
@@ -48,8 +55,9 @@ bool jb_evaluate_slot(jb_evaluator *evaluator, int slot, jb_place place, jb_valu
         return true;
     const jb_name *name = &evaluator->variant->scope.names.items[slot];
     if (name->kind == JB_NAME_STEP)
-        return JB_FAIL_AT(evaluator->error, place,
-                          "'step' has a value only in a step with 'repeat'");
+        return JB_REFUSE(evaluator->error, place,
+                         "add 'repeat: N' to the step, or use another name",
+                         "'step' has a value only in a step with 'repeat'");
     if (name->kind == JB_NAME_ARG
             ? !evaluate_arg(evaluator, name->index, value)
             : !jb_evaluate(evaluator, evaluator->variant->lets.items[name->index].expr, value))

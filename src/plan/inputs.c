@@ -28,8 +28,17 @@ static bool refuse_missing(jb_arena *arena, const char *path, const char *cause,
                            jb_error *error)
 {
     jb_error_set_at(error, place, "%s", cause);
-    if (jb_file_exists(path))
-        return false;
+    if (jb_file_exists(path) || jb_folder_exists(path))
+        return JB_HINT(error, "name a file that you can read");
+    size_t offset;
+    const jb_lookalike *lookalike =
+        jb_lookalike_find(jb_path_name(path), strlen(jb_path_name(path)), &offset);
+    if (lookalike)
+        return JB_HINT(error, "the name has %s (U+%04X); replace it with %s", lookalike->name,
+                       lookalike->code_point, lookalike->ascii);
+    if (strchr(path, '\\') || strstr(path, "~/"))
+        return JB_HINT(error,
+                       "write paths with /, from the spec's folder or the root; ~ is not expanded");
     jb_strings neighbours = jb_folder_match(arena, jb_path_folder(arena, path), "*");
     JB_EACH (neighbour, neighbours)
         *neighbour = jb_path_name(*neighbour);
@@ -50,7 +59,8 @@ bool jb_inputs_source(jb_inputs *inputs, const char *path, jb_place place, const
         return refuse_missing(arena, path, jb_string_copy(arena, error->message), place, error);
     jb_bytes text = jb_characters_decode(arena, raw);
     if (strlen(text.data) != text.size)
-        return JB_FAIL_AT(error, place, "%s is not text: it has a zero byte", path);
+        return JB_REFUSE(error, place, "name the .cu file", "%s is not text: it has a zero byte",
+                         path);
     jb_source source = {jb_string_copy(arena, path), jb_path_folder(arena, path), text.data, 1,
                         jb_hash_of(text.data, text.size)};
     *result = JB_CLONE(arena, &source);
@@ -85,6 +95,17 @@ static bool read_start(jb_arena *arena, jb_data_file *file, jb_bytes *start)
     return fclose(stream) == 0 && ok;
 }
 
+// Read as raw bytes, these would give numbers with no sign of a mistake.
+static bool is_other_format(const char *path)
+{
+    static const char *const endings[] = {".npz", ".pt",  ".pth",  ".pkl", ".safetensors", ".csv",
+                                          ".tsv", ".txt", ".json", ".mat", ".h5",          ".gz"};
+    for (size_t i = 0; i < JB_COUNT(endings); i++)
+        if (jb_string_ends(path, endings[i]))
+            return true;
+    return false;
+}
+
 bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place,
                     const jb_data_file **result, jb_error *error)
 {
@@ -96,19 +117,20 @@ bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place,
     file->path = jb_string_copy(arena, path);
     jb_bytes start;
     if (jb_file_is_special(path))
-        return JB_FAIL_AT(error, place, "%s is not a regular file", path);
+        return JB_REFUSE(error, place, "save the data to a file first", "%s is not a regular file",
+                         path);
     if (!read_start(arena, file, &start))
         return refuse_missing(arena, path,
                               jb_string_printf(arena, "cannot read %s: %s", path, strerror(errno)),
                               place, error);
-    if (jb_string_ends(path, ".npz") || jb_string_ends(path, ".pt")) {
-        jb_error_set_at(error, place, "%s is an archive, not one array", path);
-        return JB_HINT(error, "save the array with numpy.save");
-    }
+    if (is_other_format(path))
+        return JB_REFUSE(error, place, "save the array with numpy.save",
+                         "%s is neither a .npy file nor raw data", path);
     if (jb_npy_has_magic(start) || jb_string_ends(path, ".npy")) {
         file->npy = JB_NEW(arena, jb_npy_header);
         if (!jb_npy_parse(arena, start, file->npy, error))
-            return JB_FAIL_AT(error, place, "cannot read %s: %s", path, error->message);
+            return JB_REFUSE(error, place, "save it again with numpy.save", "cannot read %s: %s",
+                             path, error->message);
         file->offset = (int64_t)file->npy->data_offset;
         file->size -= file->offset;
     }
@@ -129,24 +151,32 @@ static bool check_npy(jb_arena *arena, const jb_data_file *file, jb_type type, j
     }
     if (!type.scalar)
         return !*npy->dtype || npy->dtype[1] == 'V' ||
-               JB_FAIL_AT(error, place,
-                          "%s has the dtype '%s', but the struct %s needs a structured one",
-                          file->path, npy->dtype, type.name);
+               JB_REFUSE(error, place,
+                         "save it with a dtype that has the struct's fields, made with "
+                         "align=True",
+                         "%s has the dtype '%s', but the struct %s needs a structured one",
+                         file->path, npy->dtype, type.name);
     const char *wanted = jb_npy_dtype(arena, type);
     bool raw_bfloat16 = type.scalar == JB_SCALAR_BF16 && strcmp(npy->dtype, "|V2") == 0;
-    if (strcmp(npy->dtype, wanted) != 0 && !raw_bfloat16) {
+    // Single bytes have no order, whatever a writer says.
+    bool same_bytes = *wanted == '|' && *npy->dtype && strcmp(npy->dtype + 1, wanted + 1) == 0;
+    if (strcmp(npy->dtype, wanted) != 0 && !raw_bfloat16 && !same_bytes) {
         jb_error_set_at(error, place, "%s has the dtype '%s'%s, but a buffer of %s needs '%s'",
                         file->path, *npy->dtype ? npy->dtype : "structured",
                         *npy->dtype == '>' ? " (big-endian)" : "", type.name, wanted);
         return JB_HINT(error, "save a.%s('%s'), or change the buffer's type",
-                       type.scalar == JB_SCALAR_BF16 ? "view" : "astype", wanted);
+                       type.scalar == JB_SCALAR_BF16 ||
+                               (npy->dtype[0] && npy->dtype[1] == 'c' && !type.complex)
+                           ? "view"
+                           : "astype",
+                       wanted);
     }
     int64_t item_size = (int64_t)(type.complex ? jb_type_size(type) : jb_scalar_size(type.scalar));
     return (file->size % item_size == 0 && file->size / item_size == npy->items) ||
-           JB_FAIL_AT(error, place,
-                      "%s is damaged: its header promises %" PRId64 " values, and %" PRId64
-                      " bytes follow",
-                      file->path, npy->items, file->size);
+           JB_REFUSE(error, place, "save it again with numpy.save",
+                     "%s is damaged: its header promises %" PRId64 " values, and %" PRId64
+                     " bytes follow",
+                     file->path, npy->items, file->size);
 }
 
 bool jb_data_file_fit(const jb_data_file *file, jb_type type, int64_t *count, jb_place place,
@@ -162,11 +192,11 @@ bool jb_data_file_fit(const jb_data_file *file, jb_type type, int64_t *count, jb
                                                        : file->npy ? file->npy->items
                                                                    : *count;
     if (held < 0)
-        return JB_FAIL_AT(error, place, "a raw file of structs needs a 'count'");
+        return JB_REFUSE(error, place, "add 'count'", "a raw file of structs needs a 'count'");
     if (size && file->size % size != 0)
-        return JB_FAIL_AT(error, place,
-                          "%s has %" PRId64 " bytes of data, which is no whole number of %s",
-                          file->path, file->size, type.name);
+        return JB_REFUSE(error, place, "check the buffer's type against what was saved",
+                         "%s has %" PRId64 " bytes of data, which is no whole number of %s",
+                         file->path, file->size, type.name);
     if (*count >= 0 && *count != held) {
         jb_error_set_at(error, place,
                         "%s holds %" PRId64 " elements of %s, but the buffer has %" PRId64,

@@ -4,6 +4,7 @@ sources += files(
   'inputs.c',
   'npy.c',
   'plan.c',
+  'wanted.c',
   'work.c',
   'work_args.c',
 )

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "spec/flags.h"
 
-enum { MOST_STEPS = 100000 };
+enum { MOST_STEPS = 100000, MOST_PASSED = 1000000, MOST_KERNELS = 1000 };
 
 static bool resolve_source(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
                            jb_work *work)
@@ -37,25 +37,59 @@ static bool resolve_build_text(jb_evaluator *evaluator, const jb_template *patte
     return true;
 }
 
+static bool is_for_preprocessor(const char *flag)
+{
+    static const char *const prefixes[] = {"-D",
+                                           "-U",
+                                           "-I",
+                                           "-include",
+                                           "-isystem",
+                                           "--define-macro",
+                                           "--undefine-macro",
+                                           "--include-path",
+                                           "--pre-include",
+                                           "--system-include"};
+    for (size_t i = 0; i < JB_COUNT(prefixes); i++)
+        if (jb_string_starts(flag, prefixes[i]))
+            return true;
+    return false;
+}
+
+static bool is_value_of_previous(const jb_strings *words, size_t at)
+{
+    return at > 0 && (*words->items[at] != '-' || jb_flag_forwards_next(words->items[at - 1]));
+}
+
+// A reference goes without swept flags, but its source may not compile without its macros.
+static void drop_swept(jb_strings *words, size_t first)
+{
+    if (first == words->count)
+        return;
+    first -= is_value_of_previous(words, first);
+    size_t kept = first;
+    bool keeping = false;
+    for (size_t at = first; at < words->count; at++) {
+        if (at == first || !is_value_of_previous(words, at))
+            keeping = is_for_preprocessor(words->items[at]);
+        if (keeping)
+            words->items[kept++] = words->items[at];
+    }
+    words->count = kept;
+}
+
 static bool resolve_flags(jb_evaluator *evaluator, jb_templates flags, bool is_reference,
                           jb_work *work)
 {
     jb_strings *words = &work->request.flags;
     JB_EACH (flag, flags) {
         const char *text = NULL;
-        if (!resolve_build_text(evaluator, *flag, work, &text))
-            return false;
-        // A reference goes without swept flags, but its source may not compile without its macros.
-        const char *option = *text != '-' && words->count > 0 ? *JB_LAST(*words) : text;
-        bool is_preprocessor = jb_string_starts(option, "-D") || jb_string_starts(option, "-U") ||
-                               jb_string_starts(option, "-I");
-        if (is_reference && !jb_template_constant(*flag) && !is_preprocessor) {
-            words->count -= option != text && !strchr(option, '=');
-            continue;
-        }
-        if (!jb_flags_add(evaluator->environment.arena, words, text, (*flag)->place,
+        size_t first = words->count;
+        if (!resolve_build_text(evaluator, *flag, work, &text) ||
+            !jb_flags_add(evaluator->environment.arena, words, text, (*flag)->place,
                           evaluator->error))
             return false;
+        if (is_reference && !jb_template_constant(*flag))
+            drop_swept(words, first);
     }
     return true;
 }
@@ -74,14 +108,22 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         .host = variant->host,
     };
     work->buildable = work->request.arch.capability != 0;
+    if (!resolve_source(evaluator, choice->spec, inputs, work))
+        return false;
+    const char *source = work->request.source.text;
     JB_EACH (define, variant->defines) {
         jb_macro macro = {define->name, NULL};
         if (!resolve_build_text(evaluator, define->value, work, &macro.value))
             return false;
+        // A source that pastes tokens may want the word itself, as in load_##T.
+        if (source && jb_is_name(macro.value)) {
+            const char *spelled =
+                jb_type_spell_out(evaluator->environment.arena, macro.value, source);
+            macro.value = spelled != macro.value && !strstr(source, "##") ? spelled : macro.value;
+        }
         JB_PUSH(evaluator->environment.arena, work->request.defines, macro);
     }
-    return resolve_source(evaluator, choice->spec, inputs, work) &&
-           resolve_flags(evaluator, variant->flags, variant->is_reference, work) &&
+    return resolve_flags(evaluator, variant->flags, variant->is_reference, work) &&
            resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work);
 }
 
@@ -110,8 +152,9 @@ static bool resolve_launch(jb_evaluator *evaluator, const jb_launch_spec *spec, 
         !jb_evaluate_count(evaluator, spec->carveout, "carveout", -1, &carveout))
         return false;
     if (carveout > 100)
-        return JB_FAIL_AT(evaluator->error, spec->carveout->place,
-                          "'carveout' is a percentage, from 0 to 100");
+        return JB_REFUSE(evaluator->error, spec->carveout->place,
+                         "'shared' takes bytes; leave 'carveout' out for the driver's choice",
+                         "'carveout' is a percentage, from 0 to 100");
     for (size_t i = 0; by_threads && i < 3; i++) {
         int64_t threads = launch->grid[i], block = launch->block[i];
         launch->grid[i] = threads < 0 || block < 0 ? -1 : threads / block + (threads % block != 0);
@@ -155,8 +198,10 @@ static bool resolve_fill(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     jb_value buffer = step->pass.items[0].value;
     return buffer.kind == JB_VALUE_UNRESOLVED ||
            (buffer.kind == JB_VALUE_BUFFER && buffer.integer == 0) ||
-           JB_FAIL_AT(evaluator->error, spec->fill->place, "'fill' must name a buffer, not '%s'",
-                      spec->fill->text);
+           JB_REFUSE(evaluator->error, spec->fill->place,
+                     "write the name of an arg that has a 'count'; all of it is "
+                     "filled",
+                     "'fill' must name a buffer, not '%s'", spec->fill->text);
 }
 
 static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_work *work)
@@ -169,8 +214,13 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     const char *kernel = NULL;
     if (!resolve_build_text(evaluator, spec->kernel, work, &kernel))
         return false;
+    if (work->request.source.text)
+        kernel = jb_type_spell_out(arena, kernel, work->request.source.text);
     if (jb_strings_find(work->request.kernels, kernel) < 0)
         JB_PUSH(arena, work->request.kernels, kernel);
+    if (work->request.kernels.count > MOST_KERNELS)
+        return JB_REFUSE(evaluator->error, spec->place, "pass 'step' as an argument",
+                         "one execution cannot use more than %d kernels", MOST_KERNELS);
     step->kernel = jb_strings_find(work->request.kernels, kernel);
     return resolve_pass(evaluator, spec, step) &&
            (!spec->launch || resolve_launch(evaluator, spec->launch, &step->launch));
@@ -178,18 +228,23 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
 
 static bool resolve_steps(jb_evaluator *evaluator, jb_work *work)
 {
+    size_t passed = 0;
     JB_EACH (spec, work->variant->steps) {
         int64_t repeat = 1;
         if (!jb_evaluate_count(evaluator, spec->repeat, "repeat", 0, &repeat))
             return false;
         if (repeat > MOST_STEPS - (int64_t)work->steps.count)
-            return JB_FAIL_AT(evaluator->error, spec->place,
-                              "one execution cannot have more than %d steps", MOST_STEPS);
+            return JB_REFUSE(evaluator->error, spec->place, "lower 'repeat'",
+                             "one execution cannot have more than %d steps", MOST_STEPS);
         for (int64_t i = 0; i < (repeat < 0 ? 1 : repeat); i++) {
             if (spec->repeat)
                 jb_evaluator_set_step(evaluator, i);
             if (!resolve_step(evaluator, spec, work))
                 return false;
+            passed += JB_LAST(work->steps)->pass.count;
+            if (passed > MOST_PASSED)
+                return JB_REFUSE(evaluator->error, spec->place, "lower 'repeat'",
+                                 "one execution cannot pass more than %d arguments", MOST_PASSED);
         }
         if (spec->repeat)
             jb_evaluator_set_step(evaluator, -1);

@@ -33,16 +33,19 @@ static bool check_source_type(const resolving *in, const jb_work_arg *arg)
         jb_error_set_at(error, arg->spec->type->place, "'%s' is a pointer", name);
         return JB_HINT(error, "give the element's type; 'count' makes it a buffer");
     }
-    if (jb_scope_find(&in->work->variant->scope, name) >= 0 && request->defines.count == 0) {
+    bool is_macro = false;
+    JB_EACH (macro, request->defines)
+        is_macro |= strcmp(macro->name, name) == 0;
+    JB_EACH (flag, request->flags)
+        is_macro |= strstr(*flag, jb_string_printf(in->arena, "%s=", name)) != NULL;
+    if (jb_scope_find(&in->work->variant->scope, name) >= 0 && !is_macro) {
         jb_error_set_at(error, arg->spec->type->place, "'%s' is not a type", name);
         return JB_HINT(error, "write $%s for its value", name);
     }
-    bool may_exist = !jb_is_name(name) || !text || strstr(text, name) || strstr(text, "##");
-    JB_EACH (macro, request->defines)
-        may_exist |= strcmp(macro->name, name) == 0;
+    bool may_exist = is_macro || !jb_is_name(name);
     JB_EACH (flag, request->flags)
         may_exist |= strstr(*flag, name) || strstr(*flag, "include");
-    if (may_exist || strstr(text, "include"))
+    if (may_exist || !text || strstr(text, name) || strstr(text, "##") || strstr(text, "include"))
         return true;
     jb_error_set_at(error, arg->spec->type->place,
                     "'%s' is neither a built-in type nor in the source", name);
@@ -68,6 +71,10 @@ static bool resolve_value(const resolving *in, jb_work_arg *arg)
 {
     JB_EACH (part, arg->spec->value) {
         jb_work_part resolved = {.path = part->path, .layout = arg->layout};
+        if (*part->path && arg->type.scalar && arg->type.lanes == 1)
+            return JB_REFUSE(in->evaluator->error, arg->spec->place, "give it one value",
+                             "'%s' is a %s, which has no field '%s'", arg->spec->name,
+                             arg->type.name, part->path);
         if (*part->path && arg->type.name)
             resolved.layout = ask_layout(in, arg->type.name, part->path);
         JB_EACH (lane, part->lanes) {
@@ -116,8 +123,9 @@ static bool resolve_buffer(const resolving *in, jb_work_arg *arg)
          !jb_share_parse(outliers, spec->outliers->place, &arg->outliers, evaluator->error)))
         return false;
     if (arg->outliers >= 1)
-        return JB_FAIL_AT(evaluator->error, spec->outliers->place,
-                          "'outliers' must be below 100%%, or nothing is checked");
+        return JB_REFUSE(evaluator->error, spec->outliers->place,
+                         "write a small share, such as 0.1%",
+                         "'outliers' must be below 100%%, or nothing is checked");
     return resolve_contents(in, spec->init, arg, &arg->init_file) &&
            resolve_contents(in, spec->expect, arg, &arg->expect_file);
 }
@@ -139,8 +147,8 @@ static bool resolve_swizzle(const resolving *in, const jb_template *pattern, int
         return false;
     int found = name ? jb_strings_find(names, name) : 0;
     if (found < 0)
-        return JB_FAIL_AT(in->evaluator->error, pattern->place,
-                          "'swizzle' is none, 32B, 64B or 128B, not '%s'", name);
+        return JB_REFUSE(in->evaluator->error, pattern->place, "write none, 32B, 64B or 128B",
+                         "'%s' is not a swizzle", name);
     *bytes = found % 4 ? 16 << found % 4 : 0;
     return true;
 }
@@ -153,8 +161,8 @@ static bool resolve_tensor_map(const resolving *in, jb_work_arg *arg)
     if (!jb_evaluate(in->evaluator, spec->of, &of))
         return false;
     if (of.kind != JB_VALUE_BUFFER && of.kind != JB_VALUE_UNRESOLVED)
-        return JB_FAIL_AT(error, spec->of->place, "'of' must name a buffer, not '%s'",
-                          spec->of->text);
+        return JB_REFUSE(error, spec->of->place, "write the name of an arg that has a 'count'",
+                         "'of' must name a buffer, not '%s'", spec->of->text);
     size_t rank = spec->dims.count;
     if (spec->box.count != rank || (spec->strides.count > 0 && spec->strides.count != rank - 1)) {
         jb_error_set_at(

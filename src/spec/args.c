@@ -9,10 +9,12 @@ static bool extend_path(jb_reader *reader, const char *path, const jb_node *fiel
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.[]";
     if (!jb_is_name_start(field->text[0]) || field->text[strspn(field->text, allowed)])
-        return JB_FAIL_AT(reader->error, field->place, "'%s' cannot be a field's name",
-                          field->text);
+        return JB_REFUSE(reader->error, field->place,
+                         "a mapping names a struct's fields; put code that has { } or ':"
+                         " ' in quotes",
+                         "'%s' cannot be a field's name", field->text);
     *longer = jb_string_printf(reader->arena, "%s%s%s", path, *path ? "." : "", field->text);
-    return true;
+    return jb_reader_spend(reader, 1, *longer, field->place);
 }
 
 typedef bool read_leaf_fn(jb_reader *reader, const char *path, const jb_node *node, void *target);
@@ -29,14 +31,17 @@ static bool read_fields(jb_reader *reader, const char *path, const jb_node *node
                 return false;
         }
         return node->pairs.count > 0 ||
-               JB_FAIL_AT(reader->error, node->place, "this mapping has no fields");
+               JB_REFUSE(reader->error, node->place, "write {field: value}",
+                         "this mapping has no fields");
     }
     if (node->kind == JB_NODE_LIST && node->items.count == 0)
-        return JB_FAIL_AT(reader->error, node->place, "this list is empty");
+        return JB_REFUSE(reader->error, node->place, "give it a value for each element",
+                         "this list is empty");
     if (node->kind != JB_NODE_LIST || node->items.items[0]->kind < JB_NODE_LIST || !*path)
         return read_leaf(reader, path, node, target);
     for (size_t i = 0; i < node->items.count; i++)
-        if (!read_fields(reader, jb_string_printf(reader->arena, "%s[%zu]", path, i),
+        if (!jb_reader_spend(reader, 1, path, node->place) ||
+            !read_fields(reader, jb_string_printf(reader->arena, "%s[%zu]", path, i),
                          node->items.items[i], read_leaf, target))
             return false;
     return true;
@@ -64,7 +69,12 @@ const jb_form jb_form_value = {read_value, "{}"};
 static bool read_code_leaf(jb_reader *reader, const char *path, const jb_node *node, void *target)
 {
     jb_contents *contents = target;
-    if (!jb_node_expect(node, JB_NODE_SCALAR, *path ? path : "the code", reader->error))
+    if (node->kind == JB_NODE_LIST)
+        return JB_REFUSE(reader->error, node->place,
+                         "write an expression of i, or save the values and use {file: x.npy}",
+                         "a buffer's contents cannot be a list");
+    if (!jb_node_expect(node, JB_NODE_SCALAR, *path ? path : "the code", reader->error) ||
+        !jb_reader_spend(reader, 1, node->text, node->place))
         return false;
     JB_PUSH(reader->arena, contents->parts,
             (jb_code_part){path, node->text, jb_node_place_within(node, 0)});
@@ -78,6 +88,9 @@ static bool read_contents(jb_reader *reader, const jb_key *key, const jb_node *n
     const jb_node *file = jb_node_get(node, "file");
     if (file && node->pairs.count == 1)
         return jb_read_path(reader, key->name, file, &contents->file);
+    if (jb_is_name_part(*node->text) && jb_string_ends(node->text, ".npy"))
+        return JB_REFUSE(reader->error, node->place, "write {file: NAME.npy}",
+                         "'%s' is read as code, not as a file", node->text);
     return read_fields(reader, "", node, read_code_leaf, contents);
 }
 
@@ -105,7 +118,8 @@ static bool forbid(jb_reader *reader, const jb_node *node, const jb_arg *arg,
 static bool check_buffer(jb_reader *reader, const jb_node *node, const jb_arg *arg)
 {
     if (!arg->type)
-        return JB_FAIL_AT(reader->error, arg->place, "the buffer '%s' needs a 'type'", arg->name);
+        return JB_REFUSE(reader->error, arg->place, "add one, as in 'type: float'",
+                         "the buffer '%s' needs a 'type'", arg->name);
     if (arg->role == JB_ROLE_IN)
         return forbid(reader, node, arg, (const char *[]){CHECKING_KEYS, NULL}, "an input",
                       "add 'role: out' or 'role: inout'");
@@ -125,14 +139,15 @@ static bool check_buffer(jb_reader *reader, const jb_node *node, const jb_arg *a
 static bool classify(jb_reader *reader, const jb_node *node, jb_arg *arg)
 {
     if (!arg->name)
-        return JB_FAIL_AT(reader->error, arg->place, "an arg needs a 'name'");
+        return JB_REFUSE(reader->error, arg->place, "add 'name: NAME'", "an arg needs a 'name'");
     if (!jb_read_name(reader, arg->name, arg->place))
         return false;
     if (arg->tensor_map) {
         arg->kind = JB_ARG_TENSOR_MAP;
         if (!arg->tensor_map->of || !arg->tensor_map->dims.count || !arg->tensor_map->box.count)
-            return JB_FAIL_AT(reader->error, arg->place,
-                              "the tensor map '%s' needs 'of', 'dims' and 'box'", arg->name);
+            return JB_REFUSE(reader->error, arg->place,
+                             "write {of: BUFFER, dims: [n, m], box: [32, 8]}",
+                             "the tensor map '%s' needs 'of', 'dims' and 'box'", arg->name);
         return forbid(
             reader, node, arg,
             (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL},
@@ -143,8 +158,9 @@ static bool classify(jb_reader *reader, const jb_node *node, jb_arg *arg)
         bool is_number = arg->value.count == 1 && !*arg->value.items[0].path &&
                          arg->value.items[0].lanes.count == 1;
         if (!arg->type && (arg->symbol || !is_number))
-            return JB_FAIL_AT(reader->error, arg->place, "the value '%s' needs a 'type'",
-                              arg->name);
+            return JB_REFUSE(reader->error, arg->place,
+                             "name the struct, the vector or the symbol's type",
+                             "the value '%s' needs a 'type'", arg->name);
         return forbid(
             reader, node, arg,
             (const char *[]){"count", "init", CHECKING_KEYS, arg->role ? "role" : NULL, NULL},

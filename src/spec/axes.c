@@ -7,7 +7,7 @@
 #include "spec/number.h"
 #include "spec/reader.h"
 
-enum { MOST_LISTED_VALUES = 1000000 };
+enum { LONGEST_WORD = 1024 };
 
 typedef JB_LIST(jb_value) value_list;
 
@@ -18,15 +18,32 @@ jb_value jb_axis_value(const jb_axis *axis, int64_t row, size_t column)
     return axis->values[(size_t)row * axis->names.count + column];
 }
 
+bool jb_axis_has_reals(const jb_axis *axis, size_t column)
+{
+    return axis->reals && axis->reals[column];
+}
+
+static bool check_word(jb_reader *reader, const char *axis, const jb_node *node)
+{
+    if (strlen(node->text) > LONGEST_WORD || strpbrk(node->text, "\n\r\t"))
+        return JB_REFUSE(
+            reader->error, node->place, "sweep a short name, and keep the text in the source",
+            "a value of '%s' must be one line of at most %d bytes", axis, LONGEST_WORD);
+    return node->style == JB_STYLE_QUOTED || !*jb_literal_end(node->text) ||
+           JB_REFUSE(reader->error, node->place,
+                     "write a list as [a, b], or put one word in quotes",
+                     "'%s' is one value of '%s', not a list", node->text, axis);
+}
+
 // 1e6 and 1000000.0 are counts to those who write them, but 2.0 is meant to divide as a double.
 static bool read_literal(jb_reader *reader, const char *axis, const jb_node *node, jb_value *value)
 {
     int64_t whole;
     if (!jb_node_expect(node, JB_NODE_SCALAR, axis, reader->error) ||
-        !jb_literal_parse(node->text, node->place, value, reader->error))
+        !jb_reader_spend(reader, 1, node->text, node->place) ||
+        !jb_literal_parse(node->text, node->place, value, reader->error) ||
+        (value->kind == JB_VALUE_WORD && !check_word(reader, axis, node)))
         return false;
-    if (value->kind == JB_VALUE_WORD && strpbrk(node->text, "\n\t"))
-        return JB_FAIL_AT(reader->error, node->place, "a value of '%s' must be on one line", axis);
     if (value->kind == JB_VALUE_REAL && jb_value_to_int(*value, &whole) &&
         (!strchr(node->text, '.') || fabs(value->real) >= 1000))
         *value = jb_value_int(whole);
@@ -43,8 +60,10 @@ static bool read_bound(jb_reader *reader, const jb_node *range, const char *name
     }
     return read_literal(reader, name, node, value) &&
            (value->kind == JB_VALUE_INT || value->kind == JB_VALUE_REAL ||
-            JB_FAIL_AT(reader->error, node->place, "'%s' must be a number, not '%s'", name,
-                       node->text));
+            JB_REFUSE(reader->error, node->place,
+                      "a range takes no expressions; give it numbers, and filter with"
+                      " 'where'",
+                      "'%s' must be a number, not '%s'", name, node->text));
 }
 
 static bool span_evenly(jb_reader *reader, jb_axis *axis, int64_t from, int64_t to, int64_t step)
@@ -52,33 +71,42 @@ static bool span_evenly(jb_reader *reader, jb_axis *axis, int64_t from, int64_t 
     int64_t distance;
     if (__builtin_sub_overflow(to, from, &distance) || distance == INT64_MAX ||
         distance <= -INT64_MAX)
-        return JB_FAIL_AT(reader->error, axis->place, "the range of '%s' is too wide",
-                          axis->names.items[0]);
+        return JB_REFUSE(reader->error, axis->place, "bring 'from' and 'to' closer",
+                         "the range of '%s' is too wide", axis->names.items[0]);
     axis->from = from;
     axis->step = step;
     axis->count = distance != 0 && (distance < 0) != (step < 0) ? 0 : distance / step + 1;
     return true;
 }
 
-static void list_whole_powers(jb_reader *reader, value_list *values, int64_t from, int64_t to,
-                              int64_t factor)
+static bool list_whole_powers(jb_reader *reader, const jb_axis *axis, value_list *values,
+                              int64_t from, int64_t to, int64_t factor)
 {
     for (bool overflow = false; !overflow && from <= to;
          overflow = __builtin_mul_overflow(from, factor, &from))
         JB_PUSH(reader->arena, *values, jb_value_int(from));
+    return jb_reader_spend(reader, values->count, "", axis->place);
 }
 
-static void list_reals(jb_reader *reader, value_list *values, double from, double to, double stride,
-                       bool geometric)
+static bool list_reals(jb_reader *reader, const jb_axis *axis, value_list *values, double from,
+                       double to, double stride, bool geometric)
 {
-    // Rounding must neither lose the last value nor turn 0.3 into 0.30000000000000004.
-    double steps = geometric ? log(to / from) / log(stride) : (to - from) / stride;
-    for (int i = 0; i <= steps + 1e-9 && i <= MOST_LISTED_VALUES; i++) {
+    // Rounding must neither lose the last value, nor turn 0.3 into 0.30000000000000004, nor 0 into
+    // 5e-17.
+    enum { COST_OF_ROUNDING = 10 };
+    double steps = (geometric ? log(to / from) / log(stride) : (to - from) / stride) + 1e-9;
+    if (steps > 0 &&
+        !jb_reader_spend(reader, COST_OF_ROUNDING * (size_t)fmin(steps, JB_SPEC_MOST_ITEMS), "",
+                         axis->place))
+        return false;
+    for (int i = 0; i <= steps; i++) {
         char digits[32];
-        snprintf(digits, sizeof digits, "%.14g",
-                 geometric ? from * pow(stride, i) : from + i * stride);
-        JB_PUSH(reader->arena, *values, jb_value_real(strtod(digits, NULL)));
+        double real = geometric ? from * pow(stride, i) : from + i * stride;
+        snprintf(digits, sizeof digits, "%.14g", fabs(real) < fabs(from) * 1e-14 ? 0 : real);
+        real = strtod(digits, NULL);
+        JB_PUSH(reader->arena, *values, jb_value_real(isfinite(real) ? real : to));
     }
+    return true;
 }
 
 static bool read_range(jb_reader *reader, const jb_node *range, jb_axis *axis, value_list *values)
@@ -93,33 +121,25 @@ static bool read_range(jb_reader *reader, const jb_node *range, jb_axis *axis, v
     }
     const jb_node *times = jb_node_get(range, "times"), *step = jb_node_get(range, "step");
     if (times && step)
-        return JB_FAIL_AT(reader->error, step->place, "'step' and 'times' cannot both be set");
+        return JB_REFUSE(reader->error, step->place, "remove one of them",
+                         "'step' and 'times' cannot both be set");
     jb_value from, to, stride = jb_value_int(1);
     if (!read_bound(reader, range, "from", &from) || !read_bound(reader, range, "to", &to) ||
         ((times || step) && !read_bound(reader, range, times ? "times" : "step", &stride)))
         return false;
     if (times ? jb_value_to_real(stride) <= 1 || jb_value_to_real(from) <= 0
               : jb_value_to_real(stride) == 0) {
-        jb_error_set_at(reader->error,
-                        (times  ? times
-                         : step ? step
-                                : range)
-                            ->place,
+        jb_error_set_at(reader->error, jb_node_get(range, times ? "times" : "step")->place,
                         "the range of '%s' never ends", axis->names.items[0]);
         return JB_HINT(reader->error, "%s",
                        times ? "'times' must be above 1, and 'from' above 0"
                              : "'step' cannot be 0");
     }
     if (from.kind == JB_VALUE_REAL || to.kind == JB_VALUE_REAL || stride.kind == JB_VALUE_REAL)
-        list_reals(reader, values, jb_value_to_real(from), jb_value_to_real(to),
-                   jb_value_to_real(stride), times);
-    else if (times)
-        list_whole_powers(reader, values, from.integer, to.integer, stride.integer);
-    else
-        return span_evenly(reader, axis, from.integer, to.integer, stride.integer);
-    return values->count <= MOST_LISTED_VALUES ||
-           JB_FAIL_AT(reader->error, range->place, "this range has more than %d values",
-                      MOST_LISTED_VALUES);
+        return list_reals(reader, axis, values, jb_value_to_real(from), jb_value_to_real(to),
+                          jb_value_to_real(stride), times);
+    return times ? list_whole_powers(reader, axis, values, from.integer, to.integer, stride.integer)
+                 : span_evenly(reader, axis, from.integer, to.integer, stride.integer);
 }
 
 static bool read_rows(jb_reader *reader, const jb_node *node, const jb_axis *axis,
@@ -144,17 +164,15 @@ static bool read_rows(jb_reader *reader, const jb_node *node, const jb_axis *axi
 }
 
 // In [0.5, 1, 2] the 1 is a double too.
-static void unify_numbers(jb_axis *axis)
+static void unify_numbers(jb_arena *arena, jb_axis *axis)
 {
     size_t width = axis->names.count, total = (size_t)axis->count * width;
-    for (size_t column = 0; column < width; column++) {
-        bool any_real = false;
-        for (size_t at = column; at < total; at += width)
-            any_real |= axis->values[at].kind == JB_VALUE_REAL;
-        for (size_t at = column; any_real && at < total; at += width)
-            if (axis->values[at].kind == JB_VALUE_INT)
-                axis->values[at] = jb_value_real((double)axis->values[at].integer);
-    }
+    axis->reals = axis->reals ? axis->reals : JB_NEW_ARRAY(arena, bool, width);
+    for (size_t at = 0; at < total; at++)
+        axis->reals[at % width] |= axis->values[at].kind == JB_VALUE_REAL;
+    for (size_t at = 0; at < total; at++)
+        if (axis->reals[at % width] && axis->values[at].kind == JB_VALUE_INT)
+            axis->values[at] = jb_value_real((double)axis->values[at].integer);
 }
 
 // Keeps the first of equal rows, and gives the text of one that it dropped, or NULL.
@@ -168,6 +186,8 @@ static const char *drop_repeats(jb_arena *arena, jb_axis *axis)
         jb_hash key = {0};
         for (size_t column = 0; column < width; column++) {
             jb_value value = axis->values[row * width + column];
+            if (value.kind == JB_VALUE_REAL && value.real == 0)
+                value.real = 0; // -0.0 would share 0.0's id
             jb_hash_add_int(&key, value.kind);
             jb_hash_add_hash(&key, value.kind == JB_VALUE_WORD
                                        ? jb_hash_of_string(value.word)
@@ -196,17 +216,18 @@ static bool read_axis(jb_reader *reader, const jb_node *node, jb_axis *axis)
     if (values.count > 0) {
         axis->values = values.items;
         axis->count = (int64_t)(values.count / axis->names.count);
-        unify_numbers(axis);
+        unify_numbers(reader->arena, axis);
         repeated = drop_repeats(reader->arena, axis);
     }
     if (repeated)
-        return JB_FAIL_AT(reader->error, node->place, "the axis '%s' has the value %s twice",
-                          axis->names.items[0], repeated);
+        return JB_REFUSE(reader->error, node->place, "remove one of them",
+                         "the axis '%s' has the value %s twice", axis->names.items[0], repeated);
     if (axis->count > 0)
         return true;
     jb_error_set_at(reader->error, axis->place, "the axis '%s' is empty", axis->names.items[0]);
     return JB_HINT(reader->error, "%s",
-                   is_range ? "'to' must lie beyond 'from'" : "give it a value or a list");
+                   is_range ? "'to' must lie beyond 'from', in the direction of the step"
+                            : "give it a value or a list");
 }
 
 static bool read_axes(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
@@ -214,6 +235,8 @@ static bool read_axes(jb_reader *reader, const jb_key *key, const jb_node *node,
     if (!jb_node_expect(node, JB_NODE_MAP, key->name, reader->error))
         return false;
     JB_EACH (pair, node->pairs) {
+        if (!jb_reader_check_length(reader, pair->key->text, pair->key->place))
+            return false;
         jb_axis axis = {.names = jb_string_split(reader->arena, pair->key->text, ','),
                         .place = pair->key->place};
         JB_EACH (name, axis.names)
@@ -242,6 +265,7 @@ static void remove_column(jb_arena *arena, jb_axis *axis, size_t column)
             axis->values[kept++] = axis->values[at];
     memmove(axis->names.items + column, axis->names.items + column + 1,
             (width - column - 1) * sizeof *axis->names.items);
+    memmove(axis->reals + column, axis->reals + column + 1, width - column - 1);
     axis->names.count--;
     drop_repeats(arena, axis);
 }
@@ -249,7 +273,7 @@ static void remove_column(jb_arena *arena, jb_axis *axis, size_t column)
 static bool read_override(jb_reader *reader, const jb_override *override, jb_axis *axis)
 {
     jb_node *list = jb_node_new(reader->arena, JB_NODE_LIST, (jb_place){0});
-    jb_strings texts = jb_string_split(reader->arena, override->values, ',');
+    jb_strings texts = jb_literals_split(reader->arena, override->values);
     JB_EACH (text, texts)
         JB_PUSH(reader->arena, list->items,
                 **text ? jb_node_new_scalar(reader->arena, *text, list->place)
@@ -268,6 +292,9 @@ bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overr
             int column = jb_strings_find(axis->names, override->name);
             if (column < 0)
                 continue;
+            // With alpha: [0.5, 1], --set alpha=1 is the same point as before, and still a double.
+            replacement.reals =
+                JB_CLONE(reader->arena, &(bool){jb_axis_has_reals(axis, (size_t)column)});
             if (!read_override(reader, override, &replacement))
                 return false;
             override->used = true;

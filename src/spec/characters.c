@@ -70,8 +70,8 @@ bool jb_characters_check(const jb_document *document, size_t size, jb_error *err
 {
     jb_place place = {document, 1, 1};
     for (size_t at = 0; at < size;) {
-        unsigned c;
-        size_t length = jb_utf8_decode(document->text + at, size - at, &c);
+        unsigned c = (unsigned char)document->text[at];
+        size_t length = c < 0x80 ? 1 : jb_utf8_decode(document->text + at, size - at, &c);
         if (length == 0) {
             jb_error_set_at(error, place, "the byte 0x%02X is not valid UTF-8", c);
             return JB_HINT(error, "save the file as UTF-8");
@@ -91,10 +91,16 @@ static const jb_lookalike lookalikes[] = {
     {0x00a0, "a no-break space", "a plain space"},
     {0x00ad, "a soft hyphen", "nothing"},
     {0x00d7, "a multiplication sign", "*"},
+    {0x2002, "an en space", "a plain space"},
+    {0x2003, "an em space", "a plain space"},
+    {0x2007, "a figure space", "a plain space"},
     {0x2009, "a thin space", "a plain space"},
     {0x200b, "a zero-width space", "nothing"},
+    {0x200e, "a left-to-right mark", "nothing"},
+    {0x200f, "a right-to-left mark", "nothing"},
     {0x2010, "a typographic hyphen", "-"},
     {0x2011, "a no-break hyphen", "-"},
+    {0x2012, "a figure dash", "-"},
     {0x2013, "an en dash", "- or --"},
     {0x2014, "an em dash", "--"},
     {0x2018, "a curly quote", "'"},
@@ -103,7 +109,9 @@ static const jb_lookalike lookalikes[] = {
     {0x201d, "a curly quote", "\""},
     {0x201e, "a curly quote", "\""},
     {0x202f, "a narrow no-break space", "a plain space"},
+    {0x2060, "a word joiner", "nothing"},
     {0x2212, "a minus sign", "-"},
+    {0x2260, "a not-equal sign", "!="},
     {0x2264, "a less-or-equal sign", "<="},
     {0x2265, "a greater-or-equal sign", ">="},
     {0x3000, "an ideographic space", "a plain space"},
@@ -116,7 +124,7 @@ const jb_lookalike *jb_lookalike_find(const char *text, size_t size, size_t *off
 {
     for (*offset = 0; *offset < size; ++*offset) {
         unsigned c;
-        if (jb_utf8_decode(text + *offset, size - *offset, &c) > 1)
+        if (text[*offset] & 0x80 && jb_utf8_decode(text + *offset, size - *offset, &c) > 1)
             for (size_t i = 0; i < JB_COUNT(lookalikes); i++)
                 if (lookalikes[i].code_point == c)
                     return &lookalikes[i];

@@ -58,6 +58,7 @@ typedef struct jb_term {
     jb_operator op;
     int height;
     int slot;       // of a name, once bound; or a jb_device_fact
+    bool real;      // C would give it a floating type; for a name, set when it is bound
     jb_value value; // a constant; a name's word
     jb_place place;
     struct jb_term *operands[3];
@@ -71,6 +72,7 @@ typedef struct jb_expr {
     const char *text;
     jb_place place;
     jb_terms names; // every JB_OP_NAME, for binding
+    size_t term_count;
 } jb_expr;
 
 typedef JB_LIST(jb_expr *) jb_exprs;
@@ -78,6 +80,10 @@ typedef JB_LIST(jb_expr *) jb_exprs;
 // `place` is where `text` starts.
 bool jb_expr_parse(jb_arena *arena, const char *text, jb_place place, jb_expr **expr,
                    jb_error *error);
+
+// Works out each term's `real` again, once its names have theirs. As in C, `c ? 1 : 0.5` is a
+// double whichever side is chosen.
+void jb_expr_infer_types(const jb_expr *expr);
 
 // Gives names and device facts their values.
 typedef struct jb_environment {

@@ -9,10 +9,13 @@ typedef struct evaluation {
     jb_error *error;
 } evaluation;
 
-static bool refuse(const evaluation *run, const jb_term *term, const char *cause)
+static const char avoid_it[] = "change the expression, or leave such points out with 'where'";
+
+static bool refuse(const evaluation *run, const jb_term *term, const char *cause, const char *fix)
 {
     jb_error_set_at(run->error, term->place, "%s in '%s'", cause, run->expr->text);
-    return jb_expr_hint_values(run->expr, run->environment, run->error);
+    jb_expr_hint_values(run->expr, run->environment, run->error);
+    return JB_HINT(run->error, "%s", fix);
 }
 
 static bool refuse_operand(const evaluation *run, const jb_term *term, jb_value operand,
@@ -23,7 +26,12 @@ static bool refuse_operand(const evaluation *run, const jb_term *term, jb_value 
                   jb_string_printf(arena, "%s%s%s stands where %s is needed",
                                    operand.kind == JB_VALUE_WORD ? "the word '" : "",
                                    jb_value_text(arena, operand),
-                                   operand.kind == JB_VALUE_WORD ? "'" : "", wanted));
+                                   operand.kind == JB_VALUE_WORD ? "'" : "", wanted),
+                  operand.kind == JB_VALUE_WORD
+                      ? "compare a word, as in mode == \"on\"; a switch takes true and false"
+                  : operand.kind == JB_VALUE_REAL
+                      ? "round it with floor()"
+                      : "a buffer can only be passed, or offset with + or -");
 }
 
 static bool compare(jb_operator op, int order)
@@ -40,9 +48,9 @@ static bool divide(const evaluation *run, const jb_term *term, int64_t a, int64_
                    int64_t *result)
 {
     if (b == 0)
-        return refuse(run, term, "division by zero");
+        return refuse(run, term, "division by zero", avoid_it);
     if (a == INT64_MIN && b == -1)
-        return refuse(run, term, "overflow beyond 64 bits");
+        return refuse(run, term, "overflow beyond 64 bits", avoid_it);
     *result = term->op == JB_OP_REMAINDER ? a % b : a / b;
     *result += term->op == JB_OP_CDIV && a % b != 0 && (a < 0) == (b < 0);
     return true;
@@ -66,7 +74,7 @@ static bool apply_to_integers(const evaluation *run, const jb_term *term, int64_
     case JB_OP_SHIFT_LEFT:
     case JB_OP_SHIFT_RIGHT:
         if (b < 0 || b > 63)
-            return refuse(run, term, "a shift by less than 0 or more than 63");
+            return refuse(run, term, "a shift by less than 0 or more than 63", avoid_it);
         if (term->op == JB_OP_SHIFT_LEFT)
             overflow = __builtin_mul_overflow(a, UINT64_C(1) << b, result);
         else
@@ -79,7 +87,7 @@ static bool apply_to_integers(const evaluation *run, const jb_term *term, int64_
     case JB_OP_FLOOR: *result = a; break;
     default: *result = compare(term->op, (a > b) - (a < b));
     }
-    return !overflow || refuse(run, term, "overflow beyond 64 bits");
+    return !overflow || refuse(run, term, "overflow beyond 64 bits", avoid_it);
 }
 
 static bool apply_to_reals(const evaluation *run, const jb_term *term, double a, double b,
@@ -92,7 +100,7 @@ static bool apply_to_reals(const evaluation *run, const jb_term *term, double a,
     case JB_OP_MULTIPLY: result = a * b; break;
     case JB_OP_DIVIDE:
         if (b == 0)
-            return refuse(run, term, "division by zero");
+            return refuse(run, term, "division by zero", avoid_it);
         result = a / b;
         break;
     case JB_OP_NEGATE: result = -a; break;
@@ -106,7 +114,8 @@ static bool apply_to_reals(const evaluation *run, const jb_term *term, double a,
     default: *value = jb_value_int(compare(term->op, (a > b) - (a < b))); return true;
     }
     *value = jb_value_real(result);
-    return isfinite(result) || refuse(run, term, "overflow, or a result that is not a number,");
+    return isfinite(result) ||
+           refuse(run, term, "overflow, or a result that is not a number,", avoid_it);
 }
 
 static bool needs_integers(jb_operator op)
@@ -151,7 +160,11 @@ static bool measure_type(const evaluation *run, const jb_term *term, jb_value na
                       ? jb_type_size(jb_type_find(run->environment->arena, name.word))
                       : 0;
     *value = jb_value_int((int64_t)size);
-    return size > 0 || refuse_operand(run, term, name, "a built-in type");
+    return size > 0 ||
+           refuse(run, term,
+                  jb_string_printf(run->environment->arena, "'%s' is not a built-in type",
+                                   jb_value_text(run->environment->arena, name)),
+                  "write its size as a number");
 }
 
 static bool apply(const evaluation *run, const jb_term *term, jb_value a, jb_value b,
@@ -194,8 +207,12 @@ static bool evaluate_logic(const evaluation *run, const jb_term *term, jb_value 
         return false;
     if (value->kind == JB_VALUE_UNRESOLVED)
         return true;
-    if (term->op == JB_OP_CHOOSE)
-        return evaluate(run, term->operands[value->integer ? 1 : 2], value);
+    if (term->op == JB_OP_CHOOSE) {
+        bool ok = evaluate(run, term->operands[value->integer ? 1 : 2], value);
+        if (ok && term->real && jb_value_is_number(*value))
+            *value = jb_value_real(jb_value_to_real(*value));
+        return ok;
+    }
     if (term->op == JB_OP_NOT)
         value->integer = !value->integer;
     else if (value->integer == (term->op == JB_OP_AND))

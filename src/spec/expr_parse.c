@@ -40,6 +40,8 @@ static const struct {
     {"**", "write pow(a, b), or 1 << b for a power of two"},
     {"^", "write pow(a, b), or 1 << b for a power of two"},
     {"$", "expressions use bare names: write n, not $n"},
+    {"~", "write -1 - x for the complement, or cdiv(n, 32) * 32 to round up"},
+    {"'", "group digits with '_', as in 1_000_000"},
     {"if", "write condition ? a : b"},
     {"in", "write a == 1 || a == 2"},
     {"[", "expressions cannot index; pass 'buffer + elements' for an offset"},
@@ -84,7 +86,15 @@ static const char *foreign_advice(parser *in)
     for (size_t i = 0; i < JB_COUNT(foreign); i++)
         if (sees(in, foreign[i].spelling))
             return foreign[i].advice;
-    return sees(in, "=") && !sees(in, "==") ? "write '==' to compare" : NULL;
+    if (sees(in, "=") && !sees(in, "=="))
+        return "write '==' to compare";
+    const char *before = in->at;
+    while (before > in->expr->text && before[-1] == ' ')
+        before--;
+    if (before > in->expr->text && before[-1] == ')' &&
+        (jb_is_name_part(*in->at) || *in->at == '('))
+        return "write '*' to multiply; there are no casts, so write 1.0 * n for a double";
+    return "expressions are C's, over numbers and the names of axes, lets and args";
 }
 
 static jb_term *refuse(parser *in, const char *wanted)
@@ -96,10 +106,39 @@ static jb_term *refuse(parser *in, const char *wanted)
     else
         jb_error_set_at(in->error, place, "expected %s at the end of the expression '%s'", wanted,
                         in->expr->text);
-    const char *advice = foreign_advice(in);
-    if (advice)
-        jb_error_hint(in->error, "%s", advice);
+    jb_error_hint(in->error, "%s", foreign_advice(in));
     return NULL;
+}
+
+static bool infer_type(jb_term *term)
+{
+    bool real[JB_COUNT(term->operands)] = {0};
+    for (size_t i = 0; i < JB_COUNT(real) && term->operands[i]; i++)
+        real[i] = infer_type(term->operands[i]);
+    switch (term->op) {
+    case JB_OP_NAME: break;
+    case JB_OP_CONSTANT: term->real = term->value.kind == JB_VALUE_REAL; break;
+    case JB_OP_CHOOSE: term->real = real[1] || real[2]; break;
+    case JB_OP_POW:
+    case JB_OP_SQRT:
+    case JB_OP_LOG2: term->real = true; break;
+    case JB_OP_NEGATE:
+    case JB_OP_ABS:
+    case JB_OP_FLOOR:
+    case JB_OP_ADD:
+    case JB_OP_SUBTRACT:
+    case JB_OP_MULTIPLY:
+    case JB_OP_DIVIDE:
+    case JB_OP_MIN:
+    case JB_OP_MAX: term->real = real[0] || real[1]; break;
+    default: term->real = false;
+    }
+    return term->real;
+}
+
+void jb_expr_infer_types(const jb_expr *expr)
+{
+    infer_type(expr->root);
 }
 
 // Each parse function returns NULL after setting the error.
@@ -111,9 +150,11 @@ static jb_term *make(parser *in, jb_term term)
     if (term.height > JB_EXPR_MOST_HEIGHT) {
         jb_error_set_at(in->error, term.place, "the expression chains more than %d operations",
                         JB_EXPR_MOST_HEIGHT);
+        jb_error_hint(in->error, "group them with parentheses");
         return NULL;
     }
     jb_term *made = JB_CLONE(in->arena, &term);
+    in->expr->term_count++;
     if (term.op == JB_OP_NAME)
         JB_PUSH(in->arena, in->expr->names, made);
     return made;
@@ -125,8 +166,8 @@ static jb_term *parse_infix(parser *in, int level);
 static bool descend(parser *in)
 {
     return ++in->nesting <= JB_EXPR_MOST_NESTING ||
-           JB_FAIL_AT(in->error, here(in), "the expression is nested more than %d levels deep",
-                      JB_EXPR_MOST_NESTING);
+           JB_REFUSE(in->error, here(in), "name its parts under 'let'",
+                     "the expression is nested more than %d levels deep", JB_EXPR_MOST_NESTING);
 }
 
 static jb_term *parse_nested(parser *in, int level)
@@ -224,9 +265,12 @@ static jb_term *parse_word(parser *in, jb_place place)
     if (!end)
         return refuse(in, "a closing quote for the word");
     in->at = end + 1;
-    return make(in, (jb_term){.value = jb_value_word(
-                                  jb_string_slice(in->arena, start, (size_t)(end - start))),
-                              .place = place});
+    // An axis reads "4" as a number, so it must be one here too.
+    const char *text = jb_string_slice(in->arena, start, (size_t)(end - start));
+    jb_term term = {.place = place};
+    if (!jb_literal_parse(text, place, &term.value, in->error))
+        term.value = jb_value_word(text);
+    return make(in, term);
 }
 
 static jb_term *parse_prefix(parser *in, jb_operator op, int level, jb_place place)
@@ -312,5 +356,7 @@ bool jb_expr_parse(jb_arena *arena, const char *text, jb_place place, jb_expr **
     parser in = {.arena = arena, .expr = *expr, .at = text, .error = error};
     jb_term *root = parse_choice(&in);
     (*expr)->root = root && *in.at ? refuse(&in, "an operator") : root;
+    if ((*expr)->root)
+        infer_type((*expr)->root);
     return (*expr)->root != NULL;
 }

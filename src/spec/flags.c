@@ -3,6 +3,33 @@
 #include <ctype.h>
 #include <string.h>
 
+static bool forwards_options(const char *word)
+{
+    size_t length = strcspn(word, "="), suffix = strlen("-options");
+    return jb_string_starts(word, "-X") || (*word == '-' && length > suffix &&
+                                            jb_string_starts(word + length - suffix, "-options"));
+}
+
+bool jb_flag_forwards_next(const char *word)
+{
+    return forwards_options(word) && !strchr(word, '=');
+}
+
+static bool follows_forwarding(const jb_strings *words)
+{
+    return words->count > 0 && jb_flag_forwards_next(*JB_LAST(*words));
+}
+
+// A quoted space among another tool's options becomes nvcc's comma, or it would part them later.
+static void add_character(jb_text *word, const jb_strings *words, char c, bool quoted)
+{
+    if (!quoted || !isspace((unsigned char)c) ||
+        !(follows_forwarding(words) || forwards_options(jb_text_string(word))))
+        jb_text_append(word, &c, 1);
+    else if (word->length > 0 && !strchr(",=", word->data[word->length - 1]))
+        jb_text_add(word, ",");
+}
+
 bool jb_flags_split(jb_arena *arena, const char *text, jb_place place, jb_strings *words,
                     jb_error *error)
 {
@@ -14,8 +41,8 @@ bool jb_flags_split(jb_arena *arena, const char *text, jb_place place, jb_string
             if (word.length > 0)
                 JB_PUSH(arena, *words, word.data);
             if (!*at)
-                return !quote ||
-                       JB_FAIL_AT(error, place, "a quote is not closed in the flags '%s'", text);
+                return !quote || JB_REFUSE(error, place, "close it, or write the flags as a list",
+                                           "a quote is not closed in the flags '%s'", text);
             word = (jb_text){.arena = arena};
         } else if (depth == 0 && (quote ? *at == quote : *at == '"' || *at == '\'')) {
             quote = (char)(quote ? 0 : *at);
@@ -25,7 +52,7 @@ bool jb_flags_split(jb_arena *arena, const char *text, jb_place place, jb_string
         } else {
             depth += *at == '(' && (depth > 0 || (at > text && at[-1] == '$'));
             depth -= *at == ')' && depth > 0;
-            jb_text_append(&word, at, 1);
+            add_character(&word, words, *at, quote && depth == 0);
         }
     }
 }
@@ -66,6 +93,19 @@ static bool check_word(const char *word, jb_place place, jb_error *error)
     return true;
 }
 
+// A word without a dash can only be the value of the flag before it.
+static bool check_value(const jb_strings *words, const char *word, jb_place place, jb_error *error)
+{
+    const char *previous = words->count > 0 ? *JB_LAST(*words) : "";
+    bool is_source = jb_string_ends(word, ".cu") && !strstr(previous, "-include");
+    if (*word == '-' || (*previous == '-' && !strchr(previous, '=') && !is_source))
+        return true;
+    return JB_REFUSE(error, place,
+                     is_source ? "name the file under 'source'"
+                               : "start it with '-', and leave out the compiler's name",
+                     "'%s' is not a flag", word);
+}
+
 // A space ends a word before another flag, or after a flag that has no value yet.
 static size_t word_length(const char *at)
 {
@@ -88,9 +128,8 @@ bool jb_flags_add(jb_arena *arena, jb_strings *words, const char *item, jb_place
         size_t length = word_length(item);
         const char *word = jb_string_slice(arena, item, length);
         // What follows -Xptxas or -Xcompiler is that tool's business.
-        const char *previous = words->count > 0 ? *JB_LAST(*words) : "";
-        bool forwarded = jb_string_starts(previous, "-X") && !strchr(previous, '=');
-        if (!forwarded && !check_word(word, place, error))
+        if (!follows_forwarding(words) &&
+            (!check_word(word, place, error) || !check_value(words, word, place, error)))
             return false;
         JB_PUSH(arena, *words, word);
         item += length;

@@ -3,8 +3,11 @@
 
 #include "base/text.h"
 
+// Whether the next word is another tool's option, as after -Xptxas.
+bool jb_flag_forwards_next(const char *word);
+
 // Splits a string as a shell would, honouring quotes and keeping $(...) whole.
-// Fails on an open quote.
+// -Xptxas "-O1 -v" becomes -Xptxas -O1,-v. Fails on an open quote.
 bool jb_flags_split(jb_arena *arena, const char *text, jb_place place, jb_strings *words,
                     jb_error *error);
 

@@ -10,6 +10,12 @@
 #define SCALAR "{\"type\": [\"string\", \"number\", \"boolean\"]}"
 #define ITEM "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}"
 #define ONE_OR_MANY(item) "{\"anyOf\": [" item ", {\"type\": \"array\", \"items\": " item "}]}"
+#define UP_TO(most)                                                                                \
+    "{\"anyOf\": [" SCALAR ", {\"type\": \"array\", \"minItems\": 1, \"maxItems\": " #most         \
+    ", \"items\": " SCALAR "}]}"
+#define BOOLEAN                                                                                    \
+    "{\"anyOf\": [{\"type\": \"boolean\"}, {\"enum\": [\"true\", \"false\", \"yes\", \"no\", "     \
+    "\"on\", \"off\", \"y\", \"n\", 0, 1]}]}"
 #define MAP_OF(item) "{\"type\": \"object\", \"additionalProperties\": " item "}"
 
 static bool expect_scalar(jb_reader *reader, const char *what, const jb_node *node)
@@ -19,9 +25,10 @@ static bool expect_scalar(jb_reader *reader, const char *what, const jb_node *no
 
 bool jb_read_name(jb_reader *reader, const char *text, jb_place place)
 {
-    static const char *const reserved[] = {"and",   "or",   "not",    "true",
-                                           "false", "null", "sizeof", NULL};
-    if (jb_is_name(text) && jb_strings_find(jb_strings_of(reserved), text) < 0)
+    static const char *const reserved[] = {"and",  "or",      "not",    "null",
+                                           "NULL", "nullptr", "sizeof", NULL};
+    if (jb_is_name(text) && jb_strings_find(jb_strings_of(reserved), text) < 0 &&
+        strcasecmp(text, "true") != 0 && strcasecmp(text, "false") != 0)
         return true;
     jb_error_set_at(reader->error, place, "'%s' cannot be a name", text);
     return JB_HINT(reader->error, "%s",
@@ -34,11 +41,12 @@ bool jb_read_expr(jb_reader *reader, const char *what, const jb_node *node, jb_e
 {
     bool is_null = node->kind == JB_NODE_NULL && *node->text;
     if ((!is_null && !expect_scalar(reader, what, node)) ||
+        !jb_reader_check_length(reader, node->text, node->place) ||
         !jb_expr_parse(reader->arena, is_null ? "null" : node->text, jb_node_place_within(node, 0),
                        expr, reader->error))
         return false;
     JB_PUSH(reader->arena, reader->unbound, *expr);
-    return true;
+    return jb_reader_spend(reader, 2 + (*expr)->term_count, node->text, node->place);
 }
 
 bool jb_read_exprs(jb_reader *reader, const char *what, const jb_node *node, jb_exprs *exprs)
@@ -59,12 +67,16 @@ bool jb_read_exprs(jb_reader *reader, const char *what, const jb_node *node, jb_
 
 bool jb_read_template(jb_reader *reader, const char *text, jb_place place, jb_template **pattern)
 {
-    if (!jb_template_parse(reader->arena, text, place, pattern, reader->error))
+    if (!jb_reader_check_length(reader, text, place) ||
+        !jb_template_parse(reader->arena, text, place, pattern, reader->error))
         return false;
-    JB_EACH (part, (*pattern)->parts)
+    size_t items = 0;
+    JB_EACH (part, (*pattern)->parts) {
+        items += 2 + (part->expr ? 2 + part->expr->term_count : 0);
         if (part->expr)
             JB_PUSH(reader->arena, reader->unbound, part->expr);
-    return true;
+    }
+    return jb_reader_spend(reader, items, text, place);
 }
 
 bool jb_read_path(jb_reader *reader, const char *what, const jb_node *node, jb_template **pattern)
@@ -88,7 +100,8 @@ bool jb_read_flags(jb_reader *reader, const jb_node *node, jb_templates *flags)
 {
     if (node->kind == JB_NODE_SCALAR) {
         jb_strings words = {0};
-        if (!jb_flags_split(reader->arena, node->text, node->place, &words, reader->error))
+        if (!jb_reader_check_length(reader, node->text, node->place) ||
+            !jb_flags_split(reader->arena, node->text, node->place, &words, reader->error))
             return false;
         const char *rest = node->text;
         JB_EACH (word, words) {
@@ -103,6 +116,8 @@ bool jb_read_flags(jb_reader *reader, const jb_node *node, jb_templates *flags)
         }
         return true;
     }
+    if (!jb_reader_spend(reader, 1, "", node->place))
+        return false;
     jb_nodes items = jb_node_items(reader->arena, node);
     JB_EACH (item, items) {
         // A nested list is usually an alias of shared flags.
@@ -113,6 +128,13 @@ bool jb_read_flags(jb_reader *reader, const jb_node *node, jb_templates *flags)
             return false;
     }
     return true;
+}
+
+static bool expect_text(jb_reader *reader, const char *what, const jb_node *node)
+{
+    return expect_scalar(reader, what, node) &&
+           (node->text[strspn(node->text, " \t\n")] ||
+            JB_REFUSE(reader->error, node->place, "give it a value", "'%s' is empty", what));
 }
 
 // Defines a form, and starts the function that reads it.
@@ -127,6 +149,14 @@ FORM(text, SCALAR)
     *(const char **)target =
         jb_string_printable(reader->arena, jb_string_trim(reader->arena, node->text));
     return expect_scalar(reader, key->name, node);
+}
+
+FORM(name, SCALAR)
+{
+    return expect_text(reader, key->name, node) && read_text(reader, key, node, target) &&
+           (!strchr(*(const char **)target, '\n') ||
+            JB_REFUSE(reader->error, node->place, "check the indentation of the lines below it",
+                      "a name must be on one line"));
 }
 
 FORM(folders, ONE_OR_MANY("{\"type\": \"string\"}"))
@@ -149,22 +179,25 @@ FORM(folders, ONE_OR_MANY("{\"type\": \"string\"}"))
     return true;
 }
 
-FORM(boolean, "{\"type\": \"boolean\"}")
+FORM(boolean, BOOLEAN)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off",
                                         "on",    "n",    "y",  "0",   "1"};
+    if (!expect_scalar(reader, key->name, node))
+        return false;
     for (size_t i = 0; i < JB_COUNT(words); i++) {
         if (strcasecmp(node->text, words[i]) == 0) {
             *(bool *)target = i % 2;
             return true;
         }
     }
-    return JB_FAIL_AT(reader->error, node->place, "'%s' must be true or false, not '%s'", key->name,
-                      node->text);
+    return JB_REFUSE(reader->error, node->place,
+                     "it takes no expression; a variant can set it differently",
+                     "'%s' must be true or false, not '%s'", key->name, node->text);
 }
 
 // For keys whose default is true, so that a zeroed struct holds the defaults.
-FORM(opposite, "{\"type\": \"boolean\"}")
+FORM(opposite, BOOLEAN)
 {
     if (!read_boolean(reader, key, node, target))
         return false;
@@ -182,19 +215,23 @@ FORM(choice, "{\"enum\": \"CHOICES\"}")
         return true;
     jb_error_set_at(reader->error, node->place, "'%s' is not a %s: it is one of %s", node->text,
                     key->name, jb_strings_join(reader->arena, choices, ", "));
-    return jb_string_nearest(node->text, choices) &&
-           jb_hint_nearest(reader->error, node->text, choices);
+    return strchr(node->text, '$')
+               ? JB_HINT(reader->error, "'%s' takes no $name; a variant can set it differently",
+                         key->name)
+           : jb_string_nearest(node->text, choices)
+               ? jb_hint_nearest(reader->error, node->text, choices)
+               : JB_HINT(reader->error, "without '%s', it is %s", key->name, *key->choices);
 }
 
-FORM(count, "{\"type\": [\"number\", \"string\"]}")
+FORM(count, "{\"type\": [\"integer\", \"string\"], \"minimum\": 1}")
 {
     jb_value value;
     if (!expect_scalar(reader, key->name, node) ||
         !jb_literal_parse(node->text, node->place, &value, reader->error))
         return false;
     return (jb_value_to_int(value, target) && *(int64_t *)target > 0) ||
-           JB_FAIL_AT(reader->error, node->place, "'%s' must be a positive whole number, not '%s'",
-                      key->name, node->text);
+           JB_REFUSE(reader->error, node->place, "write a number; it takes no expression",
+                     "'%s' must be a positive whole number, not '%s'", key->name, node->text);
 }
 
 FORM(node, ONE_OR_MANY(SCALAR))
@@ -210,7 +247,7 @@ FORM(deferred_table, "\"TABLE\"")
            jb_table_check_keys(reader, key->table, node);
 }
 
-FORM(deferred_tables, "{\"type\": \"array\", \"items\": \"TABLE\"}")
+FORM(deferred_tables, "{\"type\": \"array\", \"minItems\": 1, \"items\": \"TABLE\"}")
 {
     if (!jb_node_expect(node, JB_NODE_LIST, key->name, reader->error))
         return false;
@@ -220,7 +257,8 @@ FORM(deferred_tables, "{\"type\": \"array\", \"items\": \"TABLE\"}")
             return false;
     *(const jb_node **)target = node;
     return node->items.count > 0 ||
-           JB_FAIL_AT(reader->error, node->place, "'%s' is empty", key->name);
+           JB_REFUSE(reader->error, node->place, "add one, or remove the key", "'%s' is empty",
+                     key->name);
 }
 
 FORM(table, "\"TABLE\"")
@@ -253,28 +291,34 @@ static bool read_up_to(jb_reader *reader, const jb_key *key, const jb_node *node
 {
     return jb_read_exprs(reader, key->name, node, exprs) &&
            ((exprs->count >= 1 && exprs->count <= most) ||
-            JB_FAIL_AT(reader->error, node->place, "'%s' takes one to %zu dimensions, not %zu",
-                       key->name, most, exprs->count));
+            JB_REFUSE(
+                reader->error, node->place,
+                "give one value, or a list with x first; multiply further dimensions together",
+                "'%s' takes 1 to %zu dimensions, not %zu", key->name, most, exprs->count));
 }
 
-FORM(dimensions, ONE_OR_MANY(SCALAR))
+FORM(dimensions, UP_TO(3))
 {
     return read_up_to(reader, key, node, target, 3);
 }
 
-FORM(extents, ONE_OR_MANY(SCALAR))
+FORM(extents, UP_TO(5))
 {
     return read_up_to(reader, key, node, target, 5);
 }
 
 FORM(template, "{\"anyOf\": [{\"enum\": \"CHOICES\"}, " SCALAR "]}")
 {
-    return expect_scalar(reader, key->name, node) &&
+    return expect_text(reader, key->name, node) &&
            jb_read_template(reader, node->text, jb_node_place_within(node, 0), target);
 }
 
 FORM(kernel, "{\"type\": \"string\"}")
 {
+    if (strstr(node->text, "<<<") || (!strchr(node->text, '$') && jb_string_ends(node->text, ")")))
+        return JB_REFUSE(reader->error, node->place,
+                         "write only its name; 'launch' gives the grid and 'pass' the arguments",
+                         "'%s' is a call, not a name", node->text);
     if (strchr(node->text, '<') && !strchr(node->text, '>')) {
         jb_error_set_at(reader->error, node->place, "the template arguments of '%s' are not closed",
                         node->text);
@@ -285,7 +329,7 @@ FORM(kernel, "{\"type\": \"string\"}")
 
 FORM(path, "{\"type\": \"string\"}")
 {
-    return jb_read_path(reader, key->name, node, target);
+    return expect_text(reader, key->name, node) && jb_read_path(reader, key->name, node, target);
 }
 
 FORM(code, "{\"type\": \"string\"}")
@@ -354,7 +398,7 @@ FORM(flags, ONE_OR_MANY(ONE_OR_MANY(SCALAR)))
     return jb_read_flags(reader, node, target);
 }
 
-FORM(flag_sets, MAP_OF(ONE_OR_MANY(ITEM)))
+FORM(flag_sets, MAP_OF(ONE_OR_MANY(ONE_OR_MANY(ITEM))))
 {
     jb_spec *spec = (jb_spec *)((char *)target - key->offset);
     if (!jb_node_expect(node, JB_NODE_MAP, key->name, reader->error))
@@ -362,7 +406,9 @@ FORM(flag_sets, MAP_OF(ONE_OR_MANY(ITEM)))
     JB_EACH (pair, node->pairs)
         JB_PUSH(reader->arena, spec->flag_sets, (jb_flag_set){pair->key->text, pair->value});
     return node->pairs.count > 0 ||
-           JB_FAIL_AT(reader->error, node->place, "the axis 'flag_sets' is empty");
+           JB_REFUSE(reader->error, node->place,
+                     "name a list of flags, as in {fast: [--use_fast_math]}",
+                     "the axis 'flag_sets' is empty");
 }
 
 FORM(archs, ONE_OR_MANY(SCALAR))
@@ -377,9 +423,11 @@ FORM(archs, ONE_OR_MANY(SCALAR))
             return false;
         JB_EACH (earlier, spec->archs)
             if (strcmp(earlier->name, arch.name) == 0)
-                return JB_FAIL_AT(reader->error, (*item)->place, "the arch %s is repeated",
-                                  jb_arch_name(&arch));
+                return JB_REFUSE(reader->error, (*item)->place, "remove one of them",
+                                 "the arch %s is repeated", jb_arch_name(&arch));
         JB_PUSH(reader->arena, spec->archs, arch);
     }
-    return items.count > 0 || JB_FAIL_AT(reader->error, node->place, "the axis 'arch' is empty");
+    return items.count > 0 ||
+           JB_REFUSE(reader->error, node->place, "write native, or one such as sm_90",
+                     "the axis 'arch' is empty");
 }

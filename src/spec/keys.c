@@ -54,7 +54,7 @@ static const jb_table tensor_map_table = TABLE("'tensor_map'", NULL,
 
 #define TARGET jb_arg
 static const jb_table arg_table = TABLE("an arg", NULL,
-    KEY("name", name, text, "How expressions refer to it."),
+    KEY("name", name, name, "How expressions refer to it."),
     KEY("type", type, template, "The type as CUDA spells it, or f32, u8, c64 and the like."),
     KEY("value", value, value, "Makes it a by-value argument.", .merge = JB_MERGE_KEYS),
     KEY("count", count, expr, "Makes it a buffer of this many elements."),
@@ -62,8 +62,10 @@ static const jb_table arg_table = TABLE("an arg", NULL,
     KEY("tensor_map", tensor_map, table, "Makes it a CUtensorMap over a buffer.",
         .table = &tensor_map_table, .merge = JB_MERGE_KEYS),
     KEY("role", role, choice, "What the kernel may do to it.", .choices = jb_role_names),
-    KEY("init", init, contents, "CUDA C++ for element i, or {file: x.npy}."),
-    KEY("expect", expect, contents, "CUDA C++ for the expected element i, or {file: y.npy}."),
+    KEY("init", init, contents, "CUDA C++ for element i, or {file: x.npy}.",
+        .merge = JB_MERGE_KEYS),
+    KEY("expect", expect, contents, "CUDA C++ for the expected element i, or {file: y.npy}.",
+        .merge = JB_MERGE_KEYS),
     KEY("rtol", rtol, expr, "Relative tolerance."),
     KEY("atol", atol, expr, "Absolute tolerance."),
     KEY("exact", exact, boolean, "Compare with ==."),
@@ -116,11 +118,11 @@ const jb_table jb_work_table = TABLE("a spec", NULL,
         .merge = JB_MERGE_KEYS));
 
 const jb_table jb_variant_table = TABLE("a variant", &jb_work_table,
-    KEY("name", name, text, "The variant's name."),
+    KEY("name", name, name, "The variant's name."),
     KEY("verify", yardstick, opposite, "false makes it a yardstick: timed, but never the best."));
 
 const jb_table jb_reference_table = TABLE("'reference'", &jb_work_table,
-    KEY("name", name, text, "A label."),
+    KEY("name", name, name, "A label."),
     KEY("host", lone.kernel, kernel, "A CPU function in the source, built with nvcc."));
 #undef TARGET
 
@@ -140,7 +142,7 @@ static const jb_table parity_table = TABLE("'parity'", NULL,
 #define TARGET jb_spec
 const jb_table jb_spec_table = TABLE("a spec", &jb_work_table,
     KEY("version", version, count, "The spec format: 1."),
-    KEY("name", name, text, "The spec's name; the file's stem by default."),
+    KEY("name", name, name, "The spec's name; the file's stem by default."),
     KEY("description", description, text, "What it measures."),
     KEY("include", include, folders, "More include folders, relative to the spec."),
     KEY("sizes", sizes, axes, "Problems: points compete only within one."),

@@ -60,7 +60,7 @@ static bool parse_setting(const setting *which, const char *text, jb_place place
     if (!jb_value_to_int(value, &count) || count < which->least || count > which->most) {
         jb_error_set_at(error, place, "'%s' must be a whole number from %d to %d, not '%s'",
                         which->name, which->least, which->most, text);
-        return jb_is_name(text) && JB_HINT(error, "to use an axis here, write $%s", text);
+        return JB_HINT(error, "write a number, $name for an axis, or $(expression)");
     }
     *(int *)target = (int)count;
     return true;

@@ -40,14 +40,16 @@ jb_nodes jb_node_items(jb_arena *arena, const jb_node *node)
 jb_place jb_node_place_within(const jb_node *node, size_t offset)
 {
     jb_place place = node->place;
-    if (node->style == JB_STYLE_PLAIN || node->style == JB_STYLE_QUOTED) {
-        place.column += node->style == JB_STYLE_QUOTED;
-        for (size_t i = 0; i < offset && node->text[i]; i++)
+    if (node->style == JB_STYLE_LITERAL)
+        place = (jb_place){place.document, place.line + 1, 1 + node->indent};
+    else if (node->style == JB_STYLE_FOLDED)
+        return place;
+    place.column += node->style == JB_STYLE_QUOTED;
+    for (size_t i = 0; i < offset && node->text[i]; i++) {
+        if (node->text[i] == '\n' && node->style == JB_STYLE_LITERAL)
+            place = (jb_place){place.document, place.line + 1, 1 + node->indent};
+        else
             place.column += (node->text[i] & 0xc0) != 0x80;
-    } else if (node->style == JB_STYLE_LITERAL) {
-        place = (jb_place){place.document, place.line + 1, 1};
-        for (size_t i = 0; i < offset && node->text[i]; i++)
-            place.line += node->text[i] == '\n';
     }
     return place;
 }
@@ -57,13 +59,17 @@ bool jb_node_expect(const jb_node *node, jb_node_kind kind, const char *what, jb
     static const char *const kinds[] = {"empty", "a single value", "a list", "a mapping"};
     if (node->kind == kind)
         return true;
-    jb_error_set_at(error, node->place, "'%s' must be %s, but is %s", what, kinds[kind],
-                    kinds[node->kind]);
-    if (kind == JB_NODE_SCALAR && node->kind != JB_NODE_NULL)
-        return JB_HINT(error, "if it is text that starts with [ or {, put it in quotes");
+    const char *quote = strchr(what, ' ') ? "" : "'";
+    jb_error_set_at(error, node->place, "%s%s%s must be %s, but is %s", quote, what, quote,
+                    kinds[kind], kinds[node->kind]);
+    if (kind == JB_NODE_SCALAR)
+        return JB_HINT(error, "%s",
+                       node->kind == JB_NODE_NULL ? "give it a value"
+                                                  : "give one value; if it is text that starts "
+                                                    "with [ or {, or has ': ', put it in quotes");
     if (kind == JB_NODE_MAP)
         return JB_HINT(
             error,
             "write {key: value}, or indented 'key: value' lines, with a space after each colon");
-    return kind == JB_NODE_LIST && JB_HINT(error, "write [a, b], or one '- item' a line");
+    return JB_HINT(error, "write [a, b], or one '- item' a line");
 }

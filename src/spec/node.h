@@ -23,8 +23,9 @@ typedef struct jb_pair {
 } jb_pair;
 
 struct jb_node {
-    jb_node_kind kind;
-    jb_node_style style;
+    jb_node_kind kind : 8;
+    jb_node_style style : 8;
+    int indent; // of a | block's lines
     jb_place place;
     const char *text; // of a scalar or a null; "" otherwise
     union {
@@ -45,5 +46,5 @@ jb_nodes jb_node_items(jb_arena *arena, const jb_node *node);
 // Where byte `offset` of a scalar's text stands, as nearly as its style allows.
 jb_place jb_node_place_within(const jb_node *node, size_t offset);
 
-// Fails unless the node is of that kind; `what` names it in the message.
+// Fails unless the node is of that kind; `what` is its key, or a phrase such as "an arg".
 bool jb_node_expect(const jb_node *node, jb_node_kind kind, const char *what, jb_error *error);

@@ -97,14 +97,16 @@ static bool convert(const char *literal, jb_place place, jb_value *value, jb_err
     } else {
         return refuse_suffix(literal, suffix, place, error);
     }
-    return !overflow || JB_FAIL_AT(error, place, "'%s' is too large for 64 bits", literal);
+    return !overflow || JB_REFUSE(error, place, "the largest integer is 9223372036854775807",
+                                  "'%s' is too large for 64 bits", literal);
 }
 
 bool jb_number_scan(const char **at, jb_place place, jb_value *value, jb_error *error)
 {
     size_t length = literal_length(*at), kept = 0;
     if (length > LONGEST_LITERAL)
-        return JB_FAIL_AT(error, place, "this number has more than %d digits", LONGEST_LITERAL);
+        return JB_REFUSE(error, place, "write it with an exponent, as in 1e6",
+                         "this number has more than %d digits", LONGEST_LITERAL);
     char literal[LONGEST_LITERAL + 1] = "";
     for (size_t i = 0; i < length; i++)
         if ((*at)[i] != '_')
@@ -146,6 +148,30 @@ bool jb_literal_parse(const char *text, jb_place place, jb_value *value, jb_erro
         *value = value->kind == JB_VALUE_INT ? jb_value_int(-value->integer)
                                              : jb_value_real(-value->real);
     return true;
+}
+
+const char *jb_literal_end(const char *list)
+{
+    const char *at = list;
+    for (size_t depth = 0; *at && (*at != ',' || depth > 0); at++) {
+        depth += *at == '<' || *at == '(';
+        depth -= (*at == '>' || *at == ')') && depth > 0;
+    }
+    return at;
+}
+
+jb_strings jb_literals_split(jb_arena *arena, const char *list)
+{
+    jb_strings values = {0};
+    if (*list == '[' && jb_string_ends(list, "]"))
+        list = jb_string_slice(arena, list + 1, strlen(list) - 2);
+    for (const char *end;; list = end + 1) {
+        end = jb_literal_end(list);
+        JB_PUSH(arena, values,
+                jb_string_trim(arena, jb_string_slice(arena, list, (size_t)(end - list))));
+        if (!*end)
+            return values;
+    }
 }
 
 typedef struct unit {

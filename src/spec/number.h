@@ -11,6 +11,12 @@ bool jb_number_scan(const char **at, jb_place place, jb_value *value, jb_error *
 // Near misses such as 010 and 4KB are refused.
 bool jb_literal_parse(const char *text, jb_place place, jb_value *value, jb_error *error);
 
+// The first comma in a list of values that is outside <> and (), or the end.
+const char *jb_literal_end(const char *list);
+
+// V1,V2 from the command line, with or without a spec's brackets. Empty values are kept.
+jb_strings jb_literals_split(jb_arena *arena, const char *list);
+
 // "0.5%", or a fraction such as 0.005.
 bool jb_share_parse(const char *text, jb_place place, double *share, jb_error *error);
 

@@ -3,12 +3,18 @@
 
 #include "spec/spec.h"
 
+enum {
+    JB_SPEC_MOST_ITEMS = 1000000,     // with each variant written out in full
+    JB_SPEC_LONGEST_TEXT = 256 << 10, // of an expression, a template or a line of flags
+};
+
 typedef struct jb_reader {
     jb_arena *arena;
     jb_error *error;
     const jb_spec *spec;
     const jb_node *work; // the variant being read, with what it inherits
     jb_exprs unbound;    // its expressions, whose names are bound once all of it is read
+    size_t spent;        // of JB_SPEC_MOST_ITEMS
 } jb_reader;
 
 typedef struct jb_key jb_key;
@@ -59,6 +65,13 @@ bool jb_table_read(jb_reader *reader, const jb_table *table, const jb_node *map,
 const jb_node *jb_table_merge(jb_arena *arena, const jb_table *table, const jb_node *base,
                               const jb_node *over);
 
+// Counts `items`, and more for long `text`, towards the limit. Variants and steps read again what
+// they inherit, so a small file could otherwise take any amount of time and memory.
+bool jb_reader_spend(jb_reader *reader, size_t items, const char *text, jb_place place);
+
+// Refuses text beyond JB_SPEC_LONGEST_TEXT, before it is parsed.
+bool jb_reader_check_length(jb_reader *reader, const char *text, jb_place place);
+
 // Pieces of the forms.
 bool jb_read_expr(jb_reader *reader, const char *what, const jb_node *node, jb_expr **expr);
 bool jb_read_exprs(jb_reader *reader, const char *what, const jb_node *node, jb_exprs *exprs);
@@ -68,7 +81,7 @@ bool jb_read_flags(jb_reader *reader, const jb_node *node, jb_templates *flags);
 bool jb_read_name(jb_reader *reader, const char *text, jb_place place);
 
 // forms.c
-extern const jb_form jb_form_text, jb_form_folders, jb_form_boolean, jb_form_opposite,
+extern const jb_form jb_form_text, jb_form_name, jb_form_folders, jb_form_boolean, jb_form_opposite,
     jb_form_choice, jb_form_count, jb_form_node, jb_form_expr, jb_form_conditions, jb_form_pass,
     jb_form_dimensions, jb_form_extents, jb_form_template, jb_form_kernel, jb_form_path,
     jb_form_code, jb_form_table, jb_form_lets, jb_form_defines, jb_form_flags, jb_form_flag_sets,
@@ -76,6 +89,7 @@ extern const jb_form jb_form_text, jb_form_folders, jb_form_boolean, jb_form_opp
 
 // axes.c
 extern const jb_form jb_form_axes;
+bool jb_axis_has_reals(const jb_axis *axis, size_t column);
 bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overrides);
 
 // args.c

@@ -1,5 +1,5 @@
 // One namespace for a variant's axes, lets and args.
-#include <stdlib.h>
+
 #include <string.h>
 
 #include "base/code.h"
@@ -25,6 +25,8 @@ static bool declare(jb_reader *reader, jb_scope *scope, jb_name name)
             reader->error, "axes, lets and args share one namespace: rename one%s",
             name.kind == JB_NAME_ARG ? ", or drop this arg and list the name under 'pass'" : "");
     }
+    if (!jb_reader_spend(reader, 1, name.name, name.place))
+        return false;
     slot = (int)scope->names.count;
     jb_map_put(reader->arena, &scope->by_name, jb_hash_of_string(name.name),
                JB_CLONE(reader->arena, &slot));
@@ -77,6 +79,16 @@ static bool is_axis_word(jb_axes axes, const char *word)
     return false;
 }
 
+static bool looks_like_environment(const char *name)
+{
+    static const char *const signs[] = {"CUDA",  "HOME",   "PATH", "ROOT", "DIR",
+                                        "FLAGS", "PREFIX", "PWD",  "USER"};
+    for (size_t i = 0; i < JB_COUNT(signs); i++)
+        if (strstr(name, signs[i]))
+            return true;
+    return false;
+}
+
 static bool refuse_name(jb_reader *reader, const jb_variant *variant, const jb_term *term)
 {
     const char *word = term->value.word;
@@ -85,13 +97,17 @@ static bool refuse_name(jb_reader *reader, const jb_variant *variant, const jb_t
         if (name->kind != JB_NAME_STEP)
             JB_PUSH(reader->arena, names, name->name);
     jb_error_set_at(reader->error, term->place, "'%s' is not an axis, a let or an arg", word);
-    if (getenv(word) || jb_string_ends(word, "_HOME") || jb_string_ends(word, "_PATH"))
+    if (is_axis_word(reader->spec->sizes, word) || is_axis_word(variant->params, word))
+        return JB_HINT(reader->error, "put a word in quotes: \"%s\"", word);
+    if (jb_string_nearest(word, names))
+        return jb_hint_nearest(reader->error, word, names);
+    if (looks_like_environment(word))
         return JB_HINT(
             reader->error,
             "specs never read the environment; the toolkit's headers are always searched");
-    if (is_axis_word(reader->spec->sizes, word) || is_axis_word(variant->params, word))
-        return JB_HINT(reader->error, "put a word in quotes: \"%s\"", word);
-    return jb_hint_nearest(reader->error, word, names);
+    return JB_HINT(reader->error, "define it under 'sizes', 'params' or 'let'%s%s",
+                   names.count ? "; the names here are " : "",
+                   jb_strings_join(reader->arena, names, ", "));
 }
 
 static bool bind(jb_reader *reader, const jb_variant *variant, jb_term *term)
@@ -111,6 +127,7 @@ typedef struct walk {
     jb_reader *reader;
     const jb_variant *variant;
     int *heights; // by slot, with the names it uses written out
+    bool *reals;  // by slot: whether it is a double
     jb_strings trail;
 } walk;
 
@@ -138,7 +155,9 @@ static bool visit_names(walk *search, const jb_expr *expr, int depth, int *heigh
             return false;
         int total = own + search->heights[(*term)->slot];
         *height = total > *height ? total : *height;
+        (*term)->real = search->reals[(*term)->slot];
     }
+    jb_expr_infer_types(expr);
     return true;
 }
 
@@ -147,8 +166,8 @@ static bool visit(walk *search, int slot, int depth)
     jb_reader *reader = search->reader;
     const jb_name *name = &search->variant->scope.names.items[slot];
     if (depth + search->heights[slot] > 2 * JB_EXPR_MOST_HEIGHT)
-        return JB_FAIL_AT(reader->error, name->place,
-                          "the lets that lead to '%s' are nested too deeply", name->name);
+        return JB_REFUSE(reader->error, name->place, "write some of them out",
+                         "the lets that lead to '%s' are nested too deeply", name->name);
     if (search->heights[slot] > 0)
         return true;
     JB_PUSH(reader->arena, search->trail, name->name);
@@ -167,8 +186,42 @@ static bool visit(walk *search, int slot, int depth)
     for (size_t i = 0; type && i + 1 < type->parts.count; i++)
         if (!visit_names(search, type->parts.items[i].expr, depth, &height))
             return false;
+    const char *type_name = type ? jb_template_constant(type) : NULL;
+    if (expr)
+        search->reals[slot] =
+            type_name ? jb_scalar_is_floating(jb_type_find(reader->arena, type_name).scalar)
+                      : expr->root->real;
     search->heights[slot] = height;
     search->trail.count--;
+    return true;
+}
+
+static bool *note_real_axes(jb_axes axes, bool *reals)
+{
+    JB_EACH (axis, axes)
+        for (size_t column = 0; column < axis->names.count; column++)
+            *reals++ = jb_axis_has_reals(axis, column);
+    return reals;
+}
+
+// Refuses cycles and endless chains, and gives every expression its type.
+static bool check_definitions(jb_reader *reader, const jb_variant *variant)
+{
+    size_t count = variant->scope.names.count;
+    walk search = {reader,
+                   variant,
+                   JB_NEW_ARRAY(reader->arena, int, count),
+                   JB_NEW_ARRAY(reader->arena, bool, count),
+                   {0}};
+    note_real_axes(variant->params, note_real_axes(reader->spec->sizes, search.reals));
+    for (size_t slot = 0; slot < count; slot++)
+        if (!visit(&search, (int)slot, 0))
+            return false;
+    JB_EACH (expr, reader->unbound) {
+        JB_EACH (term, (*expr)->names)
+            (*term)->real = (*term)->op == JB_OP_NAME && search.reals[(*term)->slot];
+        jb_expr_infer_types(*expr);
+    }
     return true;
 }
 
@@ -182,8 +235,9 @@ static bool note_use(jb_reader *reader, const jb_variant *variant, const jb_arg 
     bool is_buffer = arg && arg->kind == JB_ARG_BUFFER;
     if (is_buffer && arg->role == JB_ROLE_OUT)
         return !indexed ||
-               JB_FAIL_AT(reader->error, contents->place,
-                          "the output '%s' has no contents before the launch", arg->name);
+               JB_REFUSE(reader->error, contents->place,
+                         "read the inputs instead, or give it 'role: inout'",
+                         "the output '%s' has no contents before the launch", arg->name);
     if (is_buffer && contents == owner->init && arg >= owner) {
         if (indexed)
             jb_error_set_at(reader->error, contents->place,
@@ -230,10 +284,5 @@ bool jb_scope_build(jb_reader *reader, jb_variant *variant)
         if (!find_uses(reader, variant, arg, arg->init) ||
             !find_uses(reader, variant, arg, arg->expect))
             return false;
-    walk search = {
-        reader, variant, JB_NEW_ARRAY(reader->arena, int, variant->scope.names.count), {0}};
-    for (size_t slot = 0; slot < variant->scope.names.count; slot++)
-        if (!visit(&search, (int)slot, 0))
-            return false;
-    return true;
+    return check_definitions(reader, variant);
 }

@@ -14,7 +14,7 @@ typedef struct loading {
     jb_spec *spec;
     jb_spec_overrides *overrides;
     const jb_node *inherited; // the top level's work keys
-    const jb_node *warned_code;
+
 } loading;
 
 // The pairs of `map` whose key is, or is not, among `keys`.
@@ -48,8 +48,9 @@ static bool read_top_level(loading *load, const jb_node *root)
         !jb_table_check_keys(reader, &jb_work_table, work))
         return false;
     if (load->spec->version != 1)
-        return JB_FAIL_AT(reader->error, jb_node_get(root, "version")->place,
-                          "this jitbench reads specs of version 1 only");
+        return JB_REFUSE(reader->error, jb_node_get(root, "version")->place,
+                         "write 'version: 1', or upgrade jitbench",
+                         "this jitbench reads specs of version 1 only");
     return true;
 }
 
@@ -66,19 +67,11 @@ static bool apply_overrides(loading *load)
     return jb_axes_override(reader, &load->spec->sizes, load->overrides);
 }
 
-static bool check_source(loading *load, const jb_variant *variant)
+static bool check_source(jb_reader *reader, const jb_variant *variant)
 {
-    if (!variant->source && !variant->code) {
-        jb_error_set_at(load->reader.error, variant->place, "there is no CUDA text to compile");
-        return JB_HINT(load->reader.error, "add 'source: FILE.cu' or 'code: |'");
-    }
-    if (variant->code && variant->code->style == JB_STYLE_FOLDED &&
-        variant->code != load->warned_code) {
-        jb_warn_at(variant->code->place, "YAML joins the lines of this code, and may drop those "
-                                         "that start with '#'; write 'code: |'");
-        load->warned_code = variant->code;
-    }
-    return true;
+    return variant->source || variant->code ||
+           JB_REFUSE(reader->error, variant->place, "add 'source: FILE.cu' or 'code: |'",
+                     "there is no CUDA text to compile");
 }
 
 static bool read_work(loading *load, const jb_table *table, const jb_node *work,
@@ -97,18 +90,34 @@ static bool read_work(loading *load, const jb_table *table, const jb_node *work,
             !jb_read_flags(reader, spec->flag_sets.items[i].flags, &variant->flag_sets[i]))
             return false;
     return jb_axes_override(reader, &variant->params, load->overrides) &&
-           check_source(load, variant) && jb_steps_finish(reader, variant) &&
+           check_source(reader, variant) && jb_steps_finish(reader, variant) &&
            jb_scope_build(reader, variant);
+}
+
+// Keys that would do nothing there.
+static bool check_reference_keys(jb_reader *reader, const jb_node *reference)
+{
+    bool host = jb_node_get(reference, "host") != NULL;
+    const jb_node *idle =
+        select_pairs(reader->arena, reference,
+                     (const char *[]){"params", "where", "metrics", "measure",
+                                      host ? "kernel" : NULL, "steps", "launch", NULL},
+                     true);
+    JB_EACH (pair, idle->pairs)
+        if (pair->value->kind != JB_NODE_NULL || strcmp(pair->key->text, "params") == 0)
+            return JB_REFUSE(reader->error, pair->key->place,
+                             "remove it: a reference runs untimed for each point's inputs, and "
+                             "'let' gives it values of its own",
+                             "a %sreference cannot have '%s'", host ? "host " : "",
+                             pair->key->text);
+    return true;
 }
 
 // A reference takes the point's problem and data from the variant, and nothing of its method.
 static bool read_reference(loading *load, const jb_node *variant_node, jb_variant *variant)
 {
     jb_arena *arena = load->reader.arena;
-    const jb_node *own = load->spec->reference_node, *params = jb_node_get(own, "params");
-    if (params)
-        return JB_FAIL_AT(load->reader.error, params->place,
-                          "a reference has no params of its own; use 'let'");
+    const jb_node *own = load->spec->reference_node;
     jb_variant *reference = JB_NEW(arena, jb_variant);
     reference->is_reference = true;
     reference->host = jb_node_get(own, "host") != NULL;
@@ -139,11 +148,13 @@ static bool read_variant(loading *load, const jb_node *node)
         (spec->reference_node && !variant.yardstick && !read_reference(load, node, &variant)))
         return false;
     if (!variant.name || !*variant.name)
-        return JB_FAIL_AT(reader->error, node->place, "a variant needs a 'name'");
+        return JB_REFUSE(reader->error, node->place, "add 'name: NAME'",
+                         "a variant needs a 'name'");
     JB_EACH (earlier, spec->variants)
         if (strcmp(earlier->name, variant.name) == 0)
-            return JB_FAIL_AT(reader->error, node->place, "the variant '%s' is already on line %d",
-                              variant.name, earlier->place.line);
+            return JB_REFUSE(reader->error, node->place, "give each variant its own name",
+                             "the variant '%s' is already on line %d", variant.name,
+                             earlier->place.line);
     JB_PUSH(reader->arena, spec->variants, variant);
     return true;
 }
@@ -155,8 +166,8 @@ static bool read_variants(loading *load)
         return read_variant(load,
                             jb_node_new(load->reader.arena, JB_NODE_MAP, load->inherited->place));
     if (list->items.count > MOST_VARIANTS)
-        return JB_FAIL_AT(load->reader.error, list->place,
-                          "there are more than %d variants; sweep a param instead", MOST_VARIANTS);
+        return JB_REFUSE(load->reader.error, list->place, "sweep a param instead",
+                         "there are more than %d variants", MOST_VARIANTS);
     JB_EACH (item, list->items)
         if (!read_variant(load, *item))
             return false;
@@ -167,6 +178,8 @@ static bool find_baseline(loading *load)
 {
     jb_spec *spec = load->spec;
     const jb_node *wanted = spec->baseline_node;
+    if (wanted && !jb_node_expect(wanted, JB_NODE_SCALAR, "baseline", load->reader.error))
+        return false;
     jb_strings names = {0};
     JB_EACH (variant, spec->variants)
         JB_PUSH(load->reader.arena, names, variant->name);
@@ -197,7 +210,8 @@ bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_over
     loading load = {.reader = {.arena = arena, .error = error, .spec = spec},
                     .spec = spec,
                     .overrides = overrides ? overrides : &none};
-    if (!read_top_level(&load, root) || !apply_overrides(&load))
+    if (!read_top_level(&load, root) || !apply_overrides(&load) ||
+        (spec->reference_node && !check_reference_keys(&load.reader, spec->reference_node)))
         return false;
     if (spec->flag_sets.count == 0)
         JB_PUSH(arena, spec->flag_sets, (jb_flag_set){0});
@@ -207,7 +221,7 @@ bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_over
 bool jb_spec_load(jb_arena *arena, const char *path, jb_spec_overrides *overrides, jb_spec **spec,
                   jb_error *error)
 {
-    if (jb_string_ends(path, ".cu")) {
+    if (jb_string_ends(path, ".cu") || jb_string_ends(path, ".cuh")) {
         jb_error_set(error, JB_EXIT_USAGE, "%s is CUDA source, not a spec", path);
         return JB_HINT(error, "'jitbench init %s' prints a spec for it", path);
     }

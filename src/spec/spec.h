@@ -13,6 +13,7 @@ typedef struct jb_axis {
     int64_t count;
     jb_value *values;   // `count` rows of names.count; NULL for an evenly spaced range
     int64_t from, step; // of that range, which may be too long to list
+    bool *reals;        // by column: whether its numbers are doubles; NULL for that range
 } jb_axis;
 
 typedef JB_LIST(jb_axis) jb_axes;

@@ -26,10 +26,12 @@ static const jb_node *inherit(jb_reader *reader, const jb_table *table, const jb
 static bool check_step(jb_reader *reader, const jb_step_spec *step, const jb_step_spec *previous)
 {
     if (!step->kernel && !step->fill)
-        return JB_FAIL_AT(reader->error, step->place, "a step needs 'kernel' or 'fill'");
+        return JB_REFUSE(reader->error, step->place,
+                         "write {kernel: NAME} or {fill: BUFFER, value: 0}",
+                         "a step needs 'kernel' or 'fill'");
     if (step->fill ? step->pass || step->launch : step->value != NULL)
-        return JB_FAIL_AT(reader->error, step->place,
-                          "a step has either 'fill' and 'value', or 'kernel', 'pass' and 'launch'");
+        return JB_REFUSE(reader->error, step->place, "make them two steps",
+                         "a step has either 'fill' and 'value', or 'kernel', 'pass' and 'launch'");
     if (step->untimed && previous && !previous->untimed) {
         jb_error_set_at(reader->error, step->place, "only leading steps can have 'timed: false'");
         return JB_HINT(reader->error,
@@ -52,7 +54,8 @@ static bool read_steps(jb_reader *reader, const jb_key *key, const jb_node *node
         JB_PUSH(reader->arena, variant->steps, step);
     }
     return (variant->steps.count > 0 && !JB_LAST(variant->steps)->untimed) ||
-           JB_FAIL_AT(reader->error, node->place, "'steps' has no timed step");
+           JB_REFUSE(reader->error, node->place, "add a step without 'timed: false'",
+                     "'steps' has no timed step");
 }
 
 const jb_form jb_form_steps = {read_steps, "{\"type\": \"array\", \"items\": \"TABLE\"}"};

@@ -2,6 +2,26 @@
 
 #include "spec/reader.h"
 
+bool jb_reader_spend(jb_reader *reader, size_t items, const char *text, jb_place place)
+{
+    enum { BYTES_AN_ITEM = 32 };
+    reader->spent += items + strlen(text) / BYTES_AN_ITEM;
+    return reader->spent <= JB_SPEC_MOST_ITEMS ||
+           JB_REFUSE(
+               reader->error, place,
+               "write a long axis as a range of integers, and sweep a param in place of many "
+               "variants",
+               "the spec has more than %d values and operations once each variant is written out",
+               JB_SPEC_MOST_ITEMS);
+}
+
+bool jb_reader_check_length(jb_reader *reader, const char *text, jb_place place)
+{
+    return strlen(text) <= JB_SPEC_LONGEST_TEXT ||
+           JB_REFUSE(reader->error, place, "split it into parts", "this text is longer than %d KiB",
+                     JB_SPEC_LONGEST_TEXT >> 10);
+}
+
 const jb_key *jb_table_find(const jb_table *table, const char *name)
 {
     for (; table; table = table->shared)
@@ -66,8 +86,11 @@ bool jb_table_read(jb_reader *reader, const jb_table *table, const jb_node *map,
         return false;
     JB_EACH (pair, map->pairs) {
         const jb_key *key = jb_table_find(table, pair->key->text);
-        if (is_set(pair->value) &&
-            !key->form->read(reader, key, pair->value, (char *)target + key->offset))
+        // Code is shared, not read again.
+        const char *text = key->form == &jb_form_code ? "" : pair->value->text;
+        if (!jb_reader_spend(reader, 1, text, pair->key->place) ||
+            (is_set(pair->value) &&
+             !key->form->read(reader, key, pair->value, (char *)target + key->offset)))
             return false;
     }
     return true;
@@ -93,19 +116,25 @@ static const jb_node *merge_named(jb_arena *arena, const jb_table *table, const 
                                   const jb_node *over)
 {
     jb_node *merged = jb_node_new(arena, JB_NODE_LIST, over->place);
-    JB_EACH (item, base->items)
+    jb_arena scratch = {0};
+    jb_map unmerged = {0};
+    JB_EACH (item, base->items) {
         JB_PUSH(arena, merged->items, *item);
-    JB_EACH (item, over->items) {
-        size_t at = 0;
-        while (at < base->items.count &&
-               !(name_of(*item) && merged->items.items[at] == base->items.items[at] &&
-                 jb_string_equal(name_of(*item), name_of(base->items.items[at]))))
-            at++;
-        if (at < base->items.count)
-            merged->items.items[at] = jb_table_merge(arena, table, base->items.items[at], *item);
-        else
-            JB_PUSH(arena, merged->items, *item);
+        if (name_of(*item))
+            jb_map_put(&scratch, &unmerged, jb_hash_of_string(name_of(*item)), item);
     }
+    JB_EACH (item, over->items) {
+        jb_hash name = jb_hash_of_string(name_of(*item));
+        const jb_node **namesake = jb_map_get(&unmerged, name);
+        if (!namesake) {
+            JB_PUSH(arena, merged->items, *item);
+            continue;
+        }
+        merged->items.items[namesake - base->items.items] =
+            jb_table_merge(arena, table, *namesake, *item);
+        jb_map_put(&scratch, &unmerged, name, NULL);
+    }
+    jb_arena_free(&scratch);
     return merged;
 }
 
@@ -113,7 +142,8 @@ static const jb_node *merge_named(jb_arena *arena, const jb_table *table, const 
 static const jb_node *defines_as_map(jb_arena *arena, const jb_node *list)
 {
     jb_node *map = jb_node_new(arena, JB_NODE_MAP, list->place);
-    JB_EACH (item, list->items)
+    jb_nodes names = jb_node_items(arena, list);
+    JB_EACH (item, names)
         JB_PUSH(arena, map->pairs,
                 (jb_pair){*item,
                           jb_node_new_scalar(arena, jb_string_printf(arena, "$%s", (*item)->text),
@@ -126,8 +156,10 @@ static const jb_node *merge_value(jb_arena *arena, const jb_key *key, const jb_n
 {
     if (!key || !is_set(base))
         return over;
-    if (key->form == &jb_form_defines && base->kind == JB_NODE_LIST && over->kind == JB_NODE_MAP)
+    if (key->form == &jb_form_defines && base->kind != JB_NODE_MAP && over->kind == JB_NODE_MAP)
         base = defines_as_map(arena, base);
+    if (key->form == &jb_form_contents && (jb_node_get(base, "file") || jb_node_get(over, "file")))
+        return over;
     if (key->merge == JB_MERGE_KEYS && base->kind == JB_NODE_MAP && over->kind == JB_NODE_MAP)
         return jb_table_merge(arena, key->table, base, over);
     if (key->merge == JB_MERGE_NAMED && base->kind == JB_NODE_LIST && over->kind == JB_NODE_LIST)
@@ -165,9 +197,10 @@ const jb_node *jb_table_merge(jb_arena *arena, const jb_table *table, const jb_n
     }
     JB_EACH (pair, over->pairs) {
         const jb_key *key = jb_table_find(table, pair->key->text);
-        // An unknown key stays even when it is null, so that reading refuses it.
+        // An unknown key stays even when it is null, so that reading refuses it. So does a new name
+        // with nothing after it, such as a macro with no value.
         if (!jb_map_get(&base_values, jb_hash_of_string(pair->key->text)) &&
-            (is_set(pair->value) || (table && !key)))
+            (is_set(pair->value) || (table ? !key : !*pair->value->text)))
             JB_PUSH(arena, merged->pairs, *pair);
     }
     jb_arena_free(&scratch);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { LONGEST_RESULT = 1 << 20 };
+
 // The expression after a dollar sign, and where the text goes on.
 static bool find_expression(const char *at, const char **start, const char **end, const char **rest)
 {
@@ -32,7 +34,7 @@ bool jb_template_parse(jb_arena *arena, const char *text, jb_place place, jb_tem
     jb_template *pattern = *result = JB_NEW(arena, jb_template);
     pattern->place = place;
     jb_text literal = {.arena = arena};
-    for (const char *at = text;;) {
+    for (const char *at = text, *counted = text;;) {
         const char *dollar = strchrnul(at, '$'), *start, *end;
         jb_text_append(&literal, at, (size_t)(dollar - at));
         if (!*dollar)
@@ -42,7 +44,9 @@ bool jb_template_parse(jb_arena *arena, const char *text, jb_place place, jb_tem
             at = dollar + 2;
             continue;
         }
-        jb_place inner = {place.document, place.line, place.column + (int)(dollar - text)};
+        for (; counted < dollar; counted++)
+            place.column += (*counted & 0xc0) != 0x80;
+        jb_place inner = place;
         if (!find_expression(dollar + 1, &start, &end, &at)) {
             jb_error_set_at(error, inner, "'$' must start $name or $(expression) in '%s'", text);
             return JB_HINT(error, "write $$ for a dollar sign");
@@ -89,9 +93,15 @@ bool jb_template_expand(const jb_template *pattern, jb_environment *environment,
         if (value->kind == JB_VALUE_UNRESOLVED)
             return true;
         if (!jb_value_is_number(*value) && value->kind != JB_VALUE_WORD)
-            return JB_FAIL_AT(error, part->expr->place, "'%s' is %s, which cannot go into text",
-                              part->expr->text, jb_value_text(environment->arena, *value));
+            return JB_REFUSE(error, part->expr->place,
+                             "use an axis, a let or a number; 'pass' gives the kernel its "
+                             "args",
+                             "'%s' is %s, which cannot go into text", part->expr->text,
+                             jb_value_text(environment->arena, *value));
         jb_value_print(&text, *value);
+        if (text.length > LONGEST_RESULT)
+            return JB_REFUSE(error, pattern->place, "move it into the source",
+                             "this text grows beyond %d MiB", LONGEST_RESULT >> 20);
     }
     *value = jb_value_word(jb_text_string(&text));
     return true;

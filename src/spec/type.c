@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/code.h"
+
 enum { MOST_SPELLINGS = 7 };
 
 static const struct {
@@ -73,6 +75,35 @@ jb_type jb_type_find(jb_arena *arena, const char *name)
 size_t jb_type_size(jb_type type)
 {
     return jb_scalar_size(type.scalar) * (size_t)type.lanes;
+}
+
+static bool is_short_name(const char *at, size_t length)
+{
+    size_t letters = jb_string_starts(at, "bf") ? 2 : strchr("fiuc", *at) != NULL;
+    return letters > 0 && length > letters &&
+           letters + strspn(at + letters, "0123456789") == length;
+}
+
+const char *jb_type_spell_out(jb_arena *arena, const char *code, const char *source)
+{
+    jb_text text = {.arena = arena};
+    const char *copied = code;
+    size_t length;
+    for (const char *at = code; (at = jb_code_next_name(at, &length)); at += length) {
+        if (!is_short_name(at, length))
+            continue;
+        const char *name = jb_string_slice(arena, at, length);
+        jb_type type = jb_type_find(arena, name);
+        if (!type.scalar || jb_code_mentions(source, name))
+            continue;
+        jb_text_append(&text, copied, (size_t)(at - copied));
+        jb_text_add(&text, type.name);
+        copied = at + length;
+    }
+    if (copied == code)
+        return code;
+    jb_text_add(&text, copied);
+    return text.data;
 }
 
 jb_strings jb_type_names(jb_arena *arena)

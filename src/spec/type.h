@@ -16,5 +16,9 @@ jb_type jb_type_find(jb_arena *arena, const char *name);
 // 0 for a type from the source: only the compiler knows its size.
 size_t jb_type_size(jb_type type);
 
+// `code` with f16, u8, c64 and the like in their CUDA spelling, unless `source` has its own use for
+// them. The result is `code` or in `arena`.
+const char *jb_type_spell_out(jb_arena *arena, const char *code, const char *source);
+
 // The built-in names, for typo hints.
 jb_strings jb_type_names(jb_arena *arena);

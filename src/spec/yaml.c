@@ -7,21 +7,27 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "spec/characters.h"
+#include "spec/commas.h"
 
 // A node, and what it amounts to with its aliases written out.
 typedef struct subtree {
     const jb_node *node; // NULL for the end of a list or mapping
     size_t nodes, bytes;
     int height;
-    size_t start, end; // in characters
+    size_t start, end;        // in characters
+    const jb_node *lookalike; // the first scalar that was let off only for standing under an x- key
 } subtree;
 
 typedef struct loader {
     jb_arena *arena, scratch;
     const jb_document *document;
+    const char *cursor; // the start of line `cursor_line`
+    int cursor_line;
+const jb_node *open_bracket; // the innermost { } or [ ]
     yaml_parser_t parser;
     jb_map anchors;
     size_t nodes, bytes;
+    const jb_node *bare_code; // the key, while the last value is `code:` without a |
     jb_error *error;
 } loader;
 
@@ -30,6 +36,8 @@ typedef struct position {
     int depth;
     bool in_flow;
     bool free_text; // prose, code or a path: any character may be meant
+    bool ignored;   // under an x- key, from where an alias may still bring it in
+    bool code;      // `init` or `expect`, whose | blocks may have comments
 } position;
 
 static jb_place place_of(const loader *in, yaml_mark_t mark)
@@ -37,21 +45,49 @@ static jb_place place_of(const loader *in, yaml_mark_t mark)
     return (jb_place){in->document, (int)mark.line + 1, (int)mark.column + 1};
 }
 
+// Lines are mostly asked for in order, so the search goes on from the last one.
+static const char *find_line(loader *in, int line)
+{
+    if (line < in->cursor_line || !in->cursor) {
+        in->cursor = in->document->text;
+        in->cursor_line = 1;
+    }
+    for (const char *end; in->cursor_line < line && (end = strchr(in->cursor, '\n'));
+         in->cursor_line++)
+        in->cursor = end + 1;
+    return in->cursor;
+}
+
 static const char *line_at(loader *in, int line)
 {
-    const char *text = in->document->text;
-    for (; line > 1 && strchr(text, '\n'); line--)
-        text = strchr(text, '\n') + 1;
+    const char *text = find_line(in, line);
     return jb_string_slice(&in->scratch, text, strcspn(text, "\n"));
 }
 
-static const char *syntax_hint(const char *line, const char *problem, const char *context)
+static const char ternary_hint[] =
+    "YAML reads the ' : ' of a ? : as a key; put the expression in quotes";
+
+static const char *syntax_hint(const loader *in, const char *line, const char *problem,
+                               const char *context)
 {
     if (memchr(line, '\t', strspn(line, " \t")))
         return "YAML does not allow tabs in indentation; use spaces";
-    if (strchr(line, '?') && strstr(line, " : "))
-        return "YAML reads the ' : ' of a ? : as a key; put the expression in quotes";
-    if (strstr(problem, "escape"))
+    if (in->bare_code)
+        return "write 'code: |' and indent the lines below it, so that YAML leaves them alone";
+    if (strchr(line, '?') && strstr(strchr(line, '?'), ": "))
+        return ternary_hint;
+    if (strstr(line, ": !") || strstr(line, "- !") || strstr(line, "[!") || strstr(line, ", !"))
+        return "YAML reads a leading '!' as a tag, not a negation; put the expression in quotes, "
+               "or write 'not'";
+    if (strstr(line, "${"))
+        return "inside { } or [ ], write $name or put the text in quotes; specs never read the "
+               "environment";
+    if (strstr(problem, "unexpected ':'"))
+        return "put a space after the colon";
+    if (strstr(problem, "Unicode"))
+        return "write the character itself, in UTF-8; Python's json.dump does with "
+               "ensure_ascii=False";
+    if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
         return "a backslash starts an escape inside \"...\"; use '...' or double it";
     if (strstr(context, "quoted"))
         return "a quote is not closed";
@@ -78,7 +114,9 @@ static bool refuse_syntax(loader *in)
         (strstr(context, "flow") && parser->problem_mark.line > parser->context_mark.line &&
          !strpbrk(line_at(in, (int)parser->problem_mark.line + 1), "[?"));
     jb_place place = place_of(in, unclosed ? parser->context_mark : parser->problem_mark);
-    const char *line = line_at(in, place.line);
+    if (!*find_line(in, place.line) || in->cursor_line < place.line)
+ place = in->open_bracket ? in->open_bracket->place : place;
+const char *line = line_at(in, place.line);
 
     size_t offset;
     const jb_lookalike *lookalike = jb_lookalike_find(line, strlen(line), &offset);
@@ -88,7 +126,7 @@ static bool refuse_syntax(loader *in)
     }
     jb_error_set_at(in->error, place, "this is not valid YAML: %s%s%s", problem,
                     *context ? " " : "", context);
-    return JB_HINT(in->error, "%s", syntax_hint(line, problem, context));
+    return JB_HINT(in->error, "%s", syntax_hint(in, line, problem, context));
 }
 
 static bool check_tag(loader *in, const yaml_char_t *tag, jb_place place)
@@ -101,6 +139,10 @@ static bool check_tag(loader *in, const yaml_char_t *tag, jb_place place)
     if (!name || (jb_string_starts(name, prefix) &&
                   jb_strings_find(jb_strings_of(harmless), name + strlen(prefix)) >= 0))
         return true;
+    if (jb_string_starts(name, prefix))
+        return JB_REFUSE(in->error, place,
+                         "write plain numbers, text, lists and mappings, as yaml.safe_dump does",
+                         "a spec cannot hold the YAML tag '!!%s'", name + strlen(prefix));
     jb_error_set_at(in->error, place, "YAML reads '%s' as a tag, so the negation would be lost",
                     name);
     return JB_HINT(in->error, "put the expression in quotes, or write 'not' in place of '!'");
@@ -111,34 +153,39 @@ static bool count(loader *in, const subtree *tree, position at, jb_place place)
     in->nodes += tree->nodes;
     in->bytes += tree->bytes;
     if (at.depth + tree->height > JB_YAML_MOST_DEPTH)
-        return JB_FAIL_AT(in->error, place, "the spec is nested more than %d levels deep",
-                          JB_YAML_MOST_DEPTH);
+        return JB_REFUSE(in->error, place, "check for brackets that are not closed",
+                         "the spec is nested more than %d levels deep", JB_YAML_MOST_DEPTH);
     if (in->nodes > JB_YAML_MOST_NODES)
-        return JB_FAIL_AT(in->error, place,
-                          "the spec has more than %d nodes once aliases are written out",
-                          JB_YAML_MOST_NODES);
+        return JB_REFUSE(in->error, place, "write a long axis as a range, {from, to, step}",
+                         "the spec has more than %d nodes once aliases are written out",
+                         JB_YAML_MOST_NODES);
     if (in->bytes > JB_YAML_MOST_BYTES)
-        return JB_FAIL_AT(in->error, place,
-                          "the spec is larger than %d MiB once aliases are written out",
-                          JB_YAML_MOST_BYTES >> 20);
+        return JB_REFUSE(in->error, place,
+                         "move long code to a 'source' file, and data to {file: x.npy}",
+                         "the spec is larger than %d MiB once aliases are written out",
+                         JB_YAML_MOST_BYTES >> 20);
     return true;
 }
 
-static bool refuse_split(loader *in, const jb_node *first_part)
+static bool refuse_lookalike(loader *in, const jb_node *scalar)
 {
-    jb_error_set_at(in->error, first_part->place,
-                    "inside { } or [ ], YAML splits this at the comma after '%s'",
-                    first_part->text);
-    return JB_HINT(in->error,
-                   "put the whole value in quotes; write numbers without commas, as 1000 or 1Ki");
+    size_t offset;
+    const jb_lookalike *found = jb_lookalike_find(scalar->text, strlen(scalar->text), &offset);
+    return jb_lookalike_refuse(found, jb_node_place_within(scalar, offset), in->error);
 }
 
-static bool has_open_parenthesis(const char *text)
+// The file itself has none by now, but an escape can make one, as in "data\file.npy".
+static bool check_escapes(loader *in, const jb_node *scalar, size_t length)
 {
-    ptrdiff_t open = 0;
-    for (; *text; text++)
-        open += (*text == '(') - (*text == ')');
-    return open > 0;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char c = (unsigned char)scalar->text[i];
+        if ((c < ' ' && c != '\n' && c != '\t' && c != '\r') || c == 0x7f)
+            return JB_REFUSE(
+                in->error, scalar->place,
+                "a backslash starts an escape inside \"...\"; use '...', and / in paths",
+                "an escape here makes the control character U+%04X", c);
+    }
+    return true;
 }
 
 static bool build_scalar(loader *in, const yaml_event_t *event, position at, subtree *tree)
@@ -151,7 +198,10 @@ static bool build_scalar(loader *in, const yaml_event_t *event, position at, sub
     tree->node = node;
     tree->bytes = length;
     switch (event->data.scalar.style) {
-    case YAML_LITERAL_SCALAR_STYLE: node->style = JB_STYLE_LITERAL; break;
+    case YAML_LITERAL_SCALAR_STYLE:
+        node->style = JB_STYLE_LITERAL;
+        node->indent = (int)strspn(find_line(in, node->place.line + 1), " ");
+        break;
     case YAML_FOLDED_SCALAR_STYLE: node->style = JB_STYLE_FOLDED; break;
     case YAML_PLAIN_SCALAR_STYLE:
         node->style =
@@ -163,37 +213,34 @@ static bool build_scalar(loader *in, const yaml_event_t *event, position at, sub
     }
     if (!check_tag(in, event->data.scalar.tag, node->place) || !count(in, tree, at, node->place))
         return false;
-    if (strlen(node->text) != length)
-        return JB_FAIL_AT(in->error, node->place, "the control character U+0000 is not allowed");
-    const jb_lookalike *lookalike = jb_lookalike_find(node->text, length, &offset);
-    if (lookalike && !at.free_text && node->style != JB_STYLE_LITERAL)
-        return jb_lookalike_refuse(lookalike, jb_node_place_within(node, offset), in->error);
-    if (at.in_flow && node->style == JB_STYLE_PLAIN && has_open_parenthesis(node->text))
-        return refuse_split(in, node);
-    return true;
+    if (node->style == JB_STYLE_QUOTED && !check_escapes(in, node, length))
+        return false;
+    bool is_free = at.free_text || (at.code && node->style == JB_STYLE_LITERAL);
+    if (!is_free && jb_lookalike_find(node->text, length, &offset)) {
+        if (!at.ignored)
+            return refuse_lookalike(in, node);
+        tree->lookalike = node;
+    }
+    return !at.in_flow || jb_commas_check_scalar(node, in->error);
 }
 
 static bool build_next(loader *in, position at, subtree *tree);
 
-// These options take a list with commas of its own, so `-Xptxas=-O1,-v` was meant as one flag.
-static bool takes_comma_list(const jb_node *node)
+static void add_child(subtree *tree, const subtree *child)
 {
-    return node->style == JB_STYLE_PLAIN && strpbrk(node->text, "= ") &&
-           (jb_string_starts(node->text, "-X") || strstr(node->text, "-options"));
+    tree->height = child->height >= tree->height ? child->height + 1 : tree->height;
+    tree->lookalike = tree->lookalike ? tree->lookalike : child->lookalike;
 }
 
 static bool build_list(loader *in, jb_node *list, position at, subtree *tree)
 {
-    for (subtree previous = {0}, item;; previous = item) {
-        if (!build_next(in, at, &item))
-            return false;
+    for (subtree item; build_next(in, at, &item);) {
         if (!item.node)
-            return true;
-        if (previous.node && item.start == previous.end + 1 && takes_comma_list(previous.node))
-            return refuse_split(in, previous.node);
+            return !at.in_flow || jb_commas_check_list(list, in->error);
         JB_PUSH(in->arena, list->items, item.node);
-        tree->height = item.height >= tree->height ? item.height + 1 : tree->height;
+        add_child(tree, &item);
     }
+    return false;
 }
 
 static bool merge_into(loader *in, jb_node *map, jb_map *seen, const jb_node *merged)
@@ -219,20 +266,53 @@ static bool check_key(loader *in, const jb_node *key, jb_map *seen)
         jb_error_set_at(in->error, key->place, "a key must be a name");
         return JB_HINT(in->error, "for axes that move together, write \"m, n\": [[64, 128], ...]");
     }
+    if (key->style == JB_STYLE_PLAIN && strchr(key->text, '?'))
+        return JB_REFUSE(in->error, key->place, ternary_hint, "'%s' is read as a key", key->text);
     const jb_node *first = jb_map_get(seen, jb_hash_of_string(key->text));
     if (first) {
         jb_error_set_at(in->error, key->place, "the key '%s' is repeated", key->text);
-        return JB_HINT(in->error, "it first stands on line %d; join the two", first->place.line);
+        return JB_HINT(in->error, "it first stands on line %d; join the two%s", first->place.line,
+                       strcmp(key->text, "<<") == 0 ? " as <<: [*a, *b]" : "");
     }
     jb_map_put(&in->scratch, seen, jb_hash_of_string(key->text), (void *)key);
     return true;
 }
 
-static bool holds_free_text(const char *key)
+static position position_under(position map, const char *key)
 {
-    static const char *const keys[] = {"description", "code",    "source", "include",
-                                       "file",        "against", NULL};
-    return jb_strings_find(jb_strings_of(keys), key) >= 0 || jb_string_starts(key, "x-");
+    static const char *const free_keys[] = {"description", "code",    "source", "include",
+                                            "file",        "against", NULL};
+    map.free_text = jb_strings_find(jb_strings_of(free_keys), key) >= 0;
+    map.ignored |= map.depth == 1 && jb_string_starts(key, "x-");
+    map.code |= strcmp(key, "init") == 0 || strcmp(key, "expect") == 0;
+    return map;
+}
+
+static bool may_have_lost_lines(loader *in, const jb_node *key, const jb_node *code)
+{
+    if (code->style == JB_STYLE_FOLDED || code->place.line > key->place.line)
+        return true;
+    const char *next = find_line(in, key->place.line + 1);
+    size_t indent = strspn(next, " ");
+    return code->place.line == key->place.line && next[indent] == '#' &&
+           (int)indent >= key->place.column;
+}
+
+// Reads the value of `key`.
+static bool build_value(loader *in, position map, const jb_node *key, subtree *value)
+{
+    in->bare_code = strcmp(key->text, "code") == 0 && !map.in_flow ? key : NULL;
+    if (!build_next(in, position_under(map, key->text), value))
+        return false;
+    if (!value->node)
+        return refuse_syntax(in);
+    if (value->node->style != JB_STYLE_PLAIN && value->node->style != JB_STYLE_FOLDED)
+        in->bare_code = NULL;
+    else if (in->bare_code && value->node->kind == JB_NODE_SCALAR &&
+             may_have_lost_lines(in, key, value->node))
+        jb_warn_at(value->node->place, "YAML joins the lines of this code, and may drop those that "
+                                       "start with '#'; write 'code: |'");
+    return true;
 }
 
 static bool build_map(loader *in, jb_node *map, position at, subtree *tree)
@@ -241,25 +321,21 @@ static bool build_map(loader *in, jb_node *map, position at, subtree *tree)
     const jb_node *merged = NULL, *previous = NULL;
     for (;;) {
         subtree key, value;
-        if (!build_next(in, (position){at.depth, at.in_flow, false}, &key))
+        if (!build_next(in, at, &key))
             return false;
         if (!key.node)
             return !merged || merge_into(in, map, &seen, merged);
-        if (!check_key(in, key.node, &seen) ||
-            !build_next(in, (position){at.depth, at.in_flow, holds_free_text(key.node->text)},
-                        &value))
+        if (!check_key(in, key.node, &seen) || !build_value(in, at, key.node, &value))
             return false;
-        if (!value.node)
-            return refuse_syntax(in);
         bool lone_key = at.in_flow && value.start == value.end && value.start <= key.end;
         if (lone_key && previous && previous->kind == JB_NODE_SCALAR &&
             !strchr(key.node->text, ':'))
-            return refuse_split(in, previous);
+            return jb_commas_refuse(previous, in->error);
         if (key.node->style == JB_STYLE_PLAIN && strcmp(key.node->text, "<<") == 0)
             merged = value.node;
         else
             JB_PUSH(in->arena, map->pairs, (jb_pair){key.node, value.node});
-        tree->height = value.height >= tree->height ? value.height + 1 : tree->height;
+        add_child(tree, &value);
         previous = value.node;
     }
 }
@@ -279,7 +355,10 @@ static bool build_collection(loader *in, const yaml_event_t *event, position at,
     at.depth++;
     at.in_flow = is_list ? event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
                          : event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
-    bool ok = is_list ? build_list(in, node, at, tree) : build_map(in, node, at, tree);
+    const jb_node *outer = in->open_bracket;
+in->open_bracket = at.in_flow ? node : NULL;
+bool ok = is_list ? build_list(in, node, at, tree) : build_map(in, node, at, tree);
+in->open_bracket = outer;
     tree->nodes = in->nodes - nodes_before;
     tree->bytes = in->bytes - bytes_before;
     return ok;
@@ -294,14 +373,17 @@ static bool follow_alias(loader *in, const yaml_event_t *event, position at, sub
         jb_error_set_at(in->error, place, "the alias '*%s' has no finished anchor above it", name);
         return JB_HINT(in->error, "define '&%s' earlier, outside the value that uses it", name);
     }
-    *tree = (subtree){target->node,   target->nodes, target->bytes,
-                      target->height, tree->start,   tree->end};
+    if (target->lookalike && !at.free_text && !at.code && !at.ignored)
+        return refuse_lookalike(in, target->lookalike);
+    *tree = (subtree){target->node, target->nodes, target->bytes,    target->height,
+                      tree->start,  tree->end,     target->lookalike};
     return count(in, tree, at, place);
 }
 
 static bool build_next(loader *in, position at, subtree *tree)
 {
     yaml_event_t event;
+    *tree = (subtree){0};
     if (!yaml_parser_parse(&in->parser, &event))
         return refuse_syntax(in);
     *tree = (subtree){.nodes = 1, .start = event.start_mark.index, .end = event.end_mark.index};
@@ -346,13 +428,27 @@ static bool build_stream(loader *in, const jb_node **root)
     return true;
 }
 
+// libyaml takes time in the square of their number, before it gives any event.
+static bool check_directives(const jb_document *document, jb_error *error)
+{
+    int line = 1;
+    for (const char *at = document->text; *at; line++) {
+        if (jb_string_starts(at, "%TAG"))
+            return JB_REFUSE(error, ((jb_place){document, line, 1}), "remove the line",
+                             "a spec cannot declare tags");
+        at = strchrnul(at, '\n');
+        at += *at == '\n';
+    }
+    return true;
+}
+
 bool jb_yaml_parse(jb_arena *arena, const char *path, jb_bytes raw, const jb_node **root,
                    jb_error *error)
 {
     jb_bytes text = jb_characters_decode(arena, raw);
     jb_document *document = JB_NEW(arena, jb_document);
     *document = (jb_document){jb_string_copy(arena, path), text.data};
-    if (!jb_characters_check(document, text.size, error))
+    if (!jb_characters_check(document, text.size, error) || !check_directives(document, error))
         return false;
 
     loader in = {.arena = arena, .document = document, .error = error};

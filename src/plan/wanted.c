@@ -1,0 +1,107 @@
+#include "plan/wanted.h"
+
+#include <string.h>
+
+#include "spec/number.h"
+
+// One value, looked for in one spec after another.
+typedef struct inquiry {
+    jb_arena *arena;
+    const char *name, *text;
+    jb_value value;
+    bool is_axis, found;
+    jb_strings others; // some of the values that there are
+} inquiry;
+
+static void offer(inquiry *asked, const char *text)
+{
+    enum { MOST_OFFERED = 100 };
+    if (text && asked->others.count < MOST_OFFERED && jb_strings_find(asked->others, text) < 0)
+        JB_PUSH(asked->arena, asked->others, text);
+}
+
+static bool range_holds(const jb_axis *axis, jb_value value)
+{
+    int64_t number, distance;
+    return jb_value_to_int(value, &number) &&
+           !__builtin_sub_overflow(number, axis->from, &distance) && distance != INT64_MIN &&
+           distance % axis->step == 0 && distance / axis->step >= 0 &&
+           distance / axis->step < axis->count;
+}
+
+static void search_axes(inquiry *asked, jb_axes axes)
+{
+    enum { MOST_SHOWN = 40 };
+    JB_EACH (axis, axes) {
+        int column = jb_strings_find(axis->names, asked->name);
+        if (column < 0)
+            continue;
+        asked->is_axis = true;
+        asked->found |= !axis->values && range_holds(axis, asked->value);
+        for (int64_t row = 0; row < axis->count && (axis->values || row < MOST_SHOWN); row++) {
+            jb_value value = jb_axis_value(axis, row, (size_t)column);
+            asked->found |= jb_value_equal(value, asked->value);
+            if (row < MOST_SHOWN)
+                offer(asked, jb_value_label(asked->arena, value));
+        }
+    }
+}
+
+static void consider(inquiry *asked, const char *kind, const char *name)
+{
+    if (strcmp(asked->name, kind) != 0)
+        return;
+    asked->found |= jb_string_equal(name, asked->text);
+    offer(asked, name);
+}
+
+static void search_spec(inquiry *asked, const jb_spec *spec)
+{
+    search_axes(asked, spec->sizes);
+    consider(asked, "spec", spec->name);
+    JB_EACH (set, spec->flag_sets)
+        consider(asked, "flag_set", set->name);
+    JB_EACH (variant, spec->variants) {
+        search_axes(asked, variant->params);
+        consider(asked, "variant", variant->name);
+    }
+}
+
+// `malformed` says why the text is no axis value, or is NULL.
+static bool judge(const inquiry *asked, const char *malformed, jb_error *error)
+{
+    jb_strings named = jb_strings_of((const char *[]){"variant", "flag_set", "spec", NULL});
+    if (asked->is_axis && malformed)
+        return JB_FAIL(error, JB_EXIT_USAGE, "--only %s: %s", asked->name, malformed);
+    if (!asked->is_axis && strcmp(asked->name, "arch") == 0)
+        return jb_arch_parse(asked->text, (jb_place){0}, &(jb_arch){0}, error) ||
+               JB_FAIL(error, JB_EXIT_USAGE, "--only arch: %s", error->message);
+    if (asked->found || (!asked->is_axis && jb_strings_find(named, asked->name) < 0))
+        return true;
+    jb_error_set(error, JB_EXIT_USAGE, "--only leaves no point with %s=%s", asked->name,
+                 asked->text);
+    if (asked->is_axis && asked->value.kind != JB_VALUE_WORD)
+        return JB_HINT(error, "%s takes %s; --set %s=%s gives it another value", asked->name,
+                       jb_strings_join(asked->arena, asked->others, ", "), asked->name,
+                       asked->text);
+    return jb_hint_nearest(error, asked->text, asked->others);
+}
+
+bool jb_filters_check_values(jb_filters filters, jb_spec *const *specs, size_t spec_count,
+                             jb_error *error)
+{
+    jb_arena scratch = {0};
+    bool ok = true;
+    JB_EACH (filter, filters) {
+        for (size_t at = 0; ok && at < filter->values.count; at++) {
+            inquiry asked = {&scratch, filter->name, filter->values.items[at]};
+            jb_error fault;
+            bool parsed = jb_literal_parse(asked.text, (jb_place){0}, &asked.value, &fault);
+            for (size_t i = 0; i < spec_count; i++)
+                search_spec(&asked, specs[i]);
+            ok = judge(&asked, parsed ? NULL : fault.message, error);
+        }
+    }
+    jb_arena_free(&scratch);
+    return ok;
+}
