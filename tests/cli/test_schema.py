@@ -39,7 +39,7 @@ def test_it_accepts_a_good_spec(validator, path):
     assert complaints(validator.iter_errors(load(path))) == ""
 
 
-@pytest.mark.parametrize("name", ["bad-role", "lost-indent", "top-key-typo"])
+@pytest.mark.parametrize("name", ["bad-role", "four-dimensions", "lost-indent", "top-key-typo"])
 def test_it_names_the_mistake_in_a_refused_spec(validator, name):
     path = CASES / "refused" / f"{name}.yaml"
     word = path.read_text().splitlines()[0].split()[-1]
@@ -53,17 +53,22 @@ def test_it_names_the_mistake_in_a_refused_spec(validator, name):
         ("measure: {cache: warm, samples: 10, margin: 1%}", True),
         ("{sizes: {n: 4, c: [cold, warm]}, measure: {cache: $c}}", True),
         ("variants: [{name: a, launch: {threads: null, grid: 4}, metrics: null}]", True),
+        ("flag_sets: {none: [], text: -G -lineinfo, nested: [[-G], -lineinfo], bare: null}", True),
+        ("launch: {threads: [n, 1, 1], block: block, cooperative: 'yes'}", True),
         ("measure: {cache: hot}", False),
         ("measure: {caches: cold}", False),
         ("launch: {threads: n, grid: 4, block: 32}", False),
+        ("launch: {threads: n, block: []}", False),
         ("launch: {threads: n, block: 32, cooperative: maybe}", False),
         ("source: scale.cu", False),
         ("variants: [{kernel: scale}]", False),
         ("variants: [{name: a, sizes: {n: 1}}]", False),
         ("variants: [{name: a, x-b: 1}]", False),
+        ("variants: []", False),
         ("args: [{type: float, count: 4}]", False),
         ("args: {name: out}", False),
         ("sizes: {n: {from: 1, step: 1}}", False),
+        ("search: {budget: 0}", False),
         ("rank: speed", False),
     ],
 )
