@@ -49,6 +49,11 @@ static bool sample(jb_stopwatch *stopwatch, jb_contenders contenders, double *ti
                     (jb_gpu_request){.verb = JB_GPU_PROBE, .image = {wire.data, wire.length}},
                     (jb_gpu_jobs){0}, &reply, error))
         return false;
+    // Nothing says what a latency should be, so a delay cannot be told from the times themselves.
+    if (reply.reading.other_processes > 0)
+        jb_sweep_warn(run->station->sweep,
+                      "another process holds this GPU; unless it is idle, these figures understate "
+                      "the machine. nvidia-smi shows it, and --device picks another GPU");
     if (reply.status == JB_STATUS_OK) {
         memcpy(times, reply.times.items, contenders.count * sizeof *times);
         return true;

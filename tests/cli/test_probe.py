@@ -77,6 +77,11 @@ def test_without_cupti_its_floor_is_skipped_rather_than_faked(standin):
     assert find(outcome, "fma_peak", precision="fp32")["status"] == "ok"
 
 
+def test_it_warns_of_another_process_on_the_gpu(standin):
+    assert "another process" in standin("probe", env={"STANDIN_NVML": "shared"}).stderr
+    assert "another process" not in standin("probe").stderr
+
+
 def test_it_runs_on_the_gpu_that_is_named(standin):
     log = standin.folder / "launches"
     standin("probe", "--device", 1, env={"STANDIN_DEVICES": "2", "STANDIN_LOG": str(log)})

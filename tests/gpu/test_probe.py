@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import pytest
+
 
 def test_the_figures_are_consistent(gpu):
     outcome = gpu.results("probe")
@@ -15,6 +17,8 @@ def test_the_figures_are_consistent(gpu):
         time[point["spec"]][key] = point["time_us"]["median"]
         rates[point["spec"]][key] = point.get("rates")
 
+    if "another process" in outcome.stderr:
+        pytest.skip("every point was measured, but on a GPU that is shared")
     assert 50 < rates["device_copy"][1 << 30, "default"]["percent_of_peak"] <= 100
     for direction in ("upload", "download"):
         pinned = [time[direction][size, "pinned"] for size in (4 << 10, 1 << 20, 256 << 20)]

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/wire.h"
+#include "gpu/nvml.h"
 #include "gpu/probe/order.h"
 
 typedef struct device_memory {
@@ -197,5 +198,6 @@ bool jb_probe_serve(jb_session *session, const jb_gpu_request *request)
         // In whole nanoseconds, and never none: a ratio needs a positive time.
         JB_PUSH(&session->request, session->reply.times, fmax(round(1e9 * seconds), 1) / 1e3);
     }
+    session->reply.reading = jb_nvml_read();
     return true;
 }
