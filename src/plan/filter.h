@@ -1,4 +1,4 @@
-// A point's id, and `--only`. Private to plan/.
+// A point's id, and `--only`.
 #pragma once
 
 #include "plan/plan.h"

@@ -39,6 +39,12 @@ jb_settings jb_point_params(jb_arena *arena, const jb_point *point)
     return name_axes(arena, &point->choice, scope->size_count, scope->param_count);
 }
 
+jb_settings jb_spec_name_sizes(jb_arena *arena, const jb_spec *spec, const jb_value *sizes)
+{
+    return name_axes(arena, &(jb_work_choice){.variant = spec->baseline, .axes = sizes}, 0,
+                     spec->baseline->scope.size_count);
+}
+
 static bool check_shared_settings(const jb_problem *problem, const jb_work *work, jb_error *error)
 {
     const jb_measure *first = &problem->measure, *own = &work->measure;
@@ -109,7 +115,7 @@ static bool add_filtered(jb_plan *plan, jb_problem *problem, const jb_work_choic
         plan->arena, choice->axes, (scope->size_count + scope->param_count) * sizeof *choice->axes);
     point->id = jb_choice_id(plan->arena, choice);
     if (!problem->sizes.items)
-        problem->sizes = name_axes(plan->arena, choice, 0, scope->size_count);
+        problem->sizes = jb_spec_name_sizes(plan->arena, plan->spec, choice->axes);
     jb_arena scratch = {0};
     bool ok = admit(plan, &scratch, problem, point, error);
     jb_arena_free(&scratch);
@@ -228,7 +234,7 @@ static bool list_problems(listing *list)
     return true;
 }
 
-static double count_combinations(jb_axes axes)
+double jb_axes_count_combinations(jb_axes axes)
 {
     double count = 1;
     JB_EACH (axis, axes)
@@ -236,13 +242,18 @@ static double count_combinations(jb_axes axes)
     return count;
 }
 
-static bool check_combinations(const jb_spec *spec, jb_error *error)
+double jb_spec_count_combinations(const jb_spec *spec)
 {
     double count = 0;
     JB_EACH (variant, spec->variants)
-        count += count_combinations(variant->params);
-    count *=
-        count_combinations(spec->sizes) * (double)spec->flag_sets.count * (double)spec->archs.count;
+        count += jb_axes_count_combinations(variant->params);
+    return count * jb_axes_count_combinations(spec->sizes) * (double)spec->flag_sets.count *
+           (double)spec->archs.count;
+}
+
+static bool check_combinations(const jb_spec *spec, jb_error *error)
+{
+    double count = jb_spec_count_combinations(spec);
     if (count <= JB_MOST_COMBINATIONS)
         return true;
     jb_axes params = spec->baseline->params;
@@ -253,6 +264,14 @@ static bool check_combinations(const jb_spec *spec, jb_error *error)
                     "the axes have %.3g combinations; the limit is %d", count,
                     JB_MOST_COMBINATIONS);
     return JB_HINT(error, "shorten an axis, or add 'search: {budget: 500}'");
+}
+
+bool jb_spec_refuse_empty(const jb_spec *spec, jb_error *error)
+{
+    jb_exprs where = spec->baseline->where;
+    jb_error_set_at(error, where.items[0]->place, "'where' leaves no point");
+    return JB_HINT(error, "no combination of the axes meets '%s'%s", where.items[0]->text,
+                   where.count > 1 ? " and the other conditions" : "");
 }
 
 static bool list_points(listing *list)
@@ -272,24 +291,16 @@ static bool list_points(listing *list)
     list->counting = true;
     if (!list_problems(list))
         return false;
-    if (list->kept == 0) {
-        jb_error_set_at(list->error, spec->baseline->where.items[0]->place,
-                        "'where' leaves no point");
-        return JB_HINT(list->error, "no combination of the axes meets '%s'%s",
-                       spec->baseline->where.items[0]->text,
-                       spec->baseline->where.count > 1 ? " and the other conditions" : "");
-    }
+    if (list->kept == 0)
+        return jb_spec_refuse_empty(spec, list->error);
     list->counting = false;
     return list_problems(list);
 }
 
-bool jb_plan_make(jb_arena *arena, const jb_spec *spec, const jb_device_facts *device,
-                  jb_filters filters, jb_plan **result, jb_error *error)
+jb_plan *jb_plan_start(jb_arena *arena, const jb_spec *spec, const jb_device_facts *device,
+                       jb_filters filters)
 {
-    if (spec->search)
-        return JB_FAIL_AT(error, spec->baseline->place,
-                          "'search' is not available in this version");
-    jb_plan *plan = *result = JB_NEW(arena, jb_plan);
+    jb_plan *plan = JB_NEW(arena, jb_plan);
     *plan = (jb_plan){.arena = arena,
                       .spec = spec,
                       .device = *device,
@@ -297,7 +308,14 @@ bool jb_plan_make(jb_arena *arena, const jb_spec *spec, const jb_device_facts *d
                       .inputs = {.arena = arena}};
     JB_PUSH(arena, plan->inputs.paths, spec->document->path);
     jb_filters_mark(filters, spec);
-    listing list = {.plan = plan, .error = error};
+    return plan;
+}
+
+bool jb_plan_make(jb_arena *arena, const jb_spec *spec, const jb_device_facts *device,
+                  jb_filters filters, jb_plan **plan, jb_error *error)
+{
+    *plan = jb_plan_start(arena, spec, device, filters);
+    listing list = {.plan = *plan, .error = error};
     bool ok = check_combinations(spec, error) && list_points(&list);
     jb_arena_free(&list.scratch);
     return ok;

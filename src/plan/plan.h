@@ -10,6 +10,7 @@ typedef struct jb_point {
     jb_work_choice choice;
     const char *id;
     jb_hash build; // equal among points that share one
+    bool borrowed; // it is another shard's, and is here as a baseline
 } jb_point;
 
 typedef struct jb_problem {
@@ -46,6 +47,10 @@ typedef struct jb_plan {
 bool jb_plan_make(jb_arena *arena, const jb_spec *spec, const jb_device_facts *device,
                   jb_filters filters, jb_plan **plan, jb_error *error);
 
+// An empty plan, for points that are added one by one.
+jb_plan *jb_plan_start(jb_arena *arena, const jb_spec *spec, const jb_device_facts *device,
+                       jb_filters filters);
+
 // Adds one choice to a problem, unless `where` or a filter leaves it out: then *point is NULL.
 bool jb_plan_add(jb_plan *plan, jb_problem *problem, const jb_work_choice *choice, jb_point **point,
                  jb_error *error);
@@ -59,3 +64,13 @@ bool jb_plan_reference_work(jb_plan *plan, jb_arena *arena, const jb_point *poin
                             jb_error *error);
 
 jb_settings jb_point_params(jb_arena *arena, const jb_point *point);
+
+// Names a problem's sizes, which are in slot order.
+jb_settings jb_spec_name_sizes(jb_arena *arena, const jb_spec *spec, const jb_value *sizes);
+
+// Before `where`.
+double jb_axes_count_combinations(jb_axes axes);
+double jb_spec_count_combinations(const jb_spec *spec);
+
+// Says that `where` leaves no point. Returns false.
+bool jb_spec_refuse_empty(const jb_spec *spec, jb_error *error);
