@@ -1,0 +1,6 @@
+sources += files(
+  'model.c',
+  'repair.c',
+  'search.c',
+  'space.c',
+)

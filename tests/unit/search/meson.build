@@ -1,0 +1,2 @@
+# For tools/bench-search.
+executable('replay', '../../search/replay.c', dependencies: core)

@@ -1,0 +1,195 @@
+#include "search/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A choice costs the cube of these, and must take less time than a build does.
+enum { MOST_KNOWN = 96, MOST_AWAITED = 32, MOST_REFINED = 6 };
+
+// As shares of the scores' variance.
+static const double NOISE = 0.01, ADDITIVE_SHARE = 0.3;
+
+// The logarithm of a feature's sharpness is believed to lie within SPREAD of the usual one's, and
+// moves by STEP at a time.
+static const double USUAL_SHARPNESS = 1, SPREAD = 1, STEP = 0.5;
+
+struct jb_model {
+    const bool *ordered;
+    size_t feature_count;
+    double *sharpness; // by feature: how fast likeness falls along it
+    size_t next_refined;
+};
+
+// The observations in use, the known ones first, and what follows from them.
+typedef struct fit {
+    const jb_model *model;
+    size_t known, count;
+    const double **features;
+    double *scores;   // of the known: standardised, and lower is better
+    double *factor;   // the lower Cholesky factor of their covariance, in rows of `count`
+    double *whitened; // the scores, solved by that factor
+} fit;
+
+jb_model *jb_model_make(jb_arena *arena, const bool *ordered, size_t feature_count)
+{
+    jb_model *model = JB_NEW(arena, jb_model);
+    *model = (jb_model){ordered, feature_count, JB_NEW_ARRAY(arena, double, feature_count), 0};
+    for (size_t i = 0; i < feature_count; i++)
+        model->sharpness[i] = USUAL_SHARPNESS;
+    return model;
+}
+
+// The product lets features interact. The mean lets each be learnt alone, which in many
+// dimensions is all that few trials can show.
+static double covariance(const jb_model *model, const double *a, const double *b)
+{
+    double product = 1, sum = 0;
+    for (size_t i = 0; i < model->feature_count; i++) {
+        double step = model->ordered[i] ? a[i] - b[i] : a[i] != b[i];
+        double likeness = 1 / (1 + model->sharpness[i] * step * step);
+        product *= likeness;
+        sum += likeness;
+    }
+    return (1 - ADDITIVE_SHARE) * product + ADDITIVE_SHARE * sum / (double)model->feature_count;
+}
+
+static double dot(const double *a, const double *b, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+// Solves the first `count` rows of the factor against the covariances with `features`.
+static void project(const fit *state, const double *features, size_t count, double *solution)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double *row = &state->factor[i * state->count];
+        solution[i] =
+            (covariance(state->model, features, state->features[i]) - dot(row, solution, i)) /
+            row[i];
+    }
+}
+
+// Factors the first `count` observations, and returns the log likelihood of the known ones.
+static double factorise(fit *state, size_t count)
+{
+    double likelihood = 0;
+    for (size_t i = 0; i < count; i++) {
+        double *row = &state->factor[i * state->count];
+        project(state, state->features[i], i, row);
+        row[i] = sqrt(fmax(1 + NOISE - dot(row, row, i), NOISE));
+        if (i >= state->known)
+            continue;
+        state->whitened[i] = (state->scores[i] - dot(row, state->whitened, i)) / row[i];
+        likelihood -= state->whitened[i] * state->whitened[i] / 2 + log(row[i]);
+    }
+    return likelihood;
+}
+
+static double plausibility(fit *state)
+{
+    double prior = 0;
+    for (size_t i = 0; i < state->model->feature_count; i++)
+        prior -= pow(log(state->model->sharpness[i] / USUAL_SHARPNESS) / SPREAD, 2) / 2;
+    return prior + factorise(state, state->known);
+}
+
+// One step uphill for a few features; later calls go on with the others.
+static void refine(jb_model *model, fit *state)
+{
+    double best = plausibility(state);
+    for (size_t i = 0; i < MOST_REFINED && i < model->feature_count; i++) {
+        double *sharpness = &model->sharpness[model->next_refined++ % model->feature_count];
+        double before = *sharpness;
+        for (int direction = -1; direction <= 1 && *sharpness == before; direction += 2) {
+            *sharpness = before * exp(direction * STEP);
+            double other = plausibility(state);
+            *sharpness = other > best ? *sharpness : before;
+            best = fmax(best, other);
+        }
+    }
+}
+
+static int by_cost(const void *a, const void *b)
+{
+    const jb_observation *first = *(const jb_observation *const *)a,
+                         *second = *(const jb_observation *const *)b;
+    return first->cost != second->cost ? (first->cost < second->cost ? -1 : 1)
+                                       : (first > second) - (first < second);
+}
+
+// Scores go by speed, not by time: that spreads the good trials out, and puts the very slow and
+// the failed side by side, where they cannot swamp the rest.
+static void score(fit *state, const jb_observation *const *sorted)
+{
+    double mean = 0, squares = 0, count = (double)state->known;
+    for (size_t i = 0; i < state->known; i++) {
+        state->scores[i] = -sorted[0]->cost / sorted[i]->cost;
+        mean += state->scores[i] / count;
+    }
+    for (size_t i = 0; i < state->known; i++)
+        squares += pow(state->scores[i] - mean, 2);
+    double deviation = fmax(sqrt(squares / count), 1e-9);
+    for (size_t i = 0; i < state->known; i++)
+        state->scores[i] = (state->scores[i] - mean) / deviation;
+}
+
+// Of too many, it takes the best, an even sample of the rest, and the latest that are awaited.
+static fit select_observations(jb_arena *arena, const jb_model *model,
+                               const jb_observation *observations, size_t count)
+{
+    JB_LIST(const jb_observation *) known = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(observations[i].cost))
+            JB_PUSH(arena, known, &observations[i]);
+    if (known.items)
+        qsort(known.items, known.count, sizeof(jb_observation *), by_cost);
+    fit state = {.model = model,
+                 .known = known.count < MOST_KNOWN ? known.count : MOST_KNOWN,
+                 .features = JB_NEW_ARRAY(arena, const double *, MOST_KNOWN + MOST_AWAITED),
+                 .scores = JB_NEW_ARRAY(arena, double, MOST_KNOWN),
+                 .whitened = JB_NEW_ARRAY(arena, double, MOST_KNOWN)};
+    const size_t half = MOST_KNOWN / 2;
+    for (size_t i = 0; i < state.known; i++) {
+        if (i > half && known.count > MOST_KNOWN)
+            known.items[i] = known.items[half + (i - half) * (known.count - half) / half];
+        state.features[state.count++] = known.items[i]->features;
+    }
+    score(&state, known.items);
+    for (size_t i = count; i-- > 0 && state.count < state.known + MOST_AWAITED;)
+        if (isnan(observations[i].cost))
+            state.features[state.count++] = observations[i].features;
+    state.factor = JB_NEW_ARRAY(arena, double, state.count *state.count);
+    return state;
+}
+
+// A trial that is awaited counts as if it had come out as predicted: it changes no mean, but it
+// takes the uncertainty around it away, which keeps the trials under way apart.
+static double expected_improvement(const fit *state, const double *features, double *solution)
+{
+    project(state, features, state->count, solution);
+    double gain = state->scores[0] - dot(solution, state->whitened, state->known);
+    double deviation = sqrt(fmax(1 - dot(solution, solution, state->count), 1e-9));
+    double z = gain / deviation;
+    return gain * erfc(-z / M_SQRT2) / 2 + deviation * exp(-z * z / 2) / sqrt(2 * M_PI);
+}
+
+size_t jb_model_choose(jb_model *model, const jb_observation *observations, size_t count,
+                       const double *const *candidates, size_t candidate_count)
+{
+    jb_arena scratch = {0};
+    fit state = select_observations(&scratch, model, observations, count);
+    refine(model, &state);
+    factorise(&state, state.count);
+    double *solution = JB_NEW_ARRAY(&scratch, double, state.count), most = -INFINITY;
+    size_t choice = 0;
+    for (size_t i = 0; i < candidate_count; i++) {
+        double improvement = expected_improvement(&state, candidates[i], solution);
+        choice = improvement > most ? i : choice;
+        most = fmax(most, improvement);
+    }
+    jb_arena_free(&scratch);
+    return choice;
+}

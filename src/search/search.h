@@ -1,0 +1,64 @@
+// Chooses which of a problem's builds to try, within a budget, without listing them all.
+// Its choices follow from the options and the costs that it is told, and from nothing else.
+#pragma once
+
+#include "plan/plan.h"
+#include "results/results.h"
+
+enum {
+    // Up to this many launches of one build are tried with it, at no cost to the budget.
+    JB_MOST_BUNDLED = 64,
+    // Up to this many combinations are gone through, so that none is missed or favoured.
+    JB_MOST_COUNTED = 1000000,
+};
+
+// All that it points to must outlive the search.
+typedef struct jb_search_options {
+    const jb_spec *spec;
+    const jb_device_facts *device;
+    jb_filters filters;
+    const jb_value *sizes; // the problem's, in slot order
+    int64_t budget;
+    jb_strategy strategy;
+    int64_t seed;
+    int64_t shard, shards; // it takes that share of the space and of the budget; 0 shards for all
+    double most_counted;
+} jb_search_options;
+
+// One build and its launches. Trials are numbered from 0, in the order given out.
+typedef struct jb_trial {
+    JB_LIST(jb_work_choice) choices; // none if there is no trial
+    bool borrowed;                   // it is another shard's, and serves as the baseline
+} jb_trial;
+
+typedef struct jb_search jb_search;
+
+bool jb_search_create(const jb_search_options *options, jb_search **search, jb_error *error);
+void jb_search_destroy(jb_search *search); // takes NULL
+
+// The next trial, in `arena`; none once the budget or the space is spent. The first is the
+// baseline's first point, and one of each other variant follows. With no cost told yet, an
+// adaptive search picks as a random one does.
+bool jb_search_next(jb_search *search, jb_arena *arena, jb_trial *trial, jb_error *error);
+
+// The trial that an earlier run's point belongs to, whatever is left of the budget; none if it has
+// been given out already or is no longer in the space.
+bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earlier, jb_trial *trial,
+                      jb_error *error);
+
+// Says that the last trial needed no new build.
+void jb_search_refund(jb_search *search);
+
+// Gives the cost of the oldest trial that has none: its best point's, or NaN if none can lead.
+void jb_search_tell(jb_search *search, double cost);
+
+// How many trials to keep ahead of the costs, for that many compile workers.
+size_t jb_search_lead(const jb_search *search, size_t workers);
+
+typedef struct jb_search_extent {
+    double combinations; // before `where`
+    int64_t points;      // -1 if there are some, and they were not counted
+    size_t trials;       // the most that it will give out, unless more are refunded
+} jb_search_extent;
+
+jb_search_extent jb_search_measure(const jb_search *search);

@@ -1,0 +1,82 @@
+// The choices of one problem, as coordinates that can be drawn and moved without being listed.
+// A space belongs to its arena, borrows from the spec, and serves one thread. Private to search/.
+#pragma once
+
+#include "base/random.h"
+#include "search/search.h"
+
+typedef enum jb_dimension_kind {
+    JB_DIMENSION_PARAM,
+    JB_DIMENSION_FLAG_SET,
+    JB_DIMENSION_ARCH,
+} jb_dimension_kind;
+
+// A coordinate on it is a "place", from 0 to count - 1, in the order that the spec has.
+typedef struct jb_dimension {
+    jb_dimension_kind kind;
+    const jb_axis *axis; // of a param
+    size_t slot;         // of its first name
+    int64_t count;
+    const int64_t *rows;  // of the axis, by place, if --only has left some out
+    const int64_t *ranks; // by place, if its values are numbers in a list
+    bool bundled;         // it changes only the launch, and a trial takes all of its values
+    size_t feature;
+} jb_dimension;
+
+// One variant's part of the space.
+typedef struct jb_region {
+    JB_LIST(jb_dimension) dimensions;
+    double combinations;
+    bool searches_launches; // they are too many to bundle
+    jb_work_choice choice;  // the one that was last shown
+    jb_value *axes;
+    jb_evaluator evaluator;
+} jb_region;
+
+typedef struct jb_space {
+    const jb_search_options *options;
+    JB_LIST(jb_region) regions; // the baseline's first; none for a variant that --only leaves out
+    size_t most_dimensions;
+    JB_LIST(bool) ordered; // by feature: whether near values are alike
+    double combinations;
+    size_t evaluations; // of `where`, so far: the clock that limits effort, repeatably
+} jb_space;
+
+typedef struct jb_spot {
+    jb_region *region;
+    int64_t *places; // by dimension
+} jb_spot;
+
+jb_space jb_space_make(jb_arena *arena, const jb_search_options *options);
+
+// At the first place of each dimension, with room for any region's places.
+jb_spot jb_spot_make(jb_arena *arena, const jb_space *space, jb_region *region);
+jb_spot jb_spot_copy(jb_arena *arena, const jb_space *space, jb_spot spot);
+
+// Puts the spot's values in its region's `choice`, and points the evaluator at them and at
+// `scratch`.
+void jb_spot_show(jb_spot spot, jb_arena *scratch, jb_error *error);
+
+// Whether `where` and --only keep that point.
+bool jb_space_keeps(jb_space *space, jb_spot spot, bool *kept, jb_error *error);
+
+// Counts on, the last dimension fastest, through all of them or only the bundled ones.
+// False once it is back at the start.
+bool jb_spot_advance(jb_spot spot, bool only_bundled);
+
+// Equal for the points of one trial.
+jb_hash jb_spot_key(const jb_space *space, jb_spot spot);
+
+// For the model: from 0 to 1 where ordered, and else a label.
+const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot);
+
+// Where an earlier run's point lies. False if the space does not have it.
+bool jb_space_locate(jb_arena *arena, const jb_space *space, const jb_result *point, jb_spot *spot);
+
+// repair.c
+
+// Looks for a point that is kept, downhill from `spot`, which it moves. It may find none.
+bool jb_space_repair(jb_space *space, jb_spot spot, jb_random *random, bool *kept, jb_error *error);
+
+// From 1 to `most`, with each order of magnitude as likely as the next.
+int64_t jb_random_stride(jb_random *random, int64_t most);
