@@ -1,7 +1,9 @@
 sources += files(
+  'coverage.c',
   'file.c',
   'groups.c',
   'journal.c',
+  'merge.c',
   'parity.c',
   'results.c',
   'shapes.c',

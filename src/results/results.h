@@ -117,12 +117,12 @@ typedef struct jb_environment_record {
     jb_conditions_record *conditions;
 } jb_environment_record;
 
-// How much of one spec a search tried, summed over its problems.
+// How much of one problem a search tried.
 typedef struct jb_search_record {
     const char *spec;
+    jb_settings sizes;
     const char *strategy; // adaptive or random
-    int64_t budget;       // for each problem
-    int64_t problems;
+    int64_t budget;
     int64_t builds, points; // tried
     int64_t space;          // points that there are; -1 if they were too many to count
     double combinations;    // of the axes, before `where`

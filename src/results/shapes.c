@@ -79,9 +79,9 @@ static const jb_shape environment_shape = JB_STRUCT_SHAPE(
 
 #define RECORD jb_search_record
 static const jb_shape search_shape =
-    JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, spec, jb_shape_string),
-                    JB_REQUIRED(RECORD, strategy, jb_shape_string), COUNT(budget), COUNT(problems),
-                    COUNT(builds), COUNT(points), COUNT(space), REAL(combinations));
+    JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, spec, jb_shape_string), SETTINGS(sizes),
+                    JB_REQUIRED(RECORD, strategy, jb_shape_string), COUNT(budget), COUNT(builds),
+                    COUNT(points), COUNT(space), REAL(combinations));
 #undef RECORD
 
 #define RECORD jb_shard_record
