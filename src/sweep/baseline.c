@@ -1,12 +1,11 @@
 #include "sweep/problem.h"
 
-static bool is_of_baseline_variant(const jb_point *point)
+bool jb_point_is_baseline(const jb_point *point)
 {
     return point->choice.variant == point->choice.spec->baseline;
 }
 
-// The point's choices, as far as the baseline variant has them too.
-static jb_hash hash_shared_choices(const jb_point *point)
+jb_hash jb_point_shared_choices(const jb_point *point)
 {
     const jb_work_choice *choice = &point->choice;
     const jb_scope *own = &choice->variant->scope, *baseline = &choice->spec->baseline->scope;
@@ -23,15 +22,13 @@ static jb_hash hash_shared_choices(const jb_point *point)
     return hash;
 }
 
-void jb_entry_find_counterpart(jb_entry *entry)
+void jb_entry_note_choices(jb_entry *entry)
 {
     jb_problem_run *run = entry->run;
-    jb_hash key = hash_shared_choices(entry->point);
-    if (!is_of_baseline_variant(entry->point)) {
-        entry->counterpart = jb_map_get(&run->by_choice, key);
+    entry->choices = jb_point_shared_choices(entry->point);
+    if (!jb_point_is_baseline(entry->point))
         return;
-    }
-    jb_map_put(&run->arena, &run->by_choice, key, entry);
+    jb_map_put(&run->arena, &run->by_choice, entry->choices, entry);
     JB_PUSH(&run->arena, run->baselines, entry);
 }
 
@@ -43,8 +40,10 @@ static bool is_usable(const jb_entry *entry)
 jb_entry *jb_entry_baseline(const jb_entry *entry)
 {
     jb_problem_run *run = entry->run;
-    if (entry->counterpart && is_usable(entry->counterpart))
-        return entry->counterpart;
+    // A search may come to it later than to the point that asks.
+    jb_entry *counterpart = jb_map_get(&run->by_choice, entry->choices);
+    if (counterpart && counterpart != entry && is_usable(counterpart))
+        return counterpart;
     for (; run->first_baseline < run->baselines.count; run->first_baseline++) {
         jb_entry *first = run->baselines.items[run->first_baseline];
         // The one that asks may not have been verified yet.

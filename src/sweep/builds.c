@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "sweep/explore.h"
 #include "sweep/record.h"
-#include "sweep/sweep.h"
 
 jb_binder jb_sweep_binder(const jb_sweep *sweep, jb_arena *arena)
 {
@@ -20,19 +20,30 @@ static bool needs_reference(const jb_work *work)
     return false;
 }
 
+// A search on another GPU may be adding to the plan's inputs.
+static bool evaluate_point(jb_sweep *sweep, jb_task *task, jb_arena *arena, const jb_point *point,
+                           bool of_reference, jb_work *work, jb_error *error)
+{
+    jb_mutex_lock(&sweep->lock);
+    bool ok = (of_reference ? jb_plan_reference_work : jb_plan_work)(task->plan, arena, point, work,
+                                                                     error);
+    jb_mutex_unlock(&sweep->lock);
+    return ok;
+}
+
 static bool submit_point(jb_sweep *sweep, jb_task *task, jb_arena *scratch, jb_build **build,
                          jb_error *error)
 {
     const jb_point *point = task->problem->points.items[task->builds.count];
     jb_binder binder = jb_sweep_binder(sweep, scratch);
     jb_work work, reference;
-    if (!jb_plan_work(task->plan, scratch, point, &work, error))
+    if (!evaluate_point(sweep, task, scratch, point, false, &work, error))
         return false;
     work.request.keep_ptx = sweep->options->keep != NULL;
     *build = jb_bind_submit(&binder, &work);
     if (!needs_reference(&work))
         return true;
-    if (!jb_plan_reference_work(task->plan, scratch, point, &reference, error))
+    if (!evaluate_point(sweep, task, scratch, point, true, &reference, error))
         return false;
     jb_bind_submit(&binder, &reference);
     return true;
@@ -69,7 +80,7 @@ bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error)
     JB_EACH (task, sweep->tasks) {
         if (!jb_task_submit(sweep, task, error))
             return false;
-        points += task->results.count;
+        points += jb_explore_expected_points(task);
     }
     sweep->progress = jb_progress_start(points);
     return true;
@@ -126,14 +137,14 @@ static bool bind_point(jb_sweep *sweep, jb_task *task, const jb_point *point, jb
     jb_binder binder = jb_sweep_binder(sweep, job_arena);
     jb_bound *bound = &prepared->bound;
     jb_work work, reference;
-    if (!jb_plan_work(task->plan, scratch, point, &work, error) ||
+    if (!evaluate_point(sweep, task, scratch, point, false, &work, error) ||
         !jb_bind(&binder, &work, prepared->binary, bound, error))
         return false;
     note_compiler(sweep, work.request.compiler, prepared->binary);
     prepared->metrics = work.metrics;
     prepared->source = hash_source(&work.request);
     if (work.variant->reference && jb_bound_lacks_expectation(bound) &&
-        (!jb_plan_reference_work(task->plan, scratch, point, &reference, error) ||
+        (!evaluate_point(sweep, task, scratch, point, true, &reference, error) ||
          !jb_bind_reference(&binder, &reference, bound, error)))
         return false;
     int capability = sweep->device.capability;

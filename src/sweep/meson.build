@@ -4,11 +4,13 @@ sources += files(
   'builds.c',
   'conditions.c',
   'encode.c',
+  'explore.c',
   'generator.c',
   'problem.c',
   'record.c',
   'resume.c',
   'run.c',
+  'share.c',
   'stopwatch.c',
   'sweep.c',
 )

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "sweep/explore.h"
 #include "sweep/record.h"
 
 // A few points go straight to the race. More are screened in groups, as their builds arrive.
@@ -26,6 +27,32 @@ static bool journal(const jb_entry *entry, jb_error *error)
     return !log || jb_journal_append(log, entry->result, error);
 }
 
+// A search's space may be too large to look an id up in.
+static void add_selection(jb_text *text, const jb_entry *entry)
+{
+    jb_arena *arena = text->arena;
+    const jb_result *result = entry->result;
+    if (!entry->run->task->exploration) {
+        jb_text_printf(text, " --only id=%s", result->id);
+        return;
+    }
+    jb_settings settings = {0};
+    JB_PUSH(arena, settings, (jb_setting){"variant", jb_value_word(result->variant)});
+    JB_EACH (size, result->sizes)
+        JB_PUSH(arena, settings, *size);
+    JB_EACH (param, result->params)
+        JB_PUSH(arena, settings, *param);
+    if (result->flag_set)
+        JB_PUSH(arena, settings, (jb_setting){"flag_set", jb_value_word(result->flag_set)});
+    JB_PUSH(arena, settings, (jb_setting){"arch", jb_value_word(result->arch)});
+    jb_text_add(text, " --budget 1");
+    JB_EACH (setting, settings)
+        jb_text_printf(
+            text, " --only %s",
+            jb_string_quote(arena, jb_string_printf(arena, "%s=%s", setting->name,
+                                                    jb_value_text(arena, setting->value))));
+}
+
 static const char *debug_command(jb_arena *arena, const jb_entry *entry)
 {
     const jb_sweep_options *options = entry->run->station->sweep->options;
@@ -42,7 +69,8 @@ static const char *debug_command(jb_arena *arena, const jb_entry *entry)
         jb_text_printf(&text, " --arch %s", jb_arch_name(&entry->point->choice.arch));
     if (options->seed)
         jb_text_printf(&text, " --seed %" PRId64, options->seed);
-    jb_text_printf(&text, " --only id=%s --once", entry->result->id);
+    add_selection(&text, entry);
+    jb_text_add(&text, " --once");
     return text.data;
 }
 
@@ -69,6 +97,15 @@ static jb_versus_record *record_comparison(jb_arena *arena, const jb_comparison 
     return versus;
 }
 
+// A result from an earlier run says where that ran it, until it is measured here.
+static void record_place(jb_entry *entry)
+{
+    jb_station *station = entry->run->station;
+    const jb_sweep_options *options = station->sweep->options;
+    entry->result->device = JB_CLONE(&station->arena, &(int64_t){station->device});
+    entry->result->shard = options->shard_count ? &options->shard_index : NULL;
+}
+
 static void record_measurement(jb_entry *entry)
 {
     jb_problem_run *run = entry->run;
@@ -79,6 +116,7 @@ static void record_measurement(jb_entry *entry)
     jb_record_time(arena, result, contender->samples, entry->runner.job, &entry->prepared.metrics,
                    run->station->survey->devices.items);
     result->versus = record_comparison(arena, &contender->versus);
+    record_place(entry);
 }
 
 // Times count only once the point has passed verification again.
@@ -220,6 +258,7 @@ static bool verify(jb_entry *entry, jb_error *error)
     jb_arena scratch = {0};
     jb_gpu_reply reply;
     entry->run->measured_afresh = true;
+    record_place(entry);
     bool ok = jb_gpu_execute(station->gpu, &scratch,
                              station->sweep->options->once ? JB_GPU_ONCE : JB_GPU_VERIFY,
                              entry->prepared.bound.job, &reply, error) &&
@@ -244,7 +283,7 @@ static bool admit_next(jb_problem_run *run, jb_error *error)
                         .result = run->task->results.items[index]};
     JB_PUSH(&run->arena, run->entries, entry);
     jb_map_put(&run->arena, &run->by_id, jb_hash_of_string(entry->point->id), entry);
-    jb_entry_find_counterpart(entry);
+    jb_entry_note_choices(entry);
     if (!jb_task_prepare(sweep, run->task, index, &run->arena, &run->station->arena,
                          &entry->prepared, error))
         return false;
@@ -259,6 +298,8 @@ static bool admit_next(jb_problem_run *run, jb_error *error)
         return false;
     if (!jb_entry_restore(entry))
         return verify(entry, error);
+    entry->result->borrowed = entry->point->borrowed;
+    entry->result->unraced = false;
     if (entry->runner.contender.restored)
         enter_contest(entry);
     return true;
@@ -268,9 +309,12 @@ static bool should_screen(const jb_problem_run *run)
 {
     const jb_task *task = run->task;
     size_t next = run->entries.count;
-    if (run->waiting.count == 0 || (!run->screened && task->results.count <= MOST_UNSCREENED))
+    size_t steering = jb_explore_group(task); // a search is waiting for the times
+    if (run->waiting.count == 0 ||
+        (!steering && !run->screened && task->results.count <= MOST_UNSCREENED))
         return false;
-    return run->waiting.count >= LARGEST_GROUP || next == task->results.count ||
+    return run->waiting.count >= (steering ? steering : LARGEST_GROUP) ||
+           next == task->results.count ||
            (run->waiting.count >= MOST_UNSCREENED &&
             !jb_pool_peek(run->station->sweep->pool, task->builds.items[next]));
 }
@@ -279,7 +323,9 @@ static bool admit_all(jb_problem_run *run, jb_error *error)
 {
     while (run->entries.count < run->task->results.count) {
         if (!jb_interrupt_check(error) || !admit_next(run, error) ||
-            (should_screen(run) && !screen_waiting(run, error)))
+            (should_screen(run) && !screen_waiting(run, error)) ||
+            (run->waiting.count == 0 &&
+             !jb_explore_further(run->station->sweep, run->task, run->entries.count, error)))
             return false;
         jb_progress_advance(run->station->sweep->progress, 1);
     }

@@ -10,8 +10,8 @@ typedef struct jb_entry {
     const jb_point *point;
     jb_result *result;
     jb_prepared prepared;
-    struct jb_entry *counterpart; // the baseline variant's point with the same choices, or NULL
-    bool timed;                   // it has entered the contest
+    jb_hash choices; // equal in the baseline variant's point that is its counterpart
+    bool timed;      // it has entered the contest
     bool fault_recorded;
 } jb_entry;
 
@@ -33,7 +33,12 @@ typedef struct jb_problem_run {
 bool jb_problem_run_all(jb_station *station, jb_task *task, jb_error *error);
 
 // baseline.c
-void jb_entry_find_counterpart(jb_entry *entry);
+bool jb_point_is_baseline(const jb_point *point); // of the baseline variant
+
+// The point's choices, as far as the baseline variant has them too.
+jb_hash jb_point_shared_choices(const jb_point *point);
+
+void jb_entry_note_choices(jb_entry *entry);
 
 // Whom it is compared with, among the points that have not failed; NULL if there is none.
 jb_entry *jb_entry_baseline(const jb_entry *entry);

@@ -1,6 +1,7 @@
 // The `run` command's walk: each GPU takes the next problem, so a comparison never spans two.
 #include "base/clock.h"
 #include "base/file.h"
+#include "sweep/explore.h"
 #include "sweep/problem.h"
 
 bool jb_station_start(jb_station *station, jb_error *error)
@@ -91,8 +92,13 @@ bool jb_sweep_run(jb_sweep *sweep, jb_error *error)
         return JB_HINT(error, "pick one with --only id=...; 'jitbench check' lists the ids");
     }
     if ((options->dump && !jb_folder_create(options->dump, error)) ||
-        !jb_sweep_open_journal(sweep, error) || !jb_sweep_start_builds(sweep, error))
+        !jb_sweep_open_journal(sweep, error) || !jb_explore_start(sweep, error) ||
+        !jb_sweep_start_builds(sweep, error))
         return false;
+    if (sweep->stations.count > 1 && sweep->stations.count > sweep->tasks.count)
+        jb_warn("--device: a problem stays on one GPU, so only %zu of the %zu will work; --shard "
+                "can split a problem's builds between GPUs",
+                sweep->tasks.count, sweep->stations.count);
     if (run_stations(sweep, error))
         return true;
     carry_over(sweep);

@@ -7,8 +7,11 @@
 
 #include "base/clock.h"
 #include "base/embedded.h"
+#include "results/coverage.h"
 #include "spec/number.h"
+#include "sweep/explore.h"
 #include "sweep/record.h"
+#include "sweep/share.h"
 
 typedef JB_LIST(jb_spec *) spec_list;
 
@@ -90,22 +93,35 @@ static bool load_specs(jb_sweep *sweep, spec_list *specs, jb_error *error)
     return true;
 }
 
+static bool plan_all_points(jb_sweep *sweep, const jb_spec *spec, jb_plan **plan, bool *found,
+                            jb_error *error)
+{
+    if (!jb_plan_make(&sweep->arena, spec, &sweep->device, sweep->options->filters, plan, error))
+        return false;
+    JB_EACH (problem, (*plan)->problems)
+        JB_PUSH(&sweep->arena, sweep->tasks, (jb_task){.plan = *plan, .problem = problem});
+    *found = (*plan)->point_count > 0;
+    return true;
+}
+
 static bool make_plans(jb_sweep *sweep, spec_list specs, jb_error *error)
 {
-    size_t points = 0;
-    sweep->plans.count = 0;
+    bool has_points = false;
+    sweep->plans.count = sweep->tasks.count = 0;
+    jb_explore_end(sweep);
     JB_EACH (spec, specs) {
         jb_plan *plan;
-        if (!jb_plan_make(&sweep->arena, *spec, &sweep->device, sweep->options->filters, &plan,
-                          error))
+        bool found;
+        if (!(jb_sweep_searches(sweep, *spec) ? jb_explore_plan : plan_all_points)(
+                sweep, *spec, &plan, &found, error))
             return false;
         JB_PUSH(&sweep->arena, sweep->plans, plan);
-        points += plan->point_count;
+        has_points |= found;
     }
     JB_EACH (filter, sweep->options->filters)
         if (!filter->used)
             return refuse_axis(sweep, specs, "--only", filter->name, error);
-    if (points > 0)
+    if (has_points)
         return true;
     jb_error_set(error, JB_EXIT_USAGE, "--only leaves no point");
     return JB_HINT(
@@ -251,31 +267,37 @@ static bool plan_for_device(jb_sweep *sweep, spec_list specs, jb_gpu_need need, 
            (present || accept_no_gpu(sweep, need, &absence, error));
 }
 
-bool jb_task_add_result(jb_task *task, jb_arena *arena, jb_error *error)
+static bool add_result(jb_sweep *sweep, jb_task *task, jb_arena *scratch, jb_error *error)
 {
-    jb_arena scratch = {0};
     const jb_point *point = task->problem->points.items[task->results.count];
     jb_work work;
-    bool ok = jb_plan_work(task->plan, &scratch, point, &work, error);
-    if (ok)
-        JB_PUSH(arena, task->results,
-                jb_record_plan(arena, task->problem, point, &work,
-                               task->results.count ? *JB_LAST(task->results) : NULL));
-    jb_arena_free(&scratch);
+    if (!jb_plan_work(task->plan, scratch, point, &work, error))
+        return false;
+    jb_result *result = jb_record_plan(&sweep->arena, task->problem, point, &work,
+                                       task->results.count ? *JB_LAST(task->results) : NULL);
+    result->shard = sweep->options->shard_count ? &sweep->options->shard_index : NULL;
+    result->borrowed = point->borrowed;
+    JB_PUSH(&sweep->arena, task->results, result);
+    return true;
+}
+
+bool jb_task_add_results(jb_sweep *sweep, jb_task *task, jb_error *error)
+{
+    bool ok = true;
+    while (ok && task->results.count < task->problem->points.count) {
+        jb_arena scratch = {0};
+        ok = add_result(sweep, task, &scratch, error);
+        jb_arena_free(&scratch);
+    }
     return ok;
 }
 
-static bool list_tasks(jb_sweep *sweep, jb_error *error)
+static bool list_results(jb_sweep *sweep, jb_error *error)
 {
-    JB_EACH (plan, sweep->plans) {
-        JB_EACH (problem, (*plan)->problems) {
-            jb_task task = {.plan = *plan, .problem = problem};
-            while (task.results.count < problem->points.count)
-                if (!jb_task_add_result(&task, &sweep->arena, error))
-                    return false;
-            JB_PUSH(&sweep->arena, sweep->tasks, task);
-        }
-    }
+    jb_sweep_take_share(sweep);
+    JB_EACH (task, sweep->tasks)
+        if (!jb_task_add_results(sweep, task, error))
+            return false;
     return true;
 }
 
@@ -301,12 +323,9 @@ bool jb_sweep_open(jb_sweep *sweep, jb_gpu_need need, jb_error *error)
     environment->started = utc_now(&sweep->arena);
     environment->seed = sweep->options->seed;
     spec_list specs = {0};
-    if (sweep->options->budget || sweep->options->shard)
-        return JB_FAIL(error, JB_EXIT_USAGE,
-                       "--budget and --shard are not available in this version");
     return (need < JB_GPU_IF_PRESENT || open_stations(sweep, error)) &&
            set_device_facts(sweep, error) && load_specs(sweep, &specs, error) &&
-           plan_for_device(sweep, specs, need, error) && list_tasks(sweep, error);
+           plan_for_device(sweep, specs, need, error) && list_results(sweep, error);
 }
 
 jb_strings jb_sweep_inputs(jb_sweep *sweep)
@@ -336,6 +355,12 @@ void jb_sweep_finish(jb_sweep *sweep, bool complete)
         JB_EACH (result, task->results)
             JB_PUSH(&sweep->arena, sweep->results.points, *result);
     jb_conditions_record_into(&sweep->conditions, &sweep->arena, &sweep->results);
+    jb_explore_record(sweep);
+    JB_EACH (shard, sweep->results.shards)
+        shard->complete = complete;
+    jb_strings coverage = jb_results_coverage(&sweep->arena, &sweep->results);
+    JB_EACH (sentence, coverage)
+        JB_PUSH(&sweep->arena, sweep->results.notes, *sentence);
 }
 
 void jb_sweep_close(jb_sweep *sweep, bool saved)
@@ -344,6 +369,7 @@ void jb_sweep_close(jb_sweep *sweep, bool saved)
     close_stations(sweep);
     jb_journal_close(sweep->journal, saved);
     jb_pool_destroy(sweep->pool);
+    jb_explore_end(sweep);
     JB_EACH (station, sweep->stations)
         jb_arena_free(&station->arena);
     jb_arena_free(&sweep->arena);

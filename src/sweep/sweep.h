@@ -17,8 +17,9 @@ typedef struct jb_sweep_options {
     jb_filters filters;
     JB_LIST(int) devices; // none means GPU 0
     int64_t jobs, seed;
-    int64_t budget;    // 0 leaves it to the spec
-    const char *shard; // as written, or NULL
+    int64_t budget;                   // 0 leaves it to the spec
+    const char *shard;                // as written, or NULL
+    int64_t shard_index, shard_count; // what that means; the count is 0 without it
     bool no_cache, resume, once, energy;
     const char *json;        // where the results will go, and so the journal; or NULL
     const void *settings;    // the command's own, for its walk over the sweep
@@ -30,7 +31,8 @@ typedef struct jb_task {
     jb_plan *plan;
     jb_problem *problem;
     jb_result_list results;
-    JB_LIST(jb_build *) builds; // of each point's kernels, once submitted
+    JB_LIST(jb_build *) builds;         // of each point's kernels, once submitted
+    struct jb_exploration *exploration; // NULL unless the problem is searched
 } jb_task;
 
 // A GPU, and the thread's worth of state that goes with it.
@@ -62,6 +64,7 @@ typedef struct jb_sweep {
     JB_LIST(jb_station) stations; // empty unless there is a GPU to run on
     JB_LIST(jb_plan *) plans;
     JB_LIST(jb_task) tasks;
+    JB_LIST(struct jb_exploration *) explorations;
     jb_pool *pool;
     jb_build *support;
     jb_progress *progress;
@@ -69,7 +72,7 @@ typedef struct jb_sweep {
     jb_result_list earlier_points; // of the run that is being resumed, as read; ids may repeat
     jb_map earlier;                // the last of them for each id
 
-    jb_mutex lock; // guards the rest while stations run
+    jb_mutex lock; // while stations run, guards the rest, and the arena and plans above
     size_t next_task;
     bool stopping;
     jb_conditions conditions;
@@ -97,8 +100,8 @@ void jb_sweep_close(jb_sweep *sweep, bool saved);
 
 // For the parts of a sweep.
 
-// Adds a planned result for the newest point of the task's problem.
-bool jb_task_add_result(jb_task *task, jb_arena *arena, jb_error *error);
+// Adds a planned result for each of the task's points that has none yet.
+bool jb_task_add_results(jb_sweep *sweep, jb_task *task, jb_error *error);
 
 // Starts the builds of the task's points that have none yet.
 bool jb_task_submit(jb_sweep *sweep, jb_task *task, jb_error *error);
