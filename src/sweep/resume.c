@@ -18,6 +18,7 @@ bool jb_sweep_open_journal(jb_sweep *sweep, jb_error *error)
     if (!jb_journal_open(&sweep->arena, options->json, options->resume ? &earlier.points : NULL,
                          &sweep->journal, error))
         return false;
+    sweep->earlier_points = earlier.points;
     JB_EACH (point, earlier.points)
         jb_map_put(&sweep->arena, &sweep->earlier, jb_hash_of_string((*point)->id), *point);
     return true;
