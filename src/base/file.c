@@ -72,7 +72,7 @@ bool jb_file_hash(const char *path, jb_hash *hash, jb_error *error)
     return read_blocks(path, SIZE_MAX, hash_block, hash, error);
 }
 
-void jb_file_add_identity(jb_hash *hash, const char *path)
+void jb_file_add_release(jb_hash *hash, const char *path)
 {
     char real[PATH_MAX];
     struct stat status;
@@ -81,6 +81,14 @@ void jb_file_add_identity(jb_hash *hash, const char *path)
         jb_hash_add_int(hash, status.st_size);
         jb_hash_add(hash, &status.st_mtim, sizeof status.st_mtim);
     }
+}
+
+void jb_file_add_identity(jb_hash *hash, const char *path)
+{
+    struct stat status;
+    jb_file_add_release(hash, path);
+    if (path && stat(path, &status) == 0)
+        jb_hash_add(hash, &status.st_ctim, sizeof status.st_ctim);
 }
 
 bool jb_file_write_all(int descriptor, const void *data, size_t size)
@@ -103,22 +111,36 @@ static bool cannot_write(const char *path, int failure, jb_error *error)
                    strcmp(path, "-") == 0 ? "to stdout" : path, strerror(failure));
 }
 
-bool jb_output_open(jb_output *output, const char *path, jb_error *error)
+// A file with no name vanishes with a process that is killed. Not every file system has them.
+static FILE *open_replacement(jb_output *output)
 {
     static atomic_uint serial;
+    struct stat old;
+    bool replaces = stat(output->path, &old) == 0;
+    if (replaces ? access(output->path, W_OK) != 0 : errno != ENOENT)
+        return NULL;
+    output->target = jb_path_real(&output->arena, output->path);
+    const char *folder = jb_path_folder(&output->arena, output->target);
+    output->temporary = jb_string_printf(&output->arena, "%s/.jitbench-%d-%u-%.0f.tmp", folder,
+                                         getpid(), serial++, jb_clock_seconds() * 1e6);
+    mode_t mode = replaces ? old.st_mode & 0777 : 0666;
+    int descriptor =
+        jb_folder_exists("/proc/self/fd") ? open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, mode) : -1;
+    output->nameless = descriptor >= 0;
+    if (descriptor < 0)
+        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    return descriptor < 0 ? NULL : jb_memory_checked(fdopen(descriptor, "w"));
+}
+
+bool jb_output_open(jb_output *output, const char *path, jb_error *error)
+{
     *output = (jb_output){.path = path};
-    if (jb_folder_exists(path) && strcmp(path, "-") != 0)
-        return cannot_write(path, EISDIR, error);
-    if (strcmp(path, "-") == 0) {
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         output->stream = stdout;
-    } else if (jb_file_is_special(path)) {
-        output->stream = fopen(path, "we");
-    } else {
-        output->target = jb_path_real(&output->arena, path);
-        output->temporary = jb_string_printf(&output->arena, "%s.%d-%u-%.0f.tmp", output->target,
-                                             getpid(), serial++, jb_clock_seconds() * 1e6);
-        output->stream = fopen(output->temporary, "wxe");
-    }
+    else if (jb_folder_exists(path) || jb_string_ends(path, "/"))
+        errno = EISDIR;
+    else
+        output->stream = jb_file_is_special(path) ? fopen(path, "ae") : open_replacement(output);
     if (output->stream)
         return true;
     int failure = errno;
@@ -126,11 +148,33 @@ bool jb_output_open(jb_output *output, const char *path, jb_error *error)
     return cannot_write(path, failure, error);
 }
 
+// A sandbox may let a nameless file be made and not linked; then it is copied.
+static bool give_name(jb_output *output)
+{
+    int whole = fileno(output->stream);
+    const char *open_file = jb_string_printf(&output->arena, "/proc/self/fd/%d", whole);
+    output->nameless =
+        linkat(AT_FDCWD, open_file, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) != 0;
+    int copy = output->nameless
+                   ? open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
+                   : -1;
+    if (copy < 0)
+        return !output->nameless;
+    output->nameless = false;
+    char block[READ_BLOCK];
+    ssize_t size;
+    for (off_t at = 0; (size = pread(whole, block, sizeof block, at)) > 0 &&
+                       jb_file_write_all(copy, block, (size_t)size);)
+        at += size;
+    return close(copy) == 0 && size == 0;
+}
+
 bool jb_output_commit(jb_output *output, bool durable, jb_error *error)
 {
     int failure = 0;
     if (fflush(output->stream) != 0 || ferror(output->stream) ||
-        (durable && output->temporary && fsync(fileno(output->stream)) != 0))
+        (durable && output->temporary && fsync(fileno(output->stream)) != 0) ||
+        (output->nameless && !give_name(output)))
         failure = errno ? errno : EIO;
     if (output->stream != stdout && fclose(output->stream) != 0 && !failure)
         failure = errno;
@@ -147,7 +191,7 @@ void jb_output_discard(jb_output *output)
 {
     if (output->stream && output->stream != stdout)
         (void)fclose(output->stream); // its contents are being thrown away
-    if (output->temporary && unlink(output->temporary) != 0)
+    if (output->temporary && !output->nameless && unlink(output->temporary) != 0)
         jb_warn("cannot remove %s: %s", output->temporary, strerror(errno));
     jb_arena_free(&output->arena);
 }
@@ -161,8 +205,10 @@ bool jb_output_check(const char *path, jb_error *error)
     jb_output output;
     if (!jb_output_open(&output, path, error))
         return false;
+    // An empty file fits on a full disk.
+    bool ok = jb_file_write_all(fileno(output.stream), "\n", 1) || cannot_write(path, errno, error);
     jb_output_discard(&output);
-    return true;
+    return ok;
 }
 
 bool jb_file_write(const char *path, jb_bytes contents, jb_error *error)
@@ -188,7 +234,8 @@ bool jb_file_exists(const char *path)
 bool jb_file_is_special(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") == 0 ||
+    return strcmp(path, "-") == 0 || jb_string_starts(path, "/dev/std") ||
+           jb_string_starts(path, "/dev/fd/") || jb_string_starts(path, "/proc/self/fd/") ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -230,15 +277,6 @@ bool jb_folder_create(const char *path, jb_error *error)
                            strerror(failure));
     }
     return ok;
-}
-
-bool jb_folder_create_temporary(jb_arena *arena, const char **path, jb_error *error)
-{
-    const char *parent = jb_environment_get("TMPDIR");
-    parent = parent ? parent : "/tmp";
-    *path = mkdtemp(jb_string_printf(arena, "%s/jitbench-XXXXXX", parent));
-    return *path || JB_FAIL(error, JB_EXIT_MACHINE, "cannot create a folder in %s: %s; set TMPDIR",
-                            parent, strerror(errno));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -328,4 +366,15 @@ const char *jb_environment_get(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
+}
+
+double jb_environment_number(const char *name, double fallback)
+{
+    const char *text = jb_environment_get(name);
+    char *end;
+    double number = text ? strtod(text, &end) : fallback;
+    if (!text || (number > 0 && !*end))
+        return number;
+    jb_warn("%s must be a positive number, not '%s'; using %g", name, text, fallback);
+    return fallback;
 }

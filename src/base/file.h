@@ -16,8 +16,11 @@ bool jb_file_read(jb_arena *arena, const char *path, size_t limit, jb_bytes *con
 // Hashes a file of any size.
 bool jb_file_hash(const char *path, jb_hash *hash, jb_error *error);
 
-// Folds in what changes when the file is replaced: its real path, size and time.
+// Folds in what changes whenever the file is written or replaced, even with its old time put back.
 void jb_file_add_identity(jb_hash *hash, const char *path);
+
+// Only its real path, size and time, which an installed file keeps from one container to the next.
+void jb_file_add_release(jb_hash *hash, const char *path);
 
 // Writes all of it, through interruptions. On failure errno says why.
 bool jb_file_write_all(int descriptor, const void *data, size_t size);
@@ -28,8 +31,12 @@ typedef struct jb_output {
     FILE *stream;
     const char *path; // borrowed
     const char *target, *temporary;
+    bool nameless; // it gets its temporary name only once it is whole
     jb_arena arena;
 } jb_output;
+
+// Matches what an output is called, beside its target, until it is renamed.
+#define JB_OUTPUT_TEMPORARIES ".jitbench-*.tmp"
 
 // These fail with JB_EXIT_MACHINE. `durable` waits for the disk before the old file is replaced.
 bool jb_output_open(jb_output *output, const char *path, jb_error *error);
@@ -43,13 +50,12 @@ bool jb_output_check(const char *path, jb_error *error);
 bool jb_file_write(const char *path, jb_bytes contents, jb_error *error);
 
 bool jb_file_exists(const char *path);           // and is not a folder
-bool jb_file_is_special(const char *path);       // "-", a device or a pipe
+bool jb_file_is_special(const char *path);       // "-", /dev/fd/N, a device or a pipe
 bool jb_file_same(const char *a, const char *b); // also for files that don't exist yet
 bool jb_folder_exists(const char *path);
 bool jb_folder_create(const char *path, jb_error *error); // with its parents
 
-// A new private folder under $TMPDIR, which the caller removes.
-bool jb_folder_create_temporary(jb_arena *arena, const char **path, jb_error *error);
+// With all that it holds. On failure errno says why.
 bool jb_folder_remove(const char *path);
 
 // The paths under `folder` that match the shell pattern, sorted with versions in order.
@@ -69,3 +75,6 @@ const char *jb_path_find_program(jb_arena *arena, const char *name);
 
 // The variable's value, or NULL if it is unset or empty.
 const char *jb_environment_get(const char *name);
+
+// A positive number from a variable. Anything else there gets a warning and the fallback.
+double jb_environment_number(const char *name, double fallback);

@@ -14,6 +14,7 @@ sources += files(
   'process.c',
   'random.c',
   'scalar.c',
+  'scratch.c',
   'shape.c',
   'text.c',
   'value.c',

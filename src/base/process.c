@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,7 +19,11 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 
-enum { CANNOT_EXECUTE = 127, LARGEST_OUTPUT = 64 << 20 };
+enum { CANNOT_EXECUTE = 127, LARGEST_OUTPUT = 64 << 20, LONGEST_DEATH_SECONDS = 30 };
+
+#define PATIENCE_VARIABLE "JITBENCH_WORKER_TIMEOUT"
+#define KILLED "killed, perhaps for lack of memory"
+#define OUT_OF_MEMORY "ran out of memory"
 
 typedef struct spawn {
     const char *path;
@@ -25,6 +31,7 @@ typedef struct spawn {
     const char *folder;
     int output, errors; // become stdout and stderr
     int channel;        // becomes JB_WORKER_DESCRIPTOR unless negative
+    pid_t group;        // the process group that it joins; 0 for a new one
 } spawn;
 
 // Keeps `from` open across exec under the number `to`.
@@ -33,17 +40,65 @@ static bool inherit(int from, int to)
     return from == to ? fcntl(to, F_SETFD, 0) == 0 : dup2(from, to) == to;
 }
 
+// When memory runs out, the system is to kill a child, which costs one point, not the main process.
+static void volunteer_for_killing(void)
+{
+    int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (score >= 0)
+        (void)jb_file_write_all(score, "1000", 4); // a sandbox may refuse
+}
+
+// A scheduler signals every process of a job. A worker that died of that would be taken for a
+// crash, so it waits for the main process to stop it.
+static bool set_signals(bool is_worker)
+{
+    void (*stopping)(int) = is_worker ? SIG_IGN : SIG_DFL;
+    return signal(SIGTTOU, SIG_IGN) != SIG_ERR && signal(SIGINT, stopping) != SIG_ERR &&
+           signal(SIGTERM, stopping) != SIG_ERR && signal(SIGHUP, stopping) != SIG_ERR &&
+           signal(SIGPIPE, stopping) != SIG_ERR;
+}
+
 // Runs between fork and exec in a process that had threads, so only system calls are safe.
 static _Noreturn void become(const spawn *child, pid_t parent)
 {
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && setpgid(0, 0) == 0 &&
-        signal(SIGTTOU, SIG_IGN) != SIG_ERR && nothing >= 0 && inherit(nothing, STDIN_FILENO) &&
-        inherit(child->output, STDOUT_FILENO) && inherit(child->errors, STDERR_FILENO) &&
+    volunteer_for_killing();
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
+        setpgid(0, child->group) == 0 && set_signals(child->channel >= 0) && nothing >= 0 &&
+        inherit(nothing, STDIN_FILENO) && inherit(child->output, STDOUT_FILENO) &&
+        inherit(child->errors, STDERR_FILENO) &&
         (child->channel < 0 || inherit(child->channel, JB_WORKER_DESCRIPTOR)) &&
         (!child->folder || chdir(child->folder) == 0))
         execve(child->path, child->arguments, child->environment);
     _exit(CANNOT_EXECUTE);
+}
+
+// The system kills only a dead parent's own children. This process leads a program's group, and
+// kills all of it when the parent dies.
+static _Noreturn void guard_group(pid_t parent)
+{
+    enum { USUAL_DESCRIPTORS = 1024 };
+    sigset_t all, orphaned;
+    if (sigfillset(&all) != 0 || sigemptyset(&orphaned) != 0 ||
+        sigaddset(&orphaned, SIGUSR1) != 0 || sigprocmask(SIG_SETMASK, &all, NULL) != 0 ||
+        setpgid(0, 0) != 0 || prctl(PR_SET_PDEATHSIG, SIGUSR1) != 0)
+        _exit(CANNOT_EXECUTE);
+    for (int descriptor = 0; descriptor < USUAL_DESCRIPTORS; descriptor++)
+        close(descriptor);
+    while (getppid() == parent && sigwaitinfo(&orphaned, NULL) < 0 && errno == EINTR) {
+    }
+    _exit(kill(0, SIGKILL));
+}
+
+// Gives the new group, or 0 if the program will have to do without a guard.
+static pid_t start_guard(void)
+{
+    pid_t parent = getpid(), guard = fork();
+    if (guard == 0)
+        guard_group(parent);
+    if (guard > 0)
+        (void)setpgid(guard, guard); // it does the same, but perhaps too late for the program
+    return guard > 0 ? guard : 0;
 }
 
 // Starts the child and closes `its_end`; on failure closes `our_end` too.
@@ -69,22 +124,28 @@ static int kill_and_reap(pid_t pid)
     // The group holds what the child started; it does not exist yet if the child is very young.
     if (kill(-pid, SIGKILL) != 0 && kill(pid, SIGKILL) != 0 && errno != ESRCH)
         return -1;
-    int status;
-    while (waitpid(pid, &status, 0) < 0)
-        if (errno != EINTR)
-            return -1;
-    return status;
+    // A process that is stuck inside a driver never dies, and must not hold up the results.
+    double start = jb_clock_seconds();
+    for (double waited = 0; waited < LONGEST_DEATH_SECONDS; waited = jb_clock_seconds() - start) {
+        int status;
+        pid_t reaped = waitpid(pid, &status, WNOHANG);
+        if (reaped != 0)
+            return reaped == pid ? status : -1;
+        (void)usleep(100 + (useconds_t)(waited * 1e4)); // a signal only makes it look sooner
+    }
+    return -1;
 }
 
 static const char *describe_ending(int status)
 {
     static _Thread_local char text[96];
-    if (status != -1 && WIFEXITED(status))
+    if (status != -1 && WIFEXITED(status) && WEXITSTATUS(status) == JB_WORKER_OUT_OF_MEMORY)
+        snprintf(text, sizeof text, OUT_OF_MEMORY);
+    else if (status != -1 && WIFEXITED(status))
         snprintf(text, sizeof text, "exited with %d", WEXITSTATUS(status));
     else if (status != -1 && WIFSIGNALED(status))
         snprintf(text, sizeof text, "was ended by signal %d (%s)", WTERMSIG(status),
-                 WTERMSIG(status) == SIGKILL ? "killed, perhaps for lack of memory"
-                                             : strsignal(WTERMSIG(status)));
+                 WTERMSIG(status) == SIGKILL ? KILLED : strsignal(WTERMSIG(status)));
     else
         snprintf(text, sizeof text, "was lost");
     return text;
@@ -132,9 +193,14 @@ bool jb_worker_start(jb_worker *worker, const char *role, jb_strings environment
         return JB_FAIL(error, JB_EXIT_MACHINE, "cannot connect a worker: %s", strerror(errno));
     char *arguments[] = {"jitbench", (char *)role, NULL};
     jb_arena arena = {0};
-    spawn child = {
-        "/proc/self/exe", arguments, environment_with(&arena, environment), NULL, STDERR_FILENO,
-        STDERR_FILENO,    ends[1]};
+    spawn child = {"/proc/self/exe",
+                   arguments,
+                   environment_with(&arena, environment),
+                   NULL,
+                   STDERR_FILENO,
+                   STDERR_FILENO,
+                   ends[1],
+                   0};
     worker->channel = ends[0];
     bool ok = start(&child, ends[0], ends[1], &worker->pid, error);
     jb_arena_free(&arena);
@@ -151,6 +217,12 @@ const char *jb_worker_stop(jb_worker *worker)
     return describe_ending(status);
 }
 
+bool jb_worker_loss_may_pass(const char *message)
+{
+    return message && (strstr(message, KILLED) || strstr(message, OUT_OF_MEMORY) ||
+                       strstr(message, PATIENCE_VARIABLE));
+}
+
 void jb_worker_dismiss(jb_worker *worker, double seconds)
 {
     if (worker->pid && shutdown(worker->channel, SHUT_WR) == 0)
@@ -158,11 +230,18 @@ void jb_worker_dismiss(jb_worker *worker, double seconds)
     jb_worker_stop(worker);
 }
 
+static double patience;
+
+static void read_patience(void)
+{
+    patience = jb_environment_number(PATIENCE_VARIABLE, 300);
+}
+
 double jb_worker_patience(void)
 {
-    const char *text = jb_environment_get("JITBENCH_WORKER_TIMEOUT");
-    double seconds = text ? strtod(text, NULL) : 0;
-    return seconds > 0 ? seconds : 300;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, read_patience); // it has no errors
+    return patience;
 }
 
 bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_result *result,
@@ -178,15 +257,21 @@ bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_resul
                    program->folder,
                    ends[1],
                    ends[1],
-                   -1};
+                   -1,
+                   start_guard()};
     pid_t pid;
-    if (!start(&child, ends[0], ends[1], &pid, error))
+    if (!start(&child, ends[0], ends[1], &pid, error)) {
+        if (child.group)
+            kill_and_reap(child.group);
         return false;
+    }
 
     double seconds = program->seconds > 0 ? program->seconds : jb_worker_patience();
     double deadline = jb_clock_seconds() + seconds;
     jb_text output = {.arena = arena};
-    while (jb_channel_await(ends[0], deadline) == JB_CHANNEL_OK) {
+    // A program that prints without end is never waited for, so that too needs the deadline.
+    while (jb_channel_await(ends[0], deadline) == JB_CHANNEL_OK &&
+           (output.length < LARGEST_OUTPUT || jb_clock_seconds() < deadline)) {
         char block[1 << 14];
         ssize_t size = read(ends[0], block, sizeof block);
         if (size == 0 || (size < 0 && errno != EINTR))
@@ -194,9 +279,11 @@ bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_resul
         if (size > 0 && output.length < LARGEST_OUTPUT)
             jb_text_append(&output, block, (size_t)size);
     }
-    close(ends[0]);
     bool ended = await_ending(pid, deadline);
+    close(ends[0]);
     int status = kill_and_reap(pid);
+    if (child.group)
+        kill_and_reap(child.group);
     *result = (jb_program_result){
         .succeeded = ended && status == 0,
         .ending = ended ? jb_string_copy(arena, describe_ending(status))
@@ -206,11 +293,27 @@ bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_resul
     return jb_interrupt_check(error);
 }
 
+// cgroup v2 has "QUOTA PERIOD", or "max PERIOD" for no limit.
+static double processor_quota(void)
+{
+    jb_arena arena = {0};
+    jb_bytes text;
+    jb_error absent;
+    double quota = 0, period = 0;
+    if (jb_file_read(&arena, "/sys/fs/cgroup/cpu.max", 256, &text, &absent)) {
+        char *rest;
+        quota = strtod(text.data, &rest);
+        period = strtod(rest, NULL);
+    }
+    jb_arena_free(&arena);
+    return quota > 0 && period > 0 ? ceil(quota / period) : INFINITY;
+}
+
 int jb_processor_count(void)
 {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (int)count : 1;
+    return count > 0 ? (int)fmin((double)count, processor_quota()) : 1;
 }

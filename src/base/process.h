@@ -1,5 +1,5 @@
 // Child processes. They start from an argument list, in a process group of their own, and die
-// with the thread that started them.
+// with the thread that started them, as does whatever a program has started in turn.
 #pragma once
 
 #include <sys/types.h>
@@ -9,6 +9,9 @@
 
 // Where a worker finds its channel to the parent.
 enum { JB_WORKER_DESCRIPTOR = 3 };
+
+// A worker's exit code when an allocation fails.
+enum { JB_WORKER_OUT_OF_MEMORY = 121 };
 
 // Zero is a worker that is not running.
 typedef struct jb_worker {
@@ -20,9 +23,13 @@ typedef struct jb_worker {
 // environment. Its stdout goes to stderr.
 bool jb_worker_start(jb_worker *worker, const char *role, jb_strings environment, jb_error *error);
 
-// Kills the worker if it still runs, and says how it ended: "was killed by SIGSEGV".
+// Kills the worker if it still runs, and says how it ended: "ran out of memory".
 // The text is in a buffer of the calling thread.
 const char *jb_worker_stop(jb_worker *worker);
+
+// Whether a message tells of a worker that was killed from outside, lacked memory or outlasted
+// jb_worker_patience(): causes that may be gone by the next run.
+bool jb_worker_loss_may_pass(const char *message);
 
 // Closes the channel and gives the worker `seconds` to end by itself before it is stopped.
 void jb_worker_dismiss(jb_worker *worker, double seconds);
@@ -48,5 +55,5 @@ typedef struct jb_program_result {
 bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_result *result,
                     jb_error *error);
 
-// The cores that this process may use.
+// The cores that this process may use, by its affinity and its container's quota.
 int jb_processor_count(void);

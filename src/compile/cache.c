@@ -12,7 +12,8 @@
 #include "base/file.h"
 #include "base/wire.h"
 
-// The folder may be one that the user also keeps other things in: only this is ever deleted.
+// The folder may be one that the user also keeps other things in: only entries and their
+// temporary files are ever deleted.
 #define ENTRY_SUFFIX ".jitbench-build"
 
 enum { LARGEST_ENTRY = 1 << 30, ABANDONED_SECONDS = 3600 };
@@ -36,11 +37,9 @@ const char *jb_cache_folder(jb_arena *arena)
 
 jb_cache *jb_cache_open(jb_arena *arena, const char *folder)
 {
-    const char *text = jb_environment_get("JITBENCH_CACHE_MIB");
-    double mebibytes = text ? strtod(text, NULL) : 0;
     jb_cache *cache = JB_NEW(arena, jb_cache);
     cache->folder = folder;
-    cache->limit = (mebibytes > 0 ? mebibytes : 512) * (1 << 20);
+    cache->limit = jb_environment_number("JITBENCH_CACHE_MIB", 512) * (1 << 20);
     return cache;
 }
 
@@ -71,9 +70,9 @@ bool jb_cache_load(jb_cache *cache, jb_hash key, jb_arena *arena, jb_binary *bin
         hit = memcmp(&sum, entry.data, sizeof sum) == 0 &&
               jb_wire_read(arena, body, &jb_binary_shape, binary);
     }
+    // Marks it as used; a read-only cache still serves.
     if (hit)
-        (void)utimensat(AT_FDCWD, path, NULL,
-                        0); // marks it as used; a read-only cache still serves
+        (void)utimensat(AT_FDCWD, path, NULL, 0);
     else
         *binary = (jb_binary){0};
     binary->cached = hit;
@@ -103,7 +102,8 @@ void jb_cache_store(jb_cache *cache, jb_hash key, const jb_binary *binary)
         !jb_file_write(entry_path(&scratch, cache, key), (jb_bytes){entry.data, entry.length},
                        &error))
         complain(cache, error.message);
-    else if ((double)(cache->stored += entry.length) > cache->limit / 8)
+    else if ((double)(atomic_fetch_add(&cache->stored, entry.length) + entry.length) >
+             cache->limit / 8)
         jb_cache_trim(cache);
     jb_arena_free(&scratch);
 }
@@ -125,24 +125,31 @@ static void drop(jb_cache *cache, const char *path)
         complain(cache, strerror(errno));
 }
 
+static void drop_abandoned(jb_cache *cache, jb_arena *arena)
+{
+    jb_strings paths = jb_folder_match(arena, cache->folder, JB_OUTPUT_TEMPORARIES);
+    JB_EACH (path, paths) {
+        struct stat status;
+        if (stat(*path, &status) == 0 && time(NULL) - status.st_mtime > ABANDONED_SECONDS)
+            drop(cache, *path);
+    }
+}
+
 void jb_cache_trim(jb_cache *cache)
 {
     if (atomic_exchange(&cache->stored, 0) == 0)
         return;
     jb_arena scratch = {0};
-    jb_strings paths = jb_folder_match(&scratch, cache->folder, "*" ENTRY_SUFFIX "*");
+    jb_strings paths = jb_folder_match(&scratch, cache->folder, "*" ENTRY_SUFFIX);
+    drop_abandoned(cache, &scratch);
     listed_entry *entries = JB_NEW_ARRAY(&scratch, listed_entry, paths.count);
     size_t count = 0;
     JB_EACH (path, paths) {
         struct stat status;
-        if (stat(*path, &status) != 0)
-            continue;
-        if (jb_string_ends(*path, ENTRY_SUFFIX))
+        if (stat(*path, &status) == 0)
             entries[count++] = (listed_entry){
                 *path, (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec,
                 (double)status.st_size};
-        else if (jb_string_ends(*path, ".tmp") && time(NULL) - status.st_mtime > ABANDONED_SECONDS)
-            drop(cache, *path);
     }
     qsort(entries, count, sizeof *entries, newest_first);
     double total = 0;

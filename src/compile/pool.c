@@ -1,10 +1,8 @@
 // A thread for each job looks a build up in the cache, or else hands it to its worker and waits.
 #include "compile/pool.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
 #include "base/channel.h"
 #include "base/clock.h"
@@ -12,6 +10,7 @@
 #include "base/interrupt.h"
 #include "base/mutex.h"
 #include "base/process.h"
+#include "base/scratch.h"
 #include "base/wire.h"
 #include "compile/cache.h"
 #include "compile/headers.h"
@@ -49,7 +48,7 @@ struct jb_pool {
     jb_mutex scan_lock; // guards the rest
     jb_arena scan_arena;
     jb_map scans;
-    const char *scratch;
+    jb_scratch scratch;
 };
 
 static const jb_headers *find_headers(jb_pool *pool, const jb_request *request)
@@ -73,9 +72,9 @@ static const char *scratch_folder(job *self, jb_arena *arena)
     jb_error ignored;
     jb_mutex_lock(&pool->scan_lock);
     bool exists =
-        pool->scratch || jb_folder_create_temporary(&pool->scan_arena, &pool->scratch, &ignored);
+        pool->scratch.path || jb_scratch_create(&pool->scan_arena, &pool->scratch, &ignored);
     const char *own =
-        exists ? jb_string_printf(arena, "%s/%td", pool->scratch, self - pool->jobs) : NULL;
+        exists ? jb_string_printf(arena, "%s/%td", pool->scratch.path, self - pool->jobs) : NULL;
     jb_mutex_unlock(&pool->scan_lock);
     return own;
 }
@@ -104,29 +103,29 @@ static jb_channel_status exchange(job *self, const jb_request *request, double d
     jb_channel_status status =
         jb_channel_send(self->worker.channel, &jb_compile_order_shape, &order, deadline);
     jb_arena_free(&arena);
-    if (status != JB_CHANNEL_OK)
-        return status;
-    while ((status = jb_channel_await(self->worker.channel, jb_clock_seconds() + 0.02)) ==
-           JB_CHANNEL_LATE)
-        if (self->pool->closing || jb_clock_seconds() > deadline)
-            return status;
-    return jb_channel_receive(self->worker.channel, &self->arena, &jb_binary_shape, binary,
-                              deadline + 1);
+    if (status == JB_CHANNEL_OK)
+        status = jb_channel_await_unless(self->worker.channel, deadline, &self->pool->closing);
+    return status != JB_CHANNEL_OK
+               ? status
+               : jb_channel_receive(self->worker.channel, &self->arena, &jb_binary_shape, binary,
+                                    jb_clock_seconds() + jb_worker_patience());
 }
 
-static void compile_in_worker(job *self, const jb_request *request, jb_binary *binary)
+// Says whether the worker died.
+static bool try_worker(job *self, const jb_request *request, jb_binary *binary)
 {
     jb_error error;
+    *binary = (jb_binary){0};
     if (!start_worker(self, &error)) {
         *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
                               .log = "",
                               .message = jb_string_copy(&self->arena, error.message)};
-        return;
+        return false;
     }
     jb_channel_status status =
         exchange(self, request, jb_clock_seconds() + jb_worker_patience(), binary);
     if (status == JB_CHANNEL_OK)
-        return;
+        return false;
     const char *ending = jb_worker_stop(&self->worker);
     *binary = (jb_binary){.outcome = JB_BUILD_REJECTED, .log = ""};
     binary->message = status == JB_CHANNEL_LATE
@@ -135,6 +134,17 @@ static void compile_in_worker(job *self, const jb_request *request, jb_binary *b
                                              "JITBENCH_WORKER_TIMEOUT sets that limit",
                                              jb_worker_patience())
                           : jb_string_printf(&self->arena, "the compile worker %s", ending);
+    return status == JB_CHANNEL_CLOSED;
+}
+
+// Many points may depend on one build, so it is blamed only for a death that it causes again.
+static void compile_in_worker(job *self, const jb_request *request, jb_binary *binary)
+{
+    if (!try_worker(self, request, binary))
+        return;
+    const char *first_loss = binary->message;
+    if (!try_worker(self, request, binary) && !jb_interrupt_pending())
+        jb_warn("%s, so a build of %s was started again", first_loss, request->source.path);
 }
 
 static const jb_binary *obtain(job *self, const jb_build *build)
@@ -195,13 +205,33 @@ static void *run_job(void *argument)
     return NULL;
 }
 
+// nvcc only drives other programs, which can be replaced apart from it, and it reads the
+// environment.
+static void add_nvcc(jb_hash *hash, const char *nvcc)
+{
+    static const char *const parts[] = {"nvcc", "nvcc.profile", "ptxas", "../nvvm/bin/cicc",
+                                        "../nvvm/libdevice/libdevice.10.bc"};
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
+                                            "CPATH", "CPLUS_INCLUDE_PATH"};
+    jb_arena arena = {0};
+    const char *folder = jb_path_folder(&arena, jb_path_real(&arena, nvcc));
+    for (size_t i = 0; i < JB_COUNT(parts); i++)
+        jb_file_add_release(hash, jb_path_join(&arena, folder, parts[i]));
+    for (size_t i = 0; i < JB_COUNT(variables); i++)
+        jb_hash_add_string(hash, jb_environment_get(variables[i]));
+    jb_file_add_release(hash, jb_path_find_program(&arena, "gcc"));
+    jb_arena_free(&arena);
+}
+
 static jb_hash identify_toolchain(const jb_toolkit *toolkit, jb_compiler compiler)
 {
     jb_hash hash = {0};
-    jb_file_add_identity(&hash, "/proc/self/exe");
-    jb_file_add_identity(&hash, compiler == JB_COMPILER_NVCC ? toolkit->nvcc : toolkit->nvrtc);
-    jb_file_add_identity(&hash, toolkit->nvrtc_builtins);
+    jb_file_add_release(&hash, "/proc/self/exe");
+    jb_file_add_release(&hash, compiler == JB_COMPILER_NVCC ? toolkit->nvcc : toolkit->nvrtc);
+    jb_file_add_release(&hash, toolkit->nvrtc_builtins);
     jb_hash_add_strings(&hash, toolkit->include);
+    if (compiler == JB_COMPILER_NVCC && toolkit->nvcc)
+        add_nvcc(&hash, toolkit->nvcc);
     return hash;
 }
 
@@ -241,8 +271,7 @@ void jb_pool_destroy(jb_pool *pool)
     }
     if (pool->cache)
         jb_cache_trim(pool->cache);
-    if (pool->scratch && !jb_folder_remove(pool->scratch))
-        jb_warn("cannot remove %s: %s", pool->scratch, strerror(errno));
+    jb_scratch_remove(&pool->scratch);
     jb_arena_free(&pool->scan_arena);
     jb_arena_free(&pool->arena);
 }
@@ -324,9 +353,4 @@ bool jb_pool_wait(jb_pool *pool, jb_build *build, const jb_binary **binary, jb_e
 bool jb_pool_drain(jb_pool *pool, jb_error *error)
 {
     return await_builds(pool, NULL, error);
-}
-
-jb_hash jb_pool_toolchain(const jb_pool *pool, jb_compiler compiler)
-{
-    return pool->toolchains[compiler];
 }

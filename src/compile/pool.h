@@ -33,6 +33,3 @@ bool jb_pool_wait(jb_pool *pool, jb_build *build, const jb_binary **binary, jb_e
 
 // Waits until nothing is compiling.
 bool jb_pool_drain(jb_pool *pool, jb_error *error);
-
-// Changes whenever the compiler or this program does.
-jb_hash jb_pool_toolchain(const jb_pool *pool, jb_compiler compiler);
