@@ -10,10 +10,14 @@ typedef struct jb_journal jb_journal;
 // RESULTS.journal.
 const char *jb_journal_path(jb_arena *arena, const char *results_path);
 
-// Locks the journal and starts it afresh; with `earlier`, keeps it and adds its points there.
-// The journal and those points belong to `arena`.
-bool jb_journal_open(jb_arena *arena, const char *results_path, jb_result_list *earlier,
+// Locks the journal and starts it afresh. With `earlier` it goes on instead, and fills that with
+// what the last run finished, in the order of the journal's lines. An older results file counts
+// only if that run was itself going on from it. All of it belongs to `arena`.
+bool jb_journal_open(jb_arena *arena, const char *results_path, jb_results *earlier,
                      jb_journal **journal, jb_error *error);
+
+// About the run that it goes on from, as far as that saved them.
+jb_strings jb_journal_earlier_warnings(const jb_journal *journal);
 
 bool jb_journal_append(jb_journal *journal, const jb_result *result, jb_error *error);
 

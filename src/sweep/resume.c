@@ -1,7 +1,7 @@
 // Going on from an earlier run, without ever reusing a time that something has made stale.
 
 #include "base/file.h"
-#include "results/file.h"
+#include "base/process.h"
 #include "sweep/problem.h"
 
 bool jb_sweep_open_journal(jb_sweep *sweep, jb_error *error)
@@ -12,10 +12,7 @@ bool jb_sweep_open_journal(jb_sweep *sweep, jb_error *error)
                JB_FAIL(error, JB_EXIT_USAGE,
                        "--resume goes on with a results file; name it with --json FILE");
     jb_results earlier = {0};
-    if (options->resume && jb_file_exists(options->json) &&
-        !jb_results_load(&sweep->arena, options->json, &earlier, error))
-        return false;
-    if (!jb_journal_open(&sweep->arena, options->json, options->resume ? &earlier.points : NULL,
+    if (!jb_journal_open(&sweep->arena, options->json, options->resume ? &earlier : NULL,
                          &sweep->journal, error))
         return false;
     sweep->earlier_points = earlier.points;
@@ -30,8 +27,9 @@ void jb_entry_fingerprint(jb_entry *entry)
     const jb_sweep *sweep = run->station->sweep;
     const jb_environment_record *environment = &sweep->results.environment;
     const jb_prepared *prepared = &entry->prepared;
-    // The job's key covers the machine code, and with it every header.
+    // The job's key covers the inputs and the launch; the image, all that any header changed.
     jb_hash hash = prepared->bound.job->key;
+    jb_hash_add_hash(&hash, prepared->bound.job->modules.items[0].key);
     jb_hash_add_hash(&hash, prepared->source);
     jb_hash_add(&hash, &prepared->metrics, sizeof prepared->metrics);
     jb_hash_add_int(&hash, run->watch.timer);
@@ -48,8 +46,9 @@ void jb_entry_fingerprint(jb_entry *entry)
 
 static bool is_whole(const jb_result *earlier, const jb_gpu_job *job)
 {
+    // Memory that was short then may be free now, and a point is skipped again at no cost.
     if (earlier->status != JB_STATUS_OK)
-        return earlier->status > JB_STATUS_OK;
+        return jb_status_is_finding(earlier->status) && !jb_worker_loss_may_pass(earlier->message);
     const jb_time_record *time = earlier->time_us;
     for (size_t i = 0; time && i < time->samples.count; i++)
         if (!(time->samples.items[i] > 0))
@@ -60,7 +59,7 @@ static bool is_whole(const jb_result *earlier, const jb_gpu_job *job)
 bool jb_entry_restore(jb_entry *entry)
 {
     jb_problem_run *run = entry->run;
-    const jb_sweep *sweep = run->station->sweep;
+    jb_sweep *sweep = run->station->sweep;
     const jb_result *earlier = jb_map_get(&sweep->earlier, jb_hash_of_string(entry->result->id));
     const jb_gpu_job *job = entry->prepared.bound.job;
     if (!earlier || sweep->options->dump ||
@@ -71,6 +70,10 @@ bool jb_entry_restore(jb_entry *entry)
     jb_runner_ready(&entry->runner, job, NULL);
     if (!earlier->time_us)
         return true;
+    // A time keeps the warnings of the run that took it.
+    jb_strings warnings = jb_journal_earlier_warnings(sweep->journal);
+    JB_EACH (warning, warnings)
+        jb_sweep_warn(sweep, *warning);
     jb_contender *contender = &entry->runner.contender;
     contender->restored = true;
     contender->samples = earlier->time_us->samples;
@@ -83,6 +86,8 @@ bool jb_entry_restore(jb_entry *entry)
         contender->versus = (jb_comparison){&baseline->runner.contender,
                                             {versus->ratio, versus->low, versus->high},
                                             versus->verdict};
+    else if (baseline)
+        entry->result->versus = entry->result->versus_leader = NULL;
     return true;
 }
 
@@ -94,5 +99,7 @@ bool jb_problem_was_settled(const jb_problem_run *run)
     JB_EACH (entry, run->entries)
         settled |= jb_string_equal((*entry)->result->contest, field);
     jb_arena_free(&scratch);
-    return settled && !run->measured_afresh && !run->station->sweep->options->energy;
+    JB_EACH (contender, run->contest.entered)
+        settled &= (*contender)->restored;
+    return settled && !run->station->sweep->options->energy;
 }
