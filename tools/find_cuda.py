@@ -23,7 +23,10 @@ def prefixes() -> Iterator[Path | str | None]:
         return
     nvcc = shutil.which("nvcc")
     yield os.environ.get("CUDA_HOME")
-    yield prefix_of(os.path.realpath(nvcc) if nvcc else None)
+    if owner := prefix_of(os.path.realpath(nvcc) if nvcc else None):
+        yield owner
+        if owner.name == "compilers":  # NVIDIA's HPC SDK
+            yield owner.parent / "cuda"
     yield from (os.environ.get(name) for name in ("CUDA_PATH", "CONDA_PREFIX", "VIRTUAL_ENV"))
     yield Path(__file__).resolve().parent.parent / ".cuda"
     yield "/usr/local/cuda"
@@ -34,7 +37,7 @@ def prefixes() -> Iterator[Path | str | None]:
 
 
 def roots() -> Iterator[Path]:
-    for prefix in map(Path, filter(None, prefixes())):
+    for prefix in (Path(name) for name in prefixes() if name):
         yield prefix
         yield from sorted(prefix.glob("lib/python3*/*-packages/nvidia/cu[0-9]*"), reverse=True)
         yield from sorted(prefix.glob("lib/python3*/*-packages/nvidia"), reverse=True)

@@ -1,5 +1,6 @@
 // `doctor` reports and does not judge: it exits with 0 whatever the machine lacks.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/process.h"
 #include "cli/cli.h"
@@ -49,7 +50,20 @@ static const char *try_nvcc(jb_arena *arena, const char *path)
                    : jb_string_printf(arena, "%s gives no version: it %s", path, result.ending);
 }
 
-static void show_gpus(jb_arena *arena, const jb_toolkit *toolkit)
+// `nvrtc` starts with its version, if it works.
+static void check_versions(const char *nvrtc, int driver_version)
+{
+    char *rest;
+    long major = strtol(nvrtc, &rest, 10), minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    if (major > driver_version / 1000)
+        show("warning", "the driver is older than NVRTC and cannot load its code; update it, or "
+                        "set CUDA_HOME to an older toolkit");
+    else if (1000 * major + 10 * minor > driver_version)
+        show("note", "the driver is a little older than NVRTC: sm_ archs work, and compute_ archs "
+                     "are skipped");
+}
+
+static void show_gpus(jb_arena *arena, const jb_toolkit *toolkit, const char *nvrtc)
 {
     const jb_gpu_survey *survey;
     jb_error error;
@@ -58,6 +72,8 @@ static void show_gpus(jb_arena *arena, const jb_toolkit *toolkit)
     show("NVML", survey->nvml ? survey->nvml : "unknown");
     show("driver", usable ? jb_string_printf(arena, "%s, %s", survey->driver, survey->driver_path)
                           : error.message);
+    if (usable)
+        check_versions(nvrtc, survey->cuda_version);
     JB_EACH (gpu, survey->devices)
         show(jb_string_printf(arena, "GPU %td", gpu - survey->devices.items),
              jb_string_printf(arena, "%s, sm_%d, %d SMs, %.0f GiB, %d MiB of L2, %.0f GB/s peak",
@@ -79,11 +95,12 @@ bool jb_command_doctor(jb_invocation *invocation, bool *finding, jb_error *error
     show("headers", toolkit.include.count
                         ? jb_strings_join(arena, toolkit.include, ", ")
                         : "not found; sources cannot include cuda_fp16.h and the like");
-    show("NVRTC", try_nvrtc(arena, &toolkit));
+    const char *nvrtc = try_nvrtc(arena, &toolkit);
+    show("NVRTC", nvrtc);
     show("nvcc", try_nvcc(arena, toolkit.nvcc));
     show("nvdisasm",
          toolkit.nvdisasm ? toolkit.nvdisasm : "not found; only 'parity --diff' uses it");
-    show_gpus(arena, &toolkit);
+    show_gpus(arena, &toolkit, nvrtc);
     show("cache", cache ? cache : "none; set JITBENCH_CACHE");
     *finding = false;
     return true;

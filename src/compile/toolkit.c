@@ -32,6 +32,19 @@ static const char *find_part(jb_arena *arena, const char *root, const char *cons
     return NULL;
 }
 
+// NVRTC takes only builtins of its own version, as far as its name shows that: libnvrtc.so.13.0.88
+// wants libnvrtc-builtins.so.13.0.
+static const char *find_builtins(jb_arena *arena, const char *nvrtc)
+{
+    const char *ending = strstr(jb_path_name(nvrtc), ".so.");
+    jb_strings numbers = jb_string_split(arena, ending ? ending + strlen(".so.") : "[0-9]*", '.');
+    const char *found =
+        find_part(arena, jb_path_folder(arena, nvrtc), (const char *[]){".", NULL},
+                  jb_string_printf(arena, "libnvrtc-builtins.so.%s.%s*", numbers.items[0],
+                                   numbers.count > 1 ? numbers.items[1] : ""));
+    return found ? jb_path_real(arena, found) : NULL;
+}
+
 static bool holds_cuda_headers(jb_arena *arena, const char *folder)
 {
     static const char *const marks[] = {"cuda_fp16.h", "cuda/std", "crt", "curand_kernel.h"};
@@ -95,7 +108,10 @@ static jb_strings list_roots(jb_arena *arena)
         return roots;
     const char *nvcc = jb_path_find_program(arena, "nvcc"), *home = jb_environment_get("HOME");
     add_prefix(arena, &roots, jb_environment_get("CUDA_HOME"));
-    add_prefix(arena, &roots, prefix_of(arena, nvcc ? jb_path_real(arena, nvcc) : NULL));
+    const char *owner = prefix_of(arena, nvcc ? jb_path_real(arena, nvcc) : NULL);
+    add_prefix(arena, &roots, owner);
+    if (owner && jb_string_ends(owner, "/compilers")) // NVIDIA's HPC SDK
+        JB_PUSH(arena, roots, jb_path_join(arena, jb_path_folder(arena, owner), "cuda"));
     add_prefix(arena, &roots, jb_environment_get("CUDA_PATH"));
     add_prefix(arena, &roots, jb_environment_get("CONDA_PREFIX"));
     add_prefix(arena, &roots, jb_environment_get("VIRTUAL_ENV"));
@@ -125,11 +141,7 @@ jb_toolkit jb_toolkit_find(jb_arena *arena)
         toolkit.root = toolkit.nvrtc ? roots.items[i] : NULL;
     }
     if (toolkit.root) {
-        const char *folder = jb_path_folder(arena, jb_path_real(arena, toolkit.nvrtc));
-        toolkit.nvrtc_builtins =
-            find_part(arena, folder, (const char *[]){".", NULL}, "libnvrtc-builtins.so.[0-9]*");
-        toolkit.nvrtc_builtins =
-            toolkit.nvrtc_builtins ? jb_path_real(arena, toolkit.nvrtc_builtins) : NULL;
+        toolkit.nvrtc_builtins = find_builtins(arena, jb_path_real(arena, toolkit.nvrtc));
         toolkit.cupti = find_part(arena, toolkit.root, library_folders, "libcupti.so.[0-9]*");
         find_headers(arena, &toolkit);
     }
@@ -148,7 +160,8 @@ bool jb_toolkit_require_nvrtc(const jb_toolkit *toolkit, jb_error *error)
     jb_arena arena = {0};
     if (toolkit->nvrtc)
         jb_error_set(error, JB_EXIT_MACHINE,
-                     "NVRTC needs libnvrtc-builtins.so, which is not beside %s", toolkit->nvrtc);
+                     "NVRTC needs libnvrtc-builtins.so of its own version, which is not beside %s",
+                     toolkit->nvrtc);
     else
         jb_error_set(error, JB_EXIT_MACHINE, "NVRTC (libnvrtc.so) was not found under %s",
                      jb_strings_join(&arena, toolkit->searched, ", "));

@@ -12,7 +12,6 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 enum { LARGEST_REAL_COPY = 1 << 20, MOST_SCRIPTS = 4096, EVENT_NS = 1500, SUPPORT_NS = 2000 };
-static const size_t MEMORY_BYTES = (size_t)16 << 30;
 
 struct CUfunc_st {
     struct CUfunc_st *next;
@@ -48,6 +47,7 @@ static struct {
     CUresult sticky;
     standin_fault pending; // what the next check will find
     CUgraph capturing;
+    uint64_t queued_script; // the last since the stream was waited for
     int launches[MOST_SCRIPTS];
 } gpu = {.now = 1000};
 
@@ -61,6 +61,11 @@ bool standin_is(const char *variable, const char *value)
 {
     const char *text = getenv(variable);
     return text && strcmp(text, value) == 0;
+}
+
+static size_t memory_bytes(void)
+{
+    return (size_t)standin_number("STANDIN_MEMORY_MIB", 16384) << 20;
 }
 
 static void *checked(void *memory)
@@ -104,6 +109,11 @@ static void play_support(const char *name, void **parameters)
     } else if (strcmp(name, "guard") == 0 && gpu.pending == FAULT_OVERRUN) {
         tally = *(jb_tally **)parameters[3];
         gpu.pending = tally ? FAULT_NONE : gpu.pending;
+    } else if (strcmp(name, "any_change") == 0 && gpu.pending == FAULT_CHANGED_INPUT) {
+        (*(jb_tally **)parameters[3])->changed = 1;
+    } else if (strcmp(name, "count_changes") == 0 && gpu.pending == FAULT_CHANGED_INPUT) {
+        tally = *(jb_tally **)parameters[4];
+        gpu.pending = FAULT_NONE;
     } else if (strcmp(name, "spin") == 0) {
         (*(jb_tally **)parameters[1])->real_sum = 1.5;
     }
@@ -112,17 +122,25 @@ static void play_support(const char *name, void **parameters)
     play((operation){0, SUPPORT_NS / 1e3});
 }
 
-static void play_fault(standin_fault fault)
+static void hold(void)
 {
-    if (fault == FAULT_ADDRESS)
+    if (fclose(checked(fopen("held", "w"))) != 0)
+        abort();
+    for (int waited_ms = 0; waited_ms < 300000 && access("released", F_OK) != 0; waited_ms += 5)
+        usleep(5000);
+}
+
+static void play_fault(standin_fault fault, bool in_company)
+{
+    if (fault == FAULT_ADDRESS || (fault == FAULT_IN_COMPANY && in_company))
         gpu.sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
     if (fault == FAULT_HANG)
         sleep(60);
     if (fault == FAULT_ABORT)
         abort();
-    for (int i = 0; fault == FAULT_PRINT && i < 100000; i++)
+    for (int i = 0; i < (fault == FAULT_PRINT ? 100000 : fault == FAULT_FLOOD ? INT32_MAX : 0); i++)
         printf("the kernel says %d\n", i);
-    if (fault == FAULT_WRONG_VALUE || fault == FAULT_OVERRUN)
+    if (fault == FAULT_WRONG_VALUE || fault == FAULT_OVERRUN || fault == FAULT_CHANGED_INPUT)
         gpu.pending = fault;
 }
 
@@ -136,7 +154,10 @@ static void play_kernel(CUfunction function, void **parameters)
         uint64_t script = hash_bytes((uint64_t)fault << 32 | (unsigned)from_launch, &microseconds,
                                      sizeof microseconds);
         if (fault && gpu.launches[script % MOST_SCRIPTS]++ >= from_launch)
-            play_fault((standin_fault)fault);
+            play_fault((standin_fault)fault, gpu.queued_script && gpu.queued_script != script);
+        gpu.queued_script = script;
+        if (microseconds == standin_number("STANDIN_HOLD", NAN))
+            hold();
     }
     FILE *log = getenv("STANDIN_LOG") ? checked(fopen(getenv("STANDIN_LOG"), "a")) : NULL;
     if (log && (fprintf(log, "%d %s %g\n", gpu.device, function->name, microseconds) < 0 ||
@@ -171,7 +192,7 @@ static int attribute_value(CUdevice_attribute attribute)
 // An allocation starts with its size. Large ones are never touched, so they cost no real memory.
 static CUresult MemAlloc(CUdeviceptr *address, size_t bytes)
 {
-    size_t *block = bytes <= MEMORY_BYTES - gpu.allocated
+    size_t *block = bytes <= memory_bytes() - gpu.allocated
                         ? calloc(1, 16 + (bytes <= 2 * (size_t)LARGEST_REAL_COPY
                                               ? bytes
                                               : 2 * (size_t)LARGEST_REAL_COPY))
@@ -205,6 +226,8 @@ static CUresult ModuleLoadDataEx(CUmodule *module, const void *image, unsigned c
     enum { SECTION_TABLE_AT = 40 }; // in an ELF header; the code lies before that table
     if (standin_is("STANDIN_DRIVER", "old"))
         return CUDA_ERROR_INVALID_IMAGE;
+    if (standin_is("STANDIN_DRIVER", "old_ptx") && memcmp(image, "\177ELF", 4) != 0)
+        return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
     uint64_t size = strlen(image);
     if (memcmp(image, "\177ELF", 4) == 0)
         memcpy(&size, (const char *)image + SECTION_TABLE_AT, sizeof size);
@@ -267,26 +290,28 @@ static CUresult GetErrorName(CUresult result, const char **name)
 static CUresult Init(unsigned flags)
 {
     gpu.random = (uint64_t)getpid();
+    if (standin_is("STANDIN_HOLD", "start"))
+        hold();
     return standin_number("STANDIN_DEVICES", 1) > 0 ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
 // clang-format off
 #define CALL(name, parameters, ...) static CUresult name parameters { __VA_ARGS__; return gpu.sticky; }
 static CUresult GetErrorString(CUresult result, const char **text) { *text = "scripted"; return CUDA_SUCCESS; }
-CALL(DriverGetVersion, (int *version), *version = 13000)
+CALL(DriverGetVersion, (int *version), *version = (int)standin_number("STANDIN_VERSION", 13000))
 CALL(DeviceGet, (CUdevice *device, int ordinal), *device = ordinal)
 CALL(DeviceGetCount, (int *count), *count = (int)standin_number("STANDIN_DEVICES", 1))
 CALL(DeviceGetName, (char *name, int size, CUdevice device), snprintf(name, (size_t)size, "jitbench stand-in%s", getenv("STANDIN_NAME") ? getenv("STANDIN_NAME") : ""))
 CALL(DeviceGetAttribute, (int *value, CUdevice_attribute attribute, CUdevice device), *value = attribute_value(attribute))
-CALL(DeviceTotalMem, (size_t *bytes, CUdevice device), *bytes = MEMORY_BYTES)
+CALL(DeviceTotalMem, (size_t *bytes, CUdevice device), *bytes = memory_bytes())
 CALL(DeviceGetPCIBusId, (char *address, int size, CUdevice device), snprintf(address, (size_t)size, "0000:%02x:00.0", device))
-CALL(DevicePrimaryCtxRetain, (CUcontext *context, CUdevice device), gpu.device = device; *context = (CUcontext)&gpu)
+CALL(DevicePrimaryCtxRetain, (CUcontext *context, CUdevice device), if (standin_is("STANDIN_DRIVER", "busy")) return CUDA_ERROR_DEVICE_UNAVAILABLE; gpu.device = device; *context = (CUcontext)&gpu)
 CALL(CtxSetCurrent, (CUcontext context), (void)0)
 CALL(ModuleGetGlobal, (CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name), *address = (CUdeviceptr)module->variable; *bytes = sizeof module->variable)
 CALL(FuncGetAttribute, (int *value, CUfunction_attribute attribute, CUfunction function), *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? 32 : 0)
 CALL(FuncSetAttribute, (CUfunction function, CUfunction_attribute attribute, int value), (void)0)
 CALL(OccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, CUfunction function, int threads, size_t shared), *blocks = threads < 64 ? 32 : 2048 / threads)
-CALL(MemGetInfo, (size_t *available, size_t *total), *available = MEMORY_BYTES - gpu.allocated; *total = MEMORY_BYTES)
+CALL(MemGetInfo, (size_t *available, size_t *total), *available = memory_bytes() - gpu.allocated; *total = memory_bytes())
 CALL(MemHostAlloc, (void **memory, size_t bytes, unsigned flags), *memory = checked(calloc(1, bytes)))
 CALL(MemFreeHost, (void *memory), free(memory))
 CALL(MemHostGetDevicePointer, (CUdeviceptr *address, void *memory, unsigned flags), *address = (CUdeviceptr)memory)
@@ -296,7 +321,7 @@ CALL(MemcpyDtoDAsync, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream 
 CALL(MemsetD8Async, (CUdeviceptr to, unsigned char byte, size_t bytes, CUstream stream), memset((void *)to, byte, bytes <= LARGEST_REAL_COPY ? bytes : 0))
 CALL(StreamCreate, (CUstream *stream, unsigned flags), *stream = (CUstream)&gpu)
 CALL(StreamDestroy, (CUstream stream), (void)0)
-CALL(StreamSynchronize, (CUstream stream), (void)0)
+CALL(StreamSynchronize, (CUstream stream), gpu.queued_script = 0)
 CALL(StreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), (void)0)
 CALL(StreamBeginCapture, (CUstream stream, CUstreamCaptureMode mode), gpu.capturing = checked(calloc(1, sizeof *gpu.capturing)))
 CALL(StreamEndCapture, (CUstream stream, CUgraph *graph), *graph = gpu.capturing; gpu.capturing = NULL)
@@ -325,6 +350,8 @@ CUresult cuGetProcAddress_v2(const char *wanted, void **address, int version, cu
         const char *name;
         const void *pointer;
     } entries[] = {JB_DRIVER_FUNCTIONS(ENTRY)};
+    if (standin_is("STANDIN_DRIVER", "stub"))
+        return CUDA_ERROR_STUB_LIBRARY;
     for (size_t i = 0; i < JB_COUNT(entries); i++) {
         if (strcmp(entries[i].name, wanted) == 0) {
             memcpy(address, entries[i].pointer, sizeof *address);

@@ -6,7 +6,13 @@
 //   STANDIN_DEVICES   how many GPUs (1)         STANDIN_NAME    the GPUs' model
 //   STANDIN_NOISE     relative noise (0.001)    STANDIN_SLEEP   real µs that each launch takes
 //   STANDIN_CUPTI     "refuse" or "zeros"       STANDIN_NVML    "throttled", "capped" or "shared"
-//   STANDIN_DRIVER    "old" cannot load code    STANDIN_LOG     a file that gets a line a launch
+//   STANDIN_VERSION   the driver's CUDA version (13000)
+//   STANDIN_MEMORY_MIB  each GPU's memory (16384)
+//   STANDIN_LOG       a file that gets a line a launch: the GPU, the kernel and its µs
+//   STANDIN_DRIVER    "old" cannot load code, "old_ptx" cannot compile PTX, "stub" is the toolkit's
+//                     stub, and "busy" gives no context
+//   STANDIN_HOLD      a kernel of that many µs, or "start" for cuInit, makes the file `held`
+//                     and then waits for the file `released`, so that a test can act meanwhile
 #pragma once
 
 #include <stdbool.h>
@@ -20,6 +26,9 @@ typedef enum standin_fault {
     FAULT_WRONG_VALUE,
     FAULT_OVERRUN,
     FAULT_PRINT,
+    FAULT_FLOOD, // it prints without end
+    FAULT_CHANGED_INPUT,
+    FAULT_IN_COMPANY, // a sticky error, only when queued behind another scripted kernel
 } standin_fault;
 
 double standin_number(const char *variable, double fallback);

@@ -1,0 +1,30 @@
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from harness import BINARY
+
+
+@dataclass
+class Toolkit:
+    nvrtc: Path
+    builtins: Path
+
+    def lay_out(self, folder, builtins=True):
+        """Makes the folder hold a working NVRTC, as hard links or else copies."""
+        folder.mkdir(parents=True)
+        for library in [self.nvrtc, self.builtins][: 1 + builtins]:
+            try:
+                (folder / library.name).hardlink_to(library)
+            except OSError:
+                (folder / library.name).write_bytes(library.read_bytes())
+
+
+@pytest.fixture(scope="session")
+def toolkit():
+    """The NVRTC that the binary finds on this machine."""
+    doctor = subprocess.run([BINARY, "doctor"], capture_output=True, text=True, check=True)
+    nvrtc = Path(re.search(r"^NVRTC +[\d.]+, (.*)$", doctor.stdout, re.MULTILINE)[1]).resolve()
+    return Toolkit(nvrtc, max(nvrtc.parent.glob("libnvrtc-builtins.so.*")).resolve())
