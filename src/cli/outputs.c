@@ -4,17 +4,25 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "report/formats.h"
 #include "report/parity/table.h"
 #include "report/table.h"
 #include "results/file.h"
 
-static void (*const renderers[JB_FORMAT_COUNT])(FILE *stream, const jb_results *results) = {
-    [JB_FORMAT_JSON] = jb_results_write,
+static jb_renderer *const renderers[JB_FORMAT_COUNT] = {
+    [JB_FORMAT_CSV] = jb_csv_write,       [JB_FORMAT_MARKDOWN] = jb_markdown_write,
+    [JB_FORMAT_JUNIT] = jb_junit_write,   [JB_FORMAT_T4] = jb_t4_write,
+    [JB_FORMAT_HEADER] = jb_header_write,
 };
+
+static bool is_stdout(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
 
 static bool check_distinct(const char *path, const char *other, const char *what, jb_error *error)
 {
-    bool both_stdout = strcmp(path, "-") == 0 && strcmp(other, "-") == 0;
+    bool both_stdout = is_stdout(path) && is_stdout(other);
     if (!both_stdout && (jb_file_is_special(path) || !jb_file_same(path, other)))
         return true;
     jb_error_set(error, JB_EXIT_USAGE, "the output %s is also %s", path, what);
@@ -27,8 +35,8 @@ bool jb_outputs_check(const jb_invocation *invocation, jb_strings inputs, jb_err
         const char *path = invocation->outputs[format];
         if (!path)
             continue;
-        if (!renderers[format])
-            return JB_FAIL(error, JB_EXIT_USAGE, "only --json is available in this version");
+        if (format == JB_FORMAT_HTML)
+            return JB_FAIL(error, JB_EXIT_USAGE, "--html is not available in this version");
         JB_EACH (input, inputs)
             if (!check_distinct(path, *input, "an input, which it would overwrite", error))
                 return false;
@@ -42,30 +50,52 @@ bool jb_outputs_check(const jb_invocation *invocation, jb_strings inputs, jb_err
     return true;
 }
 
-static bool write_format(jb_format format, const char *path, const jb_results *results,
-                         jb_error *error)
+static bool save(const jb_invocation *invocation, jb_format format, jb_render_fn *render,
+                 const void *subject, jb_error *error)
 {
     jb_output output;
-    if (!jb_output_open(&output, path, error))
+    if (!jb_output_open(&output, invocation->outputs[format], error))
         return false;
-    renderers[format](output.stream, results);
+    render(output.stream, format, subject, invocation->all);
     return jb_output_commit(&output, true, error);
+}
+
+bool jb_outputs_save(const jb_invocation *invocation, jb_render_fn *render, const void *subject,
+                     jb_error *error)
+{
+    bool ok = true;
+    jb_error later;
+    for (int format = 0; format < JB_FORMAT_COUNT; format++)
+        if (invocation->outputs[format])
+            ok &= save(invocation, (jb_format)format, render, subject, ok ? error : &later);
+    return ok;
+}
+
+bool jb_outputs_take_stdout(const jb_invocation *invocation)
+{
+    for (int format = 0; format < JB_FORMAT_COUNT; format++)
+        if (invocation->outputs[format] && is_stdout(invocation->outputs[format]))
+            return true;
+    return false;
+}
+
+static void render_results(FILE *stream, jb_format format, const void *results, bool all)
+{
+    if (format == JB_FORMAT_JSON)
+        jb_results_write(stream, results);
+    else
+        renderers[format](stream, results, all);
 }
 
 bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results, jb_error *error)
 {
-    bool ok = true, stdout_taken = false;
-    for (int format = 0; format < JB_FORMAT_COUNT; format++) {
-        const char *path = invocation->outputs[format];
-        jb_error later;
-        if (path)
-            ok &= write_format((jb_format)format, path, results, ok ? error : &later);
-        stdout_taken |= jb_string_equal(path, "-") || jb_string_equal(path, "/dev/stdout");
-    }
+    bool ok = jb_outputs_save(invocation, render_results, results, error);
     jb_warnings_print(results);
-    if (!stdout_taken && jb_string_equal(results->environment.command, "parity"))
+    if (jb_outputs_take_stdout(invocation))
+        return ok;
+    if (jb_string_equal(results->environment.command, "parity"))
         jb_parity_table_write(stdout, results, invocation->all);
-    else if (!stdout_taken)
+    else
         jb_table_write(stdout, results, invocation->all);
     return ok;
 }

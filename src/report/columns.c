@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "report/words.h"
+#include "results/parity.h"
 
 #define CELL(name) static jb_grid_cell name(jb_arena *arena, const jb_result *point)
 
@@ -38,13 +39,14 @@ FIGURE(gb_per_s, rates, jb_words_figure(arena, point->rates->gb_per_s))
 FIGURE(of_peak, rates, percent(arena, point->rates->percent_of_peak, 0))
 FIGURE(gflop_per_s, rates, jb_words_figure(arena, point->rates->gflop_per_s))
 FIGURE(items_per_s, rates, jb_words_prefixed(arena, point->rates->items_per_s))
+FIGURE(energy, energy, jb_words_energy(arena, point->energy->joules))
 FIGURE(registers, build, jb_words_count(arena, point->build->registers))
 FIGURE(shared, build, jb_words_count(arena, point->build->shared_bytes))
 FIGURE(stack, build, jb_words_count(arena, point->build->stack_bytes))
 FIGURE(code_bytes, build, jb_words_count(arena, point->build->code_bytes))
 FIGURE(code_hash, build, point->build->code_hash ? jb_string_printf(arena, "%.8s", point->build->code_hash) : NULL)
 FIGURE(occupancy, build, percent(arena, 100 * point->build->occupancy, 0))
-FIGURE(compile_time, build, point->build->cached ? "cached" : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
+FIGURE(compile_time, build, point->build->cached ? "cached" : isnan(point->build->compile_ms) ? NULL : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
 // clang-format on
 
 CELL(spills)
@@ -62,10 +64,22 @@ CELL(versus)
     if (!point->versus)
         return (jb_grid_cell){0};
     jb_verdict verdict = point->versus->verdict;
-    return (jb_grid_cell){jb_string_printf(arena, "%s %-6s",
-                                           jb_words_change(arena, point->versus->ratio),
-                                           jb_verdict_names[verdict]),
+    double ratio = point->versus->ratio;
+    bool has_direction = verdict == JB_VERDICT_FASTER || verdict == JB_VERDICT_SLOWER;
+    const char *amount = (has_direction ? jb_words_gap : jb_words_change)(arena, ratio);
+    return (jb_grid_cell){jb_string_printf(arena, "%s %-6s", amount, jb_verdict_names[verdict]),
                           tones[verdict]};
+}
+
+CELL(parity)
+{
+    const jb_parity_record *record = point->parity;
+    if (!record || !record->verdict)
+        return (jb_grid_cell){0};
+    return (jb_grid_cell){
+        record->code ? jb_string_printf(arena, "%s, %s code", record->verdict, record->code)
+                     : record->verdict,
+        jb_string_equal(record->verdict, "fail") ? JB_TONE_BAD : JB_TONE_PLAIN};
 }
 
 // Only what is out of the ordinary.
@@ -91,11 +105,12 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "id"}, PLAN, id},
     {{.title = "median"}, TIMES, median},
     {{.title = "spread", .expendable = 3}, TIMES, spread},
-    {{.title = "vs baseline"}, TIMES, versus},
+    {{.title = JB_VERSUS_TITLE}, TIMES, versus},
     {{.title = "GB/s", .expendable = 1}, TIMES, gb_per_s},
     {{.title = "peak", .expendable = 4}, TIMES, of_peak},
     {{.title = "GFLOP/s", .expendable = 2}, TIMES, gflop_per_s},
     {{.title = "items/s", .expendable = 2}, TIMES, items_per_s},
+    {{.title = "energy"}, TIMES, energy},
     {{.title = "regs", .expendable = 5}, BUILDS | TIMES, registers},
     {{.title = "shared", .expendable = 6}, BUILDS, shared},
     {{.title = "stack", .expendable = 9}, BUILDS, stack},
@@ -104,7 +119,8 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "code", .expendable = 8}, BUILDS, code_bytes},
     {{.title = "hash", .expendable = 10}, BUILDS, code_hash},
     {{.title = "compile", .expendable = 11}, BUILDS, compile_time},
-    {{.title = "status"}, BUILDS | TIMES, remark},
+    {{.title = "parity", .left = true}, BUILDS | TIMES, parity},
+    {{.title = "status", .left = true}, BUILDS | TIMES, remark},
     {{0}, 0, NULL},
 };
 

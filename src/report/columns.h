@@ -4,6 +4,8 @@
 #include "report/grid.h"
 #include "results/groups.h"
 
+#define JB_VERSUS_TITLE "vs baseline"
+
 // What a table is of, which follows from how far its points got.
 typedef enum jb_table_kind {
     JB_TABLE_PLAN = 1,

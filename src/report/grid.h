@@ -27,11 +27,23 @@ jb_terminal jb_terminal_for(FILE *stream);
 // Wraps at spaces and keeps the text's own line breaks. Every line starts with `indent` spaces.
 void jb_terminal_paragraph(const jb_terminal *terminal, jb_tone tone, int indent, const char *text);
 
+// A sentence or a few, for any renderer.
+typedef struct jb_paragraph {
+    const char *text;
+    jb_tone tone;
+} jb_paragraph;
+
+typedef JB_LIST(jb_paragraph) jb_paragraphs;
+
+// Passes over NULL.
+void jb_paragraphs_add(jb_arena *arena, jb_paragraphs *paragraphs, jb_tone tone, const char *text);
+void jb_terminal_paragraphs(const jb_terminal *terminal, jb_paragraphs paragraphs);
+
 typedef struct jb_grid_column {
     const char *title;
-    bool left;      // aligned as text, not as numbers
-    int expendable; // the highest goes first when the table is too wide; 0 never does
-    int width;      // the grid's own
+    bool left;             // aligned as text, not as numbers
+    int expendable;        // the highest goes first when the table is too wide; 0 never does
+    int width, cell_width; // the grid's own
 } jb_grid_column;
 
 typedef struct jb_grid_cell {
@@ -51,6 +63,9 @@ typedef struct jb_grid {
 jb_grid_cell *jb_grid_add_row(jb_grid *grid);
 void jb_grid_add_gap(jb_grid *grid);
 
-// Leaves out columns whose cells are all empty. To fit, it narrows the gaps, drops expendable
-// columns, and at last cuts the widest.
+// Whether any row has text in that column. Tables leave out the others.
+bool jb_grid_column_is_used(const jb_grid *grid, size_t column);
+
+// To fit, it narrows the gaps, wraps long titles and names, and drops expendable columns. A figure
+// is never cut or wrapped.
 void jb_grid_print(jb_grid *grid, const jb_terminal *terminal);

@@ -1,9 +1,22 @@
 sources += files(
   'columns.c',
+  'compare/changes.c',
+  'compare/render.c',
+  'csv.c',
   'grid.c',
+  'header.c',
+  'identical.c',
+  'junit.c',
+  'markdown.c',
+  'messages.c',
+  'plain.c',
   'progress.c',
+  'section.c',
+  't4.c',
   'table.c',
+  'verdict.c',
   'words.c',
+  'xml.c',
 )
 
 subdir('parity')

@@ -1,26 +1,34 @@
-// Figures and verdicts as people read them, for every renderer. Results belong to the arena given.
+// Figures and facts as people read them, for every renderer. Results belong to the arena given.
 #pragma once
 
 #include "results/groups.h"
 
 // Each gives "" for NaN or a negative count.
-const char *jb_words_figure(jb_arena *arena, double value); // three or four digits, no exponent
+const char *jb_words_figure(jb_arena *arena, double value);      // three to five digits
 const char *jb_words_time(jb_arena *arena, double microseconds); // "3.58 us", "1.204 ms"
 const char *jb_words_prefixed(jb_arena *arena, double value);    // "12.4G"
+const char *jb_words_energy(jb_arena *arena, double joules);     // "3.20 mJ"
 const char *jb_words_count(jb_arena *arena, int64_t count);
 
-// A ratio as a change: "+0.47%", "-12%", or "3.1x" from twice on.
+// "1 point", "2 points".
+const char *jb_words_plural(jb_arena *arena, size_t count, const char *noun);
+
+// A ratio as a change: "+0.47%", "-12.0%", or "3.10x" from twice on.
 const char *jb_words_change(jb_arena *arena, double ratio);
 
-// Which point wins the problem, by how much, and what ties with it. NULL if there was no contest.
-const char *jb_words_verdict(jb_arena *arena, const jb_spec_group *spec,
-                             const jb_problem_group *problem);
+// How far a ratio is from 1, to go before "faster" or "slower": "0.47%", or "2.31x". A large gap
+// is a factor, since "50% faster" can be read in two ways.
+const char *jb_words_gap(jb_arena *arena, double ratio);
+bool jb_words_is_factor(double ratio);
 
-// Sentences on points that have the same machine code and launch, each said once for the spec.
-jb_strings jb_words_identical(jb_arena *arena, const jb_groups *groups, const jb_spec_group *spec);
+// "a, b and 3 more". There must be a name.
+const char *jb_words_list(jb_arena *arena, jb_strings names);
 
-// What the spec's outputs were compared with; NULL if none ran.
-const char *jb_words_verification(jb_arena *arena, const jb_spec_group *spec);
-
-// "213 ok, 2 skipped".
+// "213 ok (verified against the reference), 2 skipped".
 const char *jb_words_statuses(jb_arena *arena, jb_result_list points);
+
+// The axes that all of the spec's points share: "n=1024 arch=sm_90". NULL if there are none.
+const char *jb_words_constants(jb_arena *arena, const jb_spec_group *spec);
+
+// The GPU, driver, compilers and timer in a line; NULL if none is known.
+const char *jb_words_environment(jb_arena *arena, const jb_environment_record *environment);

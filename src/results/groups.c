@@ -15,6 +15,12 @@ jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis)
     return word ? jb_value_word(word) : (jb_value){0};
 }
 
+bool jb_axis_is_default(const jb_axis_column *axis, jb_value value)
+{
+    return (axis->kind == JB_COLUMN_VARIANT || axis->kind == JB_COLUMN_FLAG_SET) &&
+           jb_value_equal(value, jb_value_word("default"));
+}
+
 static void add_axis(jb_arena *arena, jb_spec_group *spec, jb_column_kind kind, const char *name)
 {
     JB_EACH (axis, spec->axes)
@@ -59,7 +65,7 @@ static int by_rank(const void *a, const void *b)
 
 static void rank(jb_problem_group *problem)
 {
-    enum { LEADER, TIED, TIMED, UNTIMED };
+    enum { LEADER, TIED, TIMED, YARDSTICK, UNTIMED };
     jb_arena scratch = {0};
     size_t count = problem->points.count;
     ranked *all = JB_NEW_ARRAY(&scratch, ranked, count);
@@ -67,11 +73,13 @@ static void rank(jb_problem_group *problem)
         jb_result *point = problem->points.items[i];
         double cost = jb_result_cost(point);
         all[i] = (ranked){point,
-                          isnan(cost)      ? UNTIMED
-                          : !point->best   ? TIMED
-                          : point->contest ? LEADER
-                                           : TIED,
+                          isnan(cost)        ? UNTIMED
+                          : point->yardstick ? YARDSTICK
+                          : !point->best     ? TIMED
+                          : point->contest   ? LEADER
+                                             : TIED,
                           cost, i};
+        problem->rivals += all[i].tier <= TIMED;
     }
     qsort(all, count, sizeof *all, by_rank);
     for (size_t i = 0; i < count; i++)
@@ -141,18 +149,22 @@ const jb_result *jb_groups_find(const jb_groups *groups, const char *id)
     return jb_map_get(&groups->by_id, jb_hash_of_string(id));
 }
 
+static void add_label(jb_text *text, const jb_axis_column *axis, jb_value value)
+{
+    if (value.kind == JB_VALUE_NONE)
+        return;
+    jb_text_separate(text, " ");
+    if (axis->kind == JB_COLUMN_SIZE || axis->kind == JB_COLUMN_PARAM)
+        jb_text_printf(text, "%s=", axis->name);
+    jb_text_add(text, jb_value_label(text->arena, value));
+}
+
 static void add_labels(jb_text *text, const jb_spec_group *spec, const jb_result *result,
                        bool sizes)
 {
-    JB_EACH (axis, spec->axes) {
-        jb_value value = jb_result_axis(result, axis);
-        if (!axis->varies || value.kind == JB_VALUE_NONE || (axis->kind == JB_COLUMN_SIZE) != sizes)
-            continue;
-        jb_text_separate(text, " ");
-        if (axis->kind == JB_COLUMN_SIZE || axis->kind == JB_COLUMN_PARAM)
-            jb_text_printf(text, "%s=", axis->name);
-        jb_text_add(text, jb_value_label(text->arena, value));
-    }
+    JB_EACH (axis, spec->axes)
+        if (axis->varies && (axis->kind == JB_COLUMN_SIZE) == sizes)
+            add_label(text, axis, jb_result_axis(result, axis));
 }
 
 const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb_result *result,
@@ -172,4 +184,16 @@ const char *jb_problem_label(jb_arena *arena, const jb_spec_group *spec,
     jb_text text = {.arena = arena};
     add_labels(&text, spec, problem->points.items[0], true);
     return jb_text_string(&text);
+}
+
+const char *jb_result_full_label(jb_arena *arena, const jb_spec_group *spec,
+                                 const jb_result *result)
+{
+    jb_text text = {.arena = arena};
+    JB_EACH (axis, spec->axes) {
+        jb_value value = jb_result_axis(result, axis);
+        if (axis->kind != JB_COLUMN_ARCH && !jb_axis_is_default(axis, value))
+            add_label(&text, axis, value);
+    }
+    return text.data ? text.data : spec->name;
 }

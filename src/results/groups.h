@@ -22,7 +22,9 @@ typedef struct jb_axis_column {
 
 typedef struct jb_problem_group {
     jb_settings sizes;
-    jb_result_list points;   // the leader, then by cost; then those without a time, as planned
+    // The leader, its ties and the rest by cost; yardsticks; those without a time, as planned.
+    jb_result_list points;
+    size_t rivals;           // how many have a time and are no yardstick
     const jb_result *leader; // NULL if none is marked best
 } jb_problem_group;
 
@@ -46,6 +48,9 @@ const jb_result *jb_groups_find(const jb_groups *groups, const char *id);
 // JB_VALUE_NONE where the point lacks that axis.
 jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis);
 
+// Whether it is the variant or flag set of a spec that names none.
+bool jb_axis_is_default(const jb_axis_column *axis, jb_value value);
+
 // Names a point by the axes that vary: "tiled BM=64 fast". `with_sizes` adds the problem's.
 const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb_result *result,
                             bool with_sizes);
@@ -53,3 +58,7 @@ const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb
 // "n=1Mi", or "" if no size varies.
 const char *jb_problem_label(jb_arena *arena, const jb_spec_group *spec,
                              const jb_problem_group *problem);
+
+// By every axis but the arch, so that it does not depend on which other points were run.
+const char *jb_result_full_label(jb_arena *arena, const jb_spec_group *spec,
+                                 const jb_result *result);

@@ -1,0 +1,197 @@
+#include "report/junit.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/formats.h"
+#include "report/section.h"
+#include "report/verdict.h"
+#include "report/words.h"
+#include "report/xml.h"
+#include "results/parity.h"
+
+static void print_attribute(FILE *stream, const char *name, const char *value)
+{
+    fprintf(stream, " %s=\"", name);
+    jb_xml_print(stream, value);
+    fputc('"', stream);
+}
+
+static void print_output(FILE *stream, const char *output)
+{
+    if (!output)
+        return;
+    fputs("<system-out>", stream);
+    jb_xml_print(stream, output);
+    fputs("</system-out>", stream);
+}
+
+static void print_case(FILE *stream, const char *suite, const jb_test_case *test)
+{
+    fputs("    <testcase", stream);
+    print_attribute(stream, "classname", suite);
+    print_attribute(stream, "name", test->name);
+    fprintf(stream, " time=\"%.9f\">", isfinite(test->seconds) ? test->seconds : 0);
+    if (test->outcome != JB_CASE_PASSED) {
+        jb_arena scratch = {0};
+        const char *message = test->message ? test->message : test->type;
+        bool failed = test->outcome == JB_CASE_FAILED;
+        fputs(failed ? "<failure" : "<skipped", stream);
+        if (failed)
+            print_attribute(stream, "type", test->type);
+        print_attribute(stream, "message",
+                        jb_string_slice(&scratch, message, strcspn(message, "\n")));
+        fputc('>', stream);
+        jb_xml_print(stream, message);
+        fputs(failed ? "</failure>" : "</skipped>", stream);
+        jb_arena_free(&scratch);
+    }
+    print_output(stream, test->output);
+    fputs("</testcase>\n", stream);
+}
+
+static void print_counts(FILE *stream, const jb_test_suite *suites, size_t count)
+{
+    size_t tests = 0, outcomes[3] = {0};
+    for (size_t i = 0; i < count; i++) {
+        tests += suites[i].cases.count;
+        JB_EACH (test, suites[i].cases)
+            outcomes[test->outcome]++;
+    }
+    fprintf(stream, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", tests,
+            outcomes[JB_CASE_FAILED], outcomes[JB_CASE_SKIPPED]);
+}
+
+void jb_junit_print(FILE *stream, jb_test_suites suites)
+{
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"jitbench\"", stream);
+    print_counts(stream, suites.items, suites.count);
+    JB_EACH (suite, suites) {
+        fputs("  <testsuite", stream);
+        print_attribute(stream, "name", suite->name);
+        print_counts(stream, suite, 1);
+        fputs("    <properties>", stream);
+        JB_EACH (property, suite->properties) {
+            if (!property->value.word)
+                continue;
+            fputs("<property", stream);
+            print_attribute(stream, "name", property->name);
+            print_attribute(stream, "value", property->value.word);
+            fputs("/>", stream);
+        }
+        fputs("</properties>\n", stream);
+        JB_EACH (test, suite->cases)
+            print_case(stream, suite->name, test);
+        print_output(stream, suite->output);
+        fputs("  </testsuite>\n", stream);
+    }
+    fputs("</testsuites>\n", stream);
+}
+
+jb_test_case jb_test_case_of(jb_arena *arena, const jb_spec_group *spec, const jb_result *point)
+{
+    return (jb_test_case){
+        .name =
+            jb_string_printf(arena, "%s [%s]", jb_result_full_label(arena, spec, point), point->id),
+        .seconds = point->time_us ? point->time_us->median / 1e6 : 0};
+}
+
+static void add_line(jb_text *text, const char *line)
+{
+    if (line)
+        jb_text_printf(text, "%s\n", line);
+}
+
+static const char *describe_point(jb_arena *arena, const jb_result *point)
+{
+    jb_text text = {.arena = arena};
+    for (const jb_point_column *column = jb_point_columns; column->cell; column++) {
+        const char *cell = column->kinds & JB_TABLE_TIMES ? column->cell(arena, point).text : NULL;
+        if (cell && *cell)
+            jb_text_printf(&text, "%s: %s\n", column->grid.title, jb_string_trim(arena, cell));
+    }
+    add_line(&text, point->best ? "best: yes" : NULL);
+    add_line(&text, jb_verdict_of_parity(arena, point));
+    JB_EACH (warning, point->warnings)
+        jb_text_printf(&text, "warning: %s\n", *warning);
+    return text.data;
+}
+
+static jb_test_case make_case(jb_arena *arena, const jb_results *results, const jb_spec_group *spec,
+                              const jb_result *point)
+{
+    jb_test_case test = jb_test_case_of(arena, spec, point);
+    test.type = jb_status_names[point->status];
+    test.message = point->message;
+    test.output = describe_point(arena, point);
+    const char *parity = point->parity ? point->parity->verdict : NULL;
+    if (jb_status_is_finding(point->status)) {
+        test.outcome = JB_CASE_FAILED;
+    } else if (parity && strcmp(parity, "pass") != 0) {
+        test.outcome = strcmp(parity, "fail") == 0 ? JB_CASE_FAILED : JB_CASE_SKIPPED;
+        test.type = "parity";
+        test.message = jb_verdict_of_parity(arena, point);
+    } else if (point->status == JB_STATUS_SKIPPED) {
+        test.outcome = JB_CASE_SKIPPED;
+    } else if (!results->complete && !parity && point->status < JB_STATUS_OK &&
+               (point->status == JB_STATUS_PLANNED ||
+                !jb_string_equal(results->environment.command, "compile"))) {
+        test.outcome = JB_CASE_SKIPPED;
+        test.message = "not finished";
+    }
+    return test;
+}
+
+static jb_test_suite make_suite(jb_arena *arena, const jb_results *results,
+                                const jb_spec_group *spec)
+{
+    const jb_environment_record *environment = &results->environment;
+    const char *const properties[][2] = {
+        {"command", environment->command}, {"gpu", environment->gpu},
+        {"driver", environment->driver},   {"nvrtc", environment->nvrtc},
+        {"nvcc", environment->nvcc},       {"timer", environment->timer}};
+    jb_test_suite suite = {.name = spec->name};
+    for (size_t i = 0; i < JB_COUNT(properties); i++)
+        JB_PUSH(arena, suite.properties,
+                (jb_setting){properties[i][0], jb_value_word(properties[i][1])});
+    JB_EACH (point, spec->points)
+        JB_PUSH(arena, suite.cases, make_case(arena, results, spec, *point));
+    jb_text output = {.arena = arena};
+    JB_EACH (problem, spec->problems)
+        add_line(&output, jb_verdict_of_problem(arena, spec, problem));
+    JB_EACH (note, results->notes)
+        add_line(&output, *note);
+    JB_EACH (warning, results->warnings)
+        jb_text_printf(&output, "warning: %s\n", *warning);
+    suite.output = output.data;
+    return suite;
+}
+
+// What fails the command without failing any point must fail here too.
+static const char *find_general_failure(const jb_results *results)
+{
+    if (!results->complete)
+        return "the run is incomplete";
+    JB_EACH (point, results->points)
+        if ((*point)->status != JB_STATUS_SKIPPED)
+            return NULL;
+    return results->points.count ? "every point was skipped" : NULL;
+}
+
+void jb_junit_write(FILE *stream, const jb_results *results, bool all)
+{
+    (void)all;
+    jb_arena arena = {0};
+    jb_groups groups = jb_results_group(&arena, results);
+    jb_test_suites suites = {0};
+    JB_EACH (spec, groups.specs)
+        JB_PUSH(&arena, suites, make_suite(&arena, results, spec));
+    const char *failure = find_general_failure(results);
+    if (failure) {
+        JB_PUSH(&arena, suites, (jb_test_suite){.name = "jitbench"});
+        JB_PUSH(&arena, JB_LAST(suites)->cases,
+                (jb_test_case){"the run as a whole", JB_CASE_FAILED, "run", failure});
+    }
+    jb_junit_print(stream, suites);
+    jb_arena_free(&arena);
+}

@@ -1,0 +1,246 @@
+#include "report/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/words.h"
+#include "results/parity.h"
+
+// A verdict under construction.
+typedef struct speech {
+    jb_text text;
+    const jb_spec_group *spec;
+    const jb_problem_group *problem;
+} speech;
+
+static const char *name(const speech *out, const jb_result *point)
+{
+    return jb_result_label(out->text.arena, out->spec, point, false);
+}
+
+static const char *signed_interval(jb_arena *arena, double low, double high)
+{
+    if (!(low > 0) || !isfinite(high))
+        return "too few samples for an interval";
+    return jb_string_printf(arena, "99%% interval %s to %s", jb_words_change(arena, low),
+                            jb_words_change(arena, high));
+}
+
+// In the terms that describe_gap uses for the ratio itself.
+static const char *describe_interval(jb_arena *arena, double ratio, double low, double high)
+{
+    if (!(low > 0 && isfinite(high) && (low > 1 || high < 1)))
+        return signed_interval(arena, low, high);
+    double near = ratio < 1 ? high : low, far = ratio < 1 ? low : high;
+    if (!jb_words_is_factor(ratio))
+        return jb_string_printf(arena, "99%% interval %.2f%% to %.2f%%", 100 * fabs(near - 1),
+                                100 * fabs(far - 1));
+    int decimals = ratio > 0.5 && ratio < 2 ? 3 : 2;
+    return jb_string_printf(arena, "99%% interval %.*fx to %.*fx", decimals, fmax(near, 1 / near),
+                            decimals, fmax(far, 1 / far));
+}
+
+static const char *interval_of(jb_arena *arena, const jb_versus_record *versus)
+{
+    return describe_interval(arena, versus->ratio, versus->low, versus->high);
+}
+
+// "is 3.0% slower", "is 5.00x faster per byte".
+static const char *describe_gap(jb_arena *arena, const jb_result *point, double ratio)
+{
+    const char *unit = jb_string_equal(point->rank, "bytes")   ? " per byte"
+                       : jb_string_equal(point->rank, "flops") ? " per flop"
+                       : jb_string_equal(point->rank, "items") ? " per item"
+                                                               : "";
+    return jb_string_printf(arena, "is %s %s%s", jb_words_gap(arena, ratio),
+                            ratio < 1 ? "faster" : "slower", unit);
+}
+
+static const char *describe_cost(jb_arena *arena, const jb_result *point)
+{
+    const jb_rates_record *rates = point->rates;
+    if (rates && jb_string_equal(point->rank, "bytes"))
+        return jb_string_printf(arena, "%s GB/s", jb_words_figure(arena, rates->gb_per_s));
+    if (rates && jb_string_equal(point->rank, "flops"))
+        return jb_string_printf(arena, "%s GFLOP/s", jb_words_figure(arena, rates->gflop_per_s));
+    if (rates && jb_string_equal(point->rank, "items"))
+        return jb_string_printf(arena, "%s items/s", jb_words_prefixed(arena, rates->items_per_s));
+    return jb_words_time(arena, point->time_us->median);
+}
+
+// The other points marked best: those found the same as the leader, or else the rest.
+static jb_strings list_ties(const speech *out, bool same)
+{
+    jb_strings names = {0};
+    JB_EACH (each, out->problem->points) {
+        const jb_versus_record *versus = (*each)->versus_leader;
+        if ((*each)->best && *each != out->problem->leader &&
+            (versus && versus->verdict == JB_VERDICT_SAME) == same)
+            JB_PUSH(out->text.arena, names, name(out, *each));
+    }
+    return names;
+}
+
+static void add_ties(speech *out)
+{
+    jb_arena *arena = out->text.arena;
+    jb_strings same = list_ties(out, true), unclear = list_ties(out, false);
+    double margin = jb_value_to_real(jb_settings_get(out->problem->leader->measure, "margin"));
+    if (same.count > 0)
+        jb_text_printf(&out->text, " It ties with %s, within the %smargin.",
+                       jb_words_list(arena, same),
+                       isnan(margin) ? "" : jb_string_printf(arena, "%g%% ", 100 * margin));
+    if (unclear.count > 0)
+        jb_text_printf(&out->text, " It could not be told apart from %s.",
+                       jb_words_list(arena, unclear));
+}
+
+// The nearest point that is not tied.
+static const jb_result *find_next(const jb_problem_group *problem)
+{
+    for (size_t i = 1; i < problem->rivals; i++)
+        if (!problem->points.items[i]->best)
+            return problem->points.items[i];
+    return NULL;
+}
+
+// Only a point that was measured against the leader gets a ratio.
+static const char *describe_next(jb_arena *arena, const jb_result *next, const jb_result *leader)
+{
+    const jb_versus_record *versus = next->versus_leader;
+    if (!versus || !(versus->ratio > 0) || strcmp(versus->baseline, leader->id) != 0)
+        return jb_string_printf(arena, "runs at %s", describe_cost(arena, next));
+    return jb_string_printf(arena, "%s (%s)", describe_gap(arena, next, versus->ratio),
+                            interval_of(arena, versus));
+}
+
+static const jb_result *find_baseline(const jb_problem_group *problem)
+{
+    const jb_versus_record *versus = problem->leader->versus;
+    JB_EACH (each, problem->points)
+        if (versus && isfinite(versus->ratio) && strcmp((*each)->id, versus->baseline) == 0)
+            return *each;
+    return NULL;
+}
+
+static void add_baseline(speech *out, const jb_result *baseline)
+{
+    jb_arena *arena = out->text.arena;
+    const jb_result *leader = out->problem->leader;
+    const jb_versus_record *versus = leader->versus;
+    if (versus->verdict == JB_VERDICT_FASTER || versus->verdict == JB_VERDICT_SLOWER)
+        jb_text_printf(&out->text, " It %s than the baseline, %s (%s).",
+                       describe_gap(arena, leader, versus->ratio), name(out, baseline),
+                       interval_of(arena, versus));
+    else
+        jb_text_printf(&out->text, " It is %s the baseline, %s (%s).",
+                       versus->verdict == JB_VERDICT_SAME ? "the same as"
+                                                          : "not clearly different from",
+                       name(out, baseline), signed_interval(arena, versus->low, versus->high));
+}
+
+// In bytes a second where both have that, since a yardstick may move another amount.
+static double share_of_yardstick(const jb_result *leader, const jb_result *yardstick)
+{
+    double share = leader->rates && yardstick->rates
+                       ? leader->rates->gb_per_s / yardstick->rates->gb_per_s
+                       : NAN;
+    return isnan(share) ? jb_result_cost(yardstick) / jb_result_cost(leader) : share;
+}
+
+static void add_extras(speech *out)
+{
+    const jb_problem_group *problem = out->problem;
+    const jb_result *leader = problem->leader;
+    const jb_result *yardstick =
+        problem->rivals < problem->points.count ? problem->points.items[problem->rivals] : NULL;
+    if (yardstick && isfinite(jb_result_cost(yardstick)) &&
+        isfinite(share_of_yardstick(leader, yardstick)))
+        jb_text_printf(&out->text, " It reaches %.1f%% of the speed of the yardstick, %s.",
+                       100 * share_of_yardstick(leader, yardstick), name(out, yardstick));
+    if (leader->energy && isfinite(leader->energy->joules) && isfinite(leader->energy->watts))
+        jb_text_printf(
+            &out->text, " Run back to back, it takes %s an execution, with the card at %.0f W.",
+            jb_words_energy(out->text.arena, leader->energy->joules), leader->energy->watts);
+}
+
+static bool open_speech(speech *out)
+{
+    jb_arena *arena = out->text.arena;
+    const jb_problem_group *problem = out->problem;
+    if (!problem->leader || problem->points.count < 2 ||
+        isnan(jb_result_cost(problem->points.items[1])))
+        return false;
+    const char *sizes = jb_problem_label(arena, out->spec, problem);
+    jb_text_printf(&out->text, "%s%s%s %s at %s", sizes, *sizes ? ": " : "",
+                   name(out, problem->leader),
+                   problem->rivals < 2              ? "runs"
+                   : problem->leader->unraced       ? "leads, unraced,"
+                   : problem->points.items[1]->best ? "leads"
+                                                    : "wins",
+                   describe_cost(arena, problem->leader));
+    return true;
+}
+
+const char *jb_verdict_of_problem(jb_arena *arena, const jb_spec_group *spec,
+                                  const jb_problem_group *problem)
+{
+    speech out = {{.arena = arena}, spec, problem};
+    if (!open_speech(&out))
+        return NULL;
+    jb_text_add(&out.text, ".");
+    add_ties(&out);
+    const jb_result *next = find_next(problem), *baseline = find_baseline(problem);
+    if (baseline && !baseline->best)
+        add_baseline(&out, baseline);
+    if (next && next != baseline)
+        jb_text_printf(&out.text, " The next, %s, %s.", name(&out, next),
+                       describe_next(arena, next, problem->leader));
+    add_extras(&out);
+    return out.text.data;
+}
+
+const char *jb_verdict_in_brief(jb_arena *arena, const jb_spec_group *spec,
+                                const jb_problem_group *problem)
+{
+    speech out = {{.arena = arena}, spec, problem};
+    if (!open_speech(&out))
+        return NULL;
+    jb_strings same = list_ties(&out, true), unclear = list_ties(&out, false);
+    const jb_result *next = find_next(problem);
+    if (same.count > 0)
+        jb_text_printf(&out.text, "; tied with %s", jb_words_list(arena, same));
+    if (unclear.count > 0)
+        jb_text_printf(&out.text, "; not told apart from %s", jb_words_list(arena, unclear));
+    if (next && same.count + unclear.count == 0)
+        jb_text_printf(&out.text, "; %s %s", name(&out, next),
+                       describe_next(arena, next, problem->leader));
+    jb_text_add(&out.text, ".");
+    if (problem->rivals < 2)
+        add_extras(&out);
+    return out.text.data;
+}
+
+const char *jb_verdict_of_parity(jb_arena *arena, const jb_result *point)
+{
+    const jb_parity_record *parity = point->parity;
+    if (!parity || !parity->verdict)
+        return NULL;
+    jb_text text = {.arena = arena};
+    jb_text_printf(&text, "Parity%s%s: %s.", parity->against ? " against " : "",
+                   parity->against ? parity->against : "", parity->verdict);
+    if (parity->code)
+        jb_text_printf(&text, " The code is %s.", parity->code);
+    if (parity->cause)
+        jb_text_printf(&text, " Cause: %s%s", parity->cause,
+                       jb_string_ends(parity->cause, ".") ? "" : ".");
+    if (parity->outputs)
+        jb_text_printf(&text, " The outputs are %s.",
+                       jb_string_equal(parity->outputs, "within_tolerance") ? "within tolerance"
+                                                                            : parity->outputs);
+    if (parity->ratio > 0)
+        jb_text_printf(&text, " NVRTC's time is %s against nvcc's (%s).",
+                       jb_words_change(arena, parity->ratio),
+                       signed_interval(arena, parity->low, parity->high));
+    return text.data;
+}
