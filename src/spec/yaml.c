@@ -23,7 +23,7 @@ typedef struct loader {
     const jb_document *document;
     const char *cursor; // the start of line `cursor_line`
     int cursor_line;
-const jb_node *open_bracket; // the innermost { } or [ ]
+    const jb_node *open_bracket; // the innermost { } or [ ]
     yaml_parser_t parser;
     jb_map anchors;
     size_t nodes, bytes;
@@ -115,8 +115,8 @@ static bool refuse_syntax(loader *in)
          !strpbrk(line_at(in, (int)parser->problem_mark.line + 1), "[?"));
     jb_place place = place_of(in, unclosed ? parser->context_mark : parser->problem_mark);
     if (!*find_line(in, place.line) || in->cursor_line < place.line)
- place = in->open_bracket ? in->open_bracket->place : place;
-const char *line = line_at(in, place.line);
+        place = in->open_bracket ? in->open_bracket->place : place;
+    const char *line = line_at(in, place.line);
 
     size_t offset;
     const jb_lookalike *lookalike = jb_lookalike_find(line, strlen(line), &offset);
@@ -356,9 +356,9 @@ static bool build_collection(loader *in, const yaml_event_t *event, position at,
     at.in_flow = is_list ? event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
                          : event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
     const jb_node *outer = in->open_bracket;
-in->open_bracket = at.in_flow ? node : NULL;
-bool ok = is_list ? build_list(in, node, at, tree) : build_map(in, node, at, tree);
-in->open_bracket = outer;
+    in->open_bracket = at.in_flow ? node : NULL;
+    bool ok = is_list ? build_list(in, node, at, tree) : build_map(in, node, at, tree);
+    in->open_bracket = outer;
     tree->nodes = in->nodes - nodes_before;
     tree->bytes = in->bytes - bytes_before;
     return ok;
