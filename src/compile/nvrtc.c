@@ -12,9 +12,10 @@
 #define NVRTC_FUNCTIONS(X)                                                                         \
     X(Version)                                                                                     \
     X(GetErrorString)                                                                              \
-    X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram) X(DestroyProgram)                \
-        X(AddNameExpression) X(CompileProgram) X(GetLoweredName) X(GetProgramLogSize)              \
-            X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize) X(GetCUBIN)
+    X(GetNumSupportedArchs)                                                                        \
+    X(GetSupportedArchs) X(CreateProgram) X(DestroyProgram) X(AddNameExpression) X(CompileProgram) \
+        X(GetLoweredName) X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX)            \
+            X(GetCUBINSize) X(GetCUBIN)
 
 static struct nvrtc_table {
 #define DECLARE(name) __typeof__(nvrtc##name) *(name);
@@ -136,6 +137,16 @@ static bool collect(jb_arena *arena, nvrtcProgram program, const jb_request *req
            jb_binary_inspect(arena, binary, request->arch.ptx, error);
 }
 
+// A NUL parts ptxas's remarks from its errors.
+static const char *join_log(jb_arena *arena, jb_bytes log)
+{
+    jb_text whole = {.arena = arena};
+    const char *parts = log.data;
+    for (size_t at = 0; at < log.size; at += strlen(parts + at) + 1)
+        jb_text_add(&whole, parts + at);
+    return jb_string_printable(arena, jb_text_string(&whole));
+}
+
 static bool run(jb_arena *arena, nvrtcProgram program, const jb_request *request,
                 const jb_unit *unit, jb_binary *binary, jb_error *error)
 {
@@ -152,7 +163,7 @@ static bool run(jb_arena *arena, nvrtcProgram program, const jb_request *request
     jb_bytes log;
     if (!fetch(arena, program, nvrtc.GetProgramLogSize, nvrtc.GetProgramLog, &log, error))
         return false;
-    binary->log = jb_string_printable(arena, log.data);
+    binary->log = join_log(arena, log);
     if (result == NVRTC_SUCCESS)
         return collect(arena, program, request, unit, binary, error);
     if (!*binary->log)
