@@ -106,8 +106,8 @@ static jb_hash hash_source(const jb_request *request)
     return jb_request_identity(&placeless);
 }
 
-static void ask_for_dumps(const jb_sweep *sweep, const jb_point *point, const jb_work *work,
-                          jb_arena *arena, jb_gpu_job *job)
+static bool ask_for_dumps(const jb_sweep *sweep, const jb_point *point, const jb_work *work,
+                          jb_arena *arena, jb_gpu_job *job, jb_error *error)
 {
     jb_gpu_buffer *buffer = job->buffers.items;
     JB_EACH (arg, work->args) {
@@ -118,6 +118,8 @@ static void ask_for_dumps(const jb_sweep *sweep, const jb_point *point, const jb
             buffer->dump_path =
                 jb_string_printf(arena, "%s/%s%s%s.npy", sweep->options->dump,
                                  alone ? "" : point->id, alone ? "" : "-", buffer->name);
+            if (!jb_sweep_spare_inputs(sweep, buffer->dump_path, error))
+                return false;
             jb_type type = arg->type.scalar || !buffer->scalar
                                ? arg->type
                                : (jb_type){NULL, buffer->scalar,
@@ -129,6 +131,7 @@ static void ask_for_dumps(const jb_sweep *sweep, const jb_point *point, const jb
         }
         buffer++;
     }
+    return true;
 }
 
 static bool bind_point(jb_sweep *sweep, jb_task *task, const jb_point *point, jb_arena *scratch,
@@ -153,9 +156,8 @@ static bool bind_point(jb_sweep *sweep, jb_task *task, const jb_point *point, jb
                             .message = jb_string_printf(
                                 job_arena, "code for %s cannot run on this GPU, which is sm_%d",
                                 work.request.arch.name, capability)};
-    if (bound->job && sweep->options->dump)
-        ask_for_dumps(sweep, point, &work, job_arena, bound->job);
-    return true;
+    return !bound->job || !sweep->options->dump ||
+           ask_for_dumps(sweep, point, &work, job_arena, bound->job, error);
 }
 
 bool jb_task_prepare(jb_sweep *sweep, jb_task *task, size_t index, jb_arena *job_arena,

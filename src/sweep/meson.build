@@ -6,6 +6,7 @@ sources += files(
   'encode.c',
   'explore.c',
   'generator.c',
+  'inputs.c',
   'problem.c',
   'record.c',
   'resume.c',

@@ -328,15 +328,6 @@ bool jb_sweep_open(jb_sweep *sweep, jb_gpu_need need, jb_error *error)
            plan_for_device(sweep, specs, need, error) && list_results(sweep, error);
 }
 
-jb_strings jb_sweep_inputs(jb_sweep *sweep)
-{
-    jb_strings paths = {0};
-    JB_EACH (plan, sweep->plans)
-        JB_EACH (path, (*plan)->inputs.paths)
-            JB_PUSH(&sweep->arena, paths, *path);
-    return paths;
-}
-
 void jb_sweep_warn(jb_sweep *sweep, const char *warning)
 {
     jb_mutex_lock(&sweep->lock);

@@ -65,6 +65,7 @@ typedef struct jb_sweep {
     JB_LIST(jb_plan *) plans;
     JB_LIST(jb_task) tasks;
     JB_LIST(struct jb_exploration *) explorations;
+    jb_strings inputs; // once jb_sweep_inputs has listed them
     jb_pool *pool;
     jb_build *support;
     jb_progress *progress;
@@ -82,8 +83,11 @@ typedef struct jb_sweep {
 // Loads the specs, asks the GPU as far as `need` says, and plans: every result is then `planned`.
 bool jb_sweep_open(jb_sweep *sweep, jb_gpu_need need, jb_error *error);
 
-// Every file that the specs name, the specs included.
+// The specs, every file that they name, and the user's headers. Call it before any work.
 jb_strings jb_sweep_inputs(jb_sweep *sweep);
+
+// Refuses a file in an output folder that is one of those.
+bool jb_sweep_spare_inputs(const jb_sweep *sweep, const char *output, jb_error *error);
 
 // Starts the pool on every build.
 bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error);
