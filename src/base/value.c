@@ -75,13 +75,26 @@ static void print_shortest(jb_text *text, double real)
     jb_text_add(text, digits);
 }
 
+// printf would take a sixth of a large `check`'s time.
+static void print_integer(jb_text *text, int64_t integer)
+{
+    char digits[sizeof "-9223372036854775808"], *end = digits + sizeof digits, *first = end;
+    uint64_t rest = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (integer < 0)
+        *--first = '-';
+    jb_text_append(text, first, (size_t)(end - first));
+}
+
 void jb_value_print(jb_text *text, jb_value value)
 {
     int64_t integer;
     if (value.kind == JB_VALUE_BOOL)
         jb_text_add(text, value.integer ? "true" : "false");
     else if (jb_value_to_int(value, &integer))
-        jb_text_printf(text, "%" PRId64, integer);
+        print_integer(text, integer);
     else if (value.kind == JB_VALUE_REAL)
         print_shortest(text, value.real);
     else if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED)

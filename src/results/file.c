@@ -1,6 +1,5 @@
 #include "results/file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -9,15 +8,6 @@
 #define FORMAT "jitbench-results"
 
 static const size_t LARGEST_FILE = (size_t)4 << 30;
-
-void jb_record_print(jb_text *text, const jb_shape *shape, const void *record)
-{
-    json_t *json = jb_json_from(shape, record);
-    char *line = jb_memory_checked(json_dumps(json, JB_JSON_FLAGS));
-    jb_text_add(text, line);
-    free(line);
-    json_decref(json);
-}
 
 void jb_results_write(FILE *stream, const jb_results *results)
 {

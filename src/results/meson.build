@@ -5,6 +5,7 @@ sources += files(
   'journal.c',
   'merge.c',
   'parity.c',
+  'print.c',
   'results.c',
   'shapes.c',
 )
