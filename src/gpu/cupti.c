@@ -29,7 +29,8 @@ static struct {
     jb_arena arena;
     jb_cupti_records records;
     int failure;
-    bool registered, kernels_on, copies_on;
+    bool registered;
+    int kernel_kind, copy_kind; // 0 while off
 } traced = {.lock = JB_MUTEX_INIT};
 
 static bool check(int result, const char *doing, jb_error *error)
@@ -57,7 +58,8 @@ static void take_buffer(void *context, uint32_t stream, uint8_t *buffer, size_t 
     while (used > 0 && (result = cupti.ActivityGetNextRecord(buffer, used, &at)) == 0) {
         jb_cupti_record record;
         memcpy(&record.kind, at, sizeof record.kind);
-        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_COPY)
+        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_SERIAL_KERNEL &&
+            record.kind != JB_CUPTI_KIND_COPY)
             continue;
         memcpy(&record, at, sizeof record);
         JB_PUSH(&traced.arena, traced.records, record);
@@ -98,23 +100,27 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
     return true;
 }
 
-static bool switch_kind(int kind, bool *on, bool wanted, jb_error *error)
+static bool switch_kind(int *kind, int wanted, jb_error *error)
 {
-    if (*on != wanted && !check(wanted ? cupti.ActivityEnable(kind) : cupti.ActivityDisable(kind),
-                                wanted ? "trace" : "stop tracing", error))
+    if (*kind == wanted)
+        return true;
+    if (*kind && !check(cupti.ActivityDisable(*kind), "stop tracing", error))
         return false;
-    *on = wanted;
+    *kind = 0;
+    if (wanted && !check(cupti.ActivityEnable(wanted), "trace", error))
+        return false;
+    *kind = wanted;
     return true;
 }
 
-bool jb_cupti_trace(bool kernels, bool copies, jb_error *error)
+bool jb_cupti_trace(int kernel_kind, bool copies, jb_error *error)
 {
-    if (kernels && !traced.registered &&
+    if (kernel_kind && !traced.registered &&
         !check(cupti.ActivityRegisterCallbacks(lend_buffer, take_buffer), "start", error))
         return false;
-    traced.registered |= kernels;
-    return switch_kind(JB_CUPTI_KIND_KERNEL, &traced.kernels_on, kernels, error) &&
-           switch_kind(JB_CUPTI_KIND_COPY, &traced.copies_on, copies, error);
+    traced.registered |= kernel_kind != 0;
+    return switch_kind(&traced.kernel_kind, kernel_kind, error) &&
+           switch_kind(&traced.copy_kind, copies ? JB_CUPTI_KIND_COPY : 0, error);
 }
 
 static int by_start(const void *a, const void *b)
@@ -134,7 +140,7 @@ bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_cupti_recor
     if (traced.records.items)
         qsort(traced.records.items, traced.records.count, sizeof *traced.records.items, by_start);
     JB_EACH (record, traced.records) {
-        if (record->kind == JB_CUPTI_KIND_KERNEL)
+        if (record->kind != JB_CUPTI_KIND_COPY)
             JB_PUSH(arena, *kernels, *record);
         else if (record->copy_direction == JB_CUPTI_UPLOAD ||
                  record->copy_direction == JB_CUPTI_DOWNLOAD)

@@ -10,7 +10,8 @@
 
 enum {
     JB_CUPTI_KIND_COPY = 1,
-    JB_CUPTI_KIND_KERNEL = 10,
+    JB_CUPTI_KIND_SERIAL_KERNEL = 3, // timed from outside, with kernels kept apart
+    JB_CUPTI_KIND_KERNEL = 10,       // timed by code that CUPTI adds to the kernel
     JB_CUPTI_UPLOAD = 1,
     JB_CUPTI_DOWNLOAD = 2,
     JB_CUPTI_FLUSH_FORCED = 1,
@@ -31,7 +32,8 @@ typedef JB_LIST(jb_cupti_record) jb_cupti_records;
 bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, jb_error *error);
 
 // Tracing slows the host's launches, so it is on only for what needs it.
-bool jb_cupti_trace(bool kernels, bool copies, jb_error *error);
+// `kernel_kind` is one of the two above, or 0 for neither.
+bool jb_cupti_trace(int kernel_kind, bool copies, jb_error *error);
 
 // Takes the records since the last call, each list sorted by start. Copies within the device are
 // left out. Call it only while the GPU is idle.

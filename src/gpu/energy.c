@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "gpu/nvml.h"
-#include "gpu/stage.h"
+#include "gpu/timing.h"
 
 // The counter's own sensor lags, so the first stretch under load is left out.
 static const double SETTLING_SECONDS = 0.4, WINDOW_SECONDS = 0.8, BURST_SECONDS = 0.005;
@@ -52,7 +52,8 @@ static bool run_until_step(jb_session *session, jb_stage *stage, double seconds,
 bool jb_stage_measure_energy(jb_session *session, jb_stage *stage)
 {
     session->store.turn++;
-    if (!jb_stage_place(session, stage) || !jb_stage_execute(session, stage, JB_NO_POISON))
+    if (!jb_timing_stop_tracing(session) || !jb_stage_place(session, stage) ||
+        !jb_stage_execute(session, stage, JB_NO_POISON))
         return false;
     step first = {.seconds = jb_clock_seconds()};
     if (!run_until_step(session, stage, SETTLING_SECONDS, &first))

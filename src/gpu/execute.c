@@ -1,12 +1,12 @@
 // Queues one execution of a staged job.
 #include "base/clock.h"
+#include "gpu/gate.h"
 #include "gpu/stage.h"
-#include "gpu/timing.h"
 
 static bool enqueue_step(jb_session *session, const jb_stage *stage, const jb_staged_step *step,
                          int stream)
 {
-    jb_timing_relieve_gate(session);
+    jb_gate_relieve(session);
     if (step->function)
         return jb_stage_launch(session, step, stream);
     const jb_staged_buffer *buffer = &stage->buffers.items[step->spec->fill_buffer];
@@ -90,6 +90,15 @@ bool jb_stage_prepare(jb_session *session, jb_stage *stage, int poison)
             return false;
     bool has_set_up = stage->steps.count > 0 && stage->steps.items[0].spec->untimed;
     return !has_set_up || enqueue_steps(session, stage, false);
+}
+
+bool jb_stage_is_one_launch(const jb_stage *stage)
+{
+    const jb_measure *measure = &stage->job->measure;
+    size_t timed = 0;
+    JB_EACH (step, stage->steps)
+        timed += !step->spec->untimed;
+    return timed == 1 && measure->streams == 1 && measure->copies == JB_COPIES_NONE;
 }
 
 static bool capture_graph(jb_session *session, jb_stage *stage)

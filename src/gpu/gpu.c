@@ -1,5 +1,7 @@
 #include "gpu/gpu.h"
 
+#include <string.h>
+
 #include "base/channel.h"
 #include "base/clock.h"
 #include "base/embedded.h"
@@ -10,7 +12,7 @@ struct jb_gpu {
     jb_arena arena;
     int device;
     const char *cupti;
-    jb_bytes support;
+    jb_bytes support[JB_SUPPORT_PARTS];
     const jb_gpu_survey *survey;
     jb_worker worker;
     bool opening; // the answer to JB_GPU_OPEN is still to be read
@@ -131,23 +133,29 @@ bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error)
     return true;
 }
 
-jb_request jb_gpu_support_request(jb_arena *arena, int capability)
+jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability)
 {
-    const char *text = jb_string_printf(arena, "%s%s%s", jb_embedded_text("base/scalar_kind.h"),
-                                        jb_embedded_text("gpu/support_types.h"),
-                                        jb_embedded_text("gpu/support.cu"));
+    static const char *const files[] = {[JB_SUPPORT_COMPARE] = "gpu/support/compare.cu",
+                                        [JB_SUPPORT_AUDIT] = "gpu/support/audit.cu",
+                                        [JB_SUPPORT_TOTALS] = "gpu/support/totals.cu",
+                                        [JB_SUPPORT_PACE] = "gpu/support/pace.cu"};
+    const char *text =
+        jb_string_printf(arena, "%s%s%s%s", jb_embedded_text("base/scalar_kind.h"),
+                         jb_embedded_text("gpu/support_types.h"),
+                         jb_embedded_text("gpu/support/common.cuh"), jb_embedded_text(files[part]));
     return jb_request_for_own_code("jitbench's support kernels", text,
                                    jb_arch_make(capability, 0, false));
 }
 
-bool jb_gpu_start(jb_gpu *gpu, jb_bytes support_image, jb_error *error)
+bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error)
 {
     const jb_gpu_survey *survey;
     jb_gpu_reply reply;
-    gpu->support = support_image;
+    memmove(gpu->support, support, sizeof gpu->support);
     if (!jb_gpu_describe(gpu, &survey, error))
         return false;
-    send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START, .image = support_image});
+    send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START,
+                                        .support = {gpu->support, JB_SUPPORT_PARTS, 0}});
     return await_success(gpu, &gpu->arena, &reply, error);
 }
 

@@ -22,8 +22,9 @@ void jb_gpu_close(jb_gpu *gpu, bool gently);
 bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error);
 
 // The tool's own kernels, which must be compiled for the GPU and given before the first job.
-jb_request jb_gpu_support_request(jb_arena *arena, int capability);
-bool jb_gpu_start(jb_gpu *gpu, jb_bytes support_image, jb_error *error);
+// The handle borrows their images.
+jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability);
+bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error);
 
 // Sends any request; `jobs` becomes its order.
 bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,

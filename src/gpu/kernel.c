@@ -103,8 +103,7 @@ static bool apply_settings(jb_session *session, const jb_staged_step *step)
     return true;
 }
 
-// For the first timed kernel.
-static bool describe(jb_session *session, jb_stage *stage, const jb_staged_step *step)
+static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
     const jb_launch *launch = &step->spec->launch;
     const jb_function_settings *settings = step->settings;
@@ -112,6 +111,10 @@ static bool describe(jb_session *session, jb_stage *stage, const jb_staged_step 
     if (!JB_CUDA(session, OccupancyMaxActiveBlocksPerMultiprocessor, &blocks, step->function,
                  threads, (size_t)launch->shared))
         return false;
+    step->waves = (double)launch->grid[0] * (double)launch->grid[1] * (double)launch->grid[2] *
+                  stage->job->measure.streams / (fmax(blocks, 1) * session->gpu.sm_count);
+    if (stage->findings.resources.registers >= 0) // findings are of the first timed kernel
+        return true;
     stage->findings.occupancy =
         blocks * ceil(threads / 32.0) * 32 / session->gpu.max_threads_per_sm;
     stage->findings.resources =
@@ -140,9 +143,7 @@ bool jb_stage_find_kernel(jb_session *session, jb_stage *stage, jb_staged_step *
         step->settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
     }
     return check_limits(session, &step->spec->launch, step->settings) &&
-           apply_settings(session, step) &&
-           (step->spec->untimed || stage->findings.resources.registers >= 0 ||
-            describe(session, stage, step));
+           apply_settings(session, step) && (step->spec->untimed || describe(session, stage, step));
 }
 
 bool jb_stage_launch(jb_session *session, const jb_staged_step *step, int stream)

@@ -1,11 +1,13 @@
 sources += files(
   'audit.c',
+  'batch.c',
   'compare.c',
   'contents.c',
   'cupti.c',
   'driver.c',
   'energy.c',
   'execute.c',
+  'gate.c',
   'gpu.c',
   'host.c',
   'job.c',
@@ -20,8 +22,16 @@ sources += files(
   'timing.c',
   'values.c',
   'verify.c',
+  'watch.c',
   'worker.c',
 )
-embedded += files('support.cu', 'support_types.h')
+embedded += files(
+  'support/audit.cu',
+  'support/common.cuh',
+  'support/compare.cu',
+  'support/pace.cu',
+  'support/totals.cu',
+  'support_types.h',
+)
 
 subdir('probe')

@@ -7,6 +7,9 @@
 
 #define JB_GPU_WORKER_ROLE "gpu-worker"
 
+// The tool's own kernels come in these parts.
+enum { JB_SUPPORT_COMPARE, JB_SUPPORT_AUDIT, JB_SUPPORT_TOTALS, JB_SUPPORT_PACE, JB_SUPPORT_PARTS };
+
 typedef enum jb_gpu_verb {
     JB_GPU_SURVEY,       // describe the driver, CUPTI, NVML and every GPU
     JB_GPU_OPEN,         // describe one GPU; the worker then makes its context without being asked
@@ -29,6 +32,7 @@ typedef struct jb_gpu_request {
     int device;
     const char *cupti; // its path; NULL to leave the search to the loader
     jb_bytes image;
+    JB_LIST(jb_bytes) support; // an image for each part
     jb_timer timer;
     JB_LIST(jb_gpu_job) jobs; // those in `order` that the worker has not been given yet
     JB_LIST(jb_hash) order;   // jobs' keys
@@ -59,6 +63,7 @@ typedef struct jb_gpu_reading {
     double sm_clock_mhz, memory_clock_mhz, power_w, temperature_c; // NaN where unsupported
     bool power_capped, too_hot, slowed_by_hardware;
     int other_processes;
+    bool interrupted; // one of those was seen to take the GPU away
 } jb_gpu_reading;
 
 // What executing a job showed besides its status.
@@ -82,8 +87,9 @@ typedef struct jb_gpu_reply {
     jb_gpu_survey *survey;
     jb_timer timer;
     jb_gpu_findings findings;
-    jb_reals times;          // µs
-    double sampling_seconds; // from queueing the first sample to the end of the last
+    jb_reals times;       // µs
+    jb_method method;     // that read them
+    double subtracted_us; // that method's overhead, which they no longer include
     jb_gpu_reading reading;
     jb_energy_record energy;
 } jb_gpu_reply;

@@ -9,12 +9,13 @@
 
 // clang-format off
 #define JB_SUPPORT_KERNELS(X) \
-    X(compare) X(unwritten) X(any_change) X(count_changes) X(guard) X(histogram) X(sum) X(fill) \
-    X(flush) X(gate) X(spin)
+    X(COMPARE, compare) X(AUDIT, unwritten) X(AUDIT, any_change) X(AUDIT, count_changes) \
+    X(AUDIT, guard) X(TOTALS, histogram) X(TOTALS, sum) X(PACE, fill) X(PACE, flush) \
+    X(PACE, gate) X(PACE, spin)
 // clang-format on
 
 typedef struct jb_support {
-#define JB_SUPPORT_MEMBER(name) CUfunction name;
+#define JB_SUPPORT_MEMBER(part, name) CUfunction name;
     JB_SUPPORT_KERNELS(JB_SUPPORT_MEMBER)
 } jb_support;
 
@@ -42,6 +43,11 @@ typedef struct jb_session {
 
     const char *cupti_path;
     struct jb_timing *timing;
+    struct jb_batch_tools *batch;
+    struct jb_gate *gate;
+    struct {
+        double idle_from, next_reading; // on the host's clock
+    } watch;
 } jb_session;
 
 enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8, JB_SUPPORT_BLOCK = 256 };

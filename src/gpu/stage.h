@@ -18,6 +18,7 @@ typedef struct jb_staged_step {
     CUfunction function;
     struct jb_function_settings *settings; // shared by all who launch that function
     void ***parameters;                    // for each stream
+    double waves;                          // its blocks over those that the GPU holds at once
 } jb_staged_step;
 
 typedef struct jb_staged_constant {
@@ -45,6 +46,8 @@ typedef struct jb_stage {
     jb_queued graph_queues;
 } jb_stage;
 
+typedef JB_LIST(jb_stage *) jb_stages;
+
 // Makes it ready to execute in this turn.
 bool jb_stage_place(jb_session *session, jb_stage *stage);
 bool jb_stage_release(jb_session *session, jb_stage *stage);
@@ -71,6 +74,9 @@ enum { JB_NO_POISON = -1, JB_FIRST_POISON = 0xff, JB_SECOND_POISON = 0x7b };
 
 // Queues what precedes the timing: restoring, poisoning and the set-up steps.
 bool jb_stage_prepare(jb_session *session, jb_stage *stage, int poison);
+
+// Whether the timed part is one kernel on one stream, with no copies.
+bool jb_stage_is_one_launch(const jb_stage *stage);
 
 // Queues the timed part. The first stream ends only when all of it has.
 bool jb_stage_enqueue(jb_session *session, jb_stage *stage);

@@ -143,13 +143,17 @@ bool jb_startup_make_context(jb_session *session)
 
 bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
 {
-#define KERNEL(name) {"jitbench_" #name, &session->support.name},
+#define KERNEL(part, name) {JB_SUPPORT_##part, "jitbench_" #name, &session->support.name},
     const struct {
+        int part;
         const char *name;
         CUfunction *function;
     } kernels[] = {JB_SUPPORT_KERNELS(KERNEL)};
-    CUmodule module;
-    CUresult result = session->driver.ModuleLoadDataEx(&module, request->image.data, 0, NULL, NULL);
+    CUmodule modules[JB_SUPPORT_PARTS];
+    CUresult result = CUDA_SUCCESS;
+    for (int part = 0; part < JB_SUPPORT_PARTS && result == CUDA_SUCCESS; part++)
+        result = session->driver.ModuleLoadDataEx(&modules[part], request->support.items[part].data,
+                                                  0, NULL, NULL);
     if (result != CUDA_SUCCESS)
         return jb_session_fail_fatally(
             session, jb_string_printf(&session->request,
@@ -158,7 +162,8 @@ bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
                                       "NVRTC, update it or set CUDA_HOME to an older toolkit",
                                       jb_driver_describe(&session->driver, result)));
     for (size_t i = 0; i < JB_COUNT(kernels); i++)
-        if (!JB_CUDA(session, ModuleGetFunction, kernels[i].function, module, kernels[i].name))
+        if (!JB_CUDA(session, ModuleGetFunction, kernels[i].function, modules[kernels[i].part],
+                     kernels[i].name))
             return false;
     return true;
 }

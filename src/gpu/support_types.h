@@ -34,6 +34,7 @@ typedef struct jb_tally {
     unsigned long long max_abs, max_rel; // the bits of doubles, which order as integers do
     unsigned long long max_ulp;
     unsigned long long integer_sum;
+    unsigned long long longest_pause_ns;
     double real_sum;
 } jb_tally;
 

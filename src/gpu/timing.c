@@ -1,96 +1,31 @@
 #include "gpu/timing.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
 #include "base/clock.h"
+#include "gpu/batch.h"
 #include "gpu/cupti.h"
-#include "gpu/nvml.h"
+#include "gpu/watch.h"
+#include "stats/summary.h"
 
-enum { MOST_BEHIND_GATE = 512 };
-static const uint64_t GATE_LIMIT_NS = 200000000;
+// CUPTI's usual records come from code that it adds to every block. That costs nothing to speak of
+// while the blocks are resident together, and about 0.1 µs for each further wave of them.
+static const double MOST_WAVES_TRACED = 2;
 
-// A GPU that has idled this long may have lowered its clocks.
-static const double IDLE_SECONDS = 0.5;
-static const double SECONDS_BETWEEN_READINGS = 0.1;
+enum { CALIBRATION_SAMPLES = 41 };
 
 typedef struct jb_timing {
-    CUdeviceptr flush_zeros;
-    size_t flush_bytes;
-    _Atomic unsigned *gate; // host memory that the gate kernel polls
-    CUdeviceptr gate_on_device;
-    unsigned ticket;
-    size_t kernels_at_gate;
-    JB_LIST(CUevent) events;
     bool cupti_tried;
-    const char *cupti_fault; // NULL if it works
-    double last_busy, last_reading;
+    const char *cupti_fault;             // NULL if it works
+    bool many_waves, compound;           // of any stage sampled in this problem
+    double overhead_us[JB_METHOD_COUNT]; // over a traced time; NaN until measured
 } jb_timing;
 
 bool jb_timing_start(jb_session *session)
 {
     jb_timing *timing = session->timing = JB_NEW(&session->lasting, jb_timing);
-    void *gate;
-    timing->flush_bytes = 2 * (size_t)session->gpu.l2_bytes;
-    timing->last_busy = timing->last_reading = -INFINITY;
-    if (!JB_CUDA(session, MemAlloc, &timing->flush_zeros, timing->flush_bytes) ||
-        !jb_session_set(session, timing->flush_zeros, 0, timing->flush_bytes) ||
-        !JB_CUDA(session, MemHostAlloc, &gate, sizeof *timing->gate, CU_MEMHOSTALLOC_DEVICEMAP))
-        return false;
-    timing->gate = gate;
-    *timing->gate = 0;
-    return JB_CUDA(session, MemHostGetDevicePointer, &timing->gate_on_device, gate, 0);
-}
-
-static bool close_gate(jb_session *session)
-{
-    jb_timing *timing = session->timing;
-    timing->ticket++;
-    timing->kernels_at_gate = session->queued.kernels;
-    return jb_session_launch(
-        session, session->streams[0], session->support.gate, 1,
-        (void *[]){&timing->gate_on_device, &timing->ticket, (void *)&GATE_LIMIT_NS});
-}
-
-static void open_gate(jb_session *session)
-{
-    *session->timing->gate = session->timing->ticket;
-}
-
-void jb_timing_relieve_gate(jb_session *session)
-{
-    if (session->queued.kernels - session->timing->kernels_at_gate >= MOST_BEHIND_GATE)
-        open_gate(session);
-}
-
-static bool spin(jb_session *session, uint64_t nanoseconds, double *ghz)
-{
-    jb_tally tally;
-    size_t a_block_each = (size_t)session->gpu.sm_count * JB_SUPPORT_BLOCK - 1;
-    if (!jb_session_query(session, session->support.spin, a_block_each,
-                          (void *[]){&nanoseconds, &session->scratch}, &tally, sizeof tally))
-        return false;
-    *ghz = tally.real_sum;
-    return true;
-}
-
-// The clock has settled once it holds still at its rated speed, or for a good while at any other.
-static bool settle_clocks(jb_session *session)
-{
-    const double steady = 0.005, near_rated = 0.97, patience = 0.1, most_seconds = 1;
-    double start = jb_clock_seconds(), steady_since = start, level = -1, ghz;
-    for (double now = start; now - start < most_seconds && now - steady_since < patience;
-         now = jb_clock_seconds()) {
-        if (!spin(session, 1000000, &ghz))
-            return false;
-        if (fabs(ghz - level) > steady * ghz) {
-            level = ghz;
-            steady_since = now;
-        } else if (ghz * 1e6 >= near_rated * session->gpu.sm_clock_khz) {
-            break;
-        }
-    }
-    return true;
+    timing->overhead_us[JB_METHOD_SERIAL] = timing->overhead_us[JB_METHOD_EVENTS] = NAN;
+    return jb_batch_start(session);
 }
 
 // CUPTI can load and then refuse, or give records with no times.
@@ -100,11 +35,11 @@ static bool try_cupti(jb_session *session)
     jb_error error;
     jb_cupti_records kernels, copies;
     const char *description;
-    double ghz;
+    jb_tally unused;
     timing->cupti_tried = true;
     bool traced = jb_cupti_load(&session->request, session->cupti_path, &description, &error) &&
-                  jb_cupti_trace(true, false, &error);
-    if (traced && !spin(session, 20000, &ghz))
+                  jb_cupti_trace(JB_CUPTI_KIND_KERNEL, false, &error);
+    if (traced && !jb_watch_spin(session, 20000, &unused))
         return false;
     if (!traced || !jb_cupti_collect(&session->request, &kernels, &copies, &error))
         timing->cupti_fault = jb_string_copy(&session->lasting, error.message);
@@ -114,6 +49,16 @@ static bool try_cupti(jb_session *session)
                               "driver, or a profiler may hold it";
     jb_trace("CUPTI tried");
     return true;
+}
+
+static bool trace_for(jb_session *session, jb_method method, bool copies)
+{
+    int kind = method == JB_METHOD_TRACED   ? JB_CUPTI_KIND_KERNEL
+               : method == JB_METHOD_SERIAL ? JB_CUPTI_KIND_SERIAL_KERNEL
+                                            : 0;
+    jb_error error;
+    return session->timing->cupti_fault || jb_cupti_trace(kind, kind && copies, &error) ||
+           jb_session_fail_fatally(session, error.message);
 }
 
 bool jb_timing_choose(jb_session *session, jb_timer wanted, jb_timer *chosen)
@@ -131,164 +76,72 @@ bool jb_timing_choose(jb_session *session, jb_timer wanted, jb_timer *chosen)
         JB_PUSH(&session->request, session->reply.warnings,
                 jb_string_printf(&session->request, "timing with events, because %s",
                                  timing->cupti_fault));
+    // On from a problem's start, so that CUPTI prepares each kernel in its first, ungated launch.
+    return *chosen == JB_TIMER_EVENTS || trace_for(session, JB_METHOD_TRACED, false);
+}
+
+bool jb_timing_stop_tracing(jb_session *session)
+{
+    return jb_session_wait(session) && trace_for(session, JB_METHOD_HOST, false);
+}
+
+bool jb_timing_forget(jb_session *session)
+{
+    session->timing->many_waves = session->timing->compound = false;
+    return jb_timing_stop_tracing(session);
+}
+
+// Rivals must be timed alike, so what one stage needs holds for the rest of its problem.
+static jb_method choose_method(jb_timing *timing, jb_timer timer, jb_stages order)
+{
+    if (order.items[0]->job->measure.span == JB_SPAN_WALL)
+        return JB_METHOD_HOST;
+    JB_EACH (each, order) {
+        const jb_stage *stage = *each;
+        timing->compound |=
+            !jb_stage_is_one_launch(stage) || stage->job->measure.submit != JB_SUBMIT_DIRECT;
+        JB_EACH (step, stage->steps)
+            timing->many_waves |= !step->spec->untimed && step->waves > MOST_WAVES_TRACED;
+    }
+    // Serial records keep kernels apart, which would change what a compound execution does.
+    return timer == JB_TIMER_EVENTS ? JB_METHOD_EVENTS
+           : !timing->many_waves    ? JB_METHOD_TRACED
+           : timing->compound       ? JB_METHOD_EVENTS
+                                    : JB_METHOD_SERIAL;
+}
+
+// A small fill, which every method times without disturbing it.
+static bool time_calibration(jb_session *session, jb_method method, double *median)
+{
+    jb_gpu_job job = {.measure = {.streams = 1}};
+    jb_block scratch = {.device = session->scratch};
+    jb_staged_buffer buffer = {.spec = &(jb_gpu_buffer){.role = JB_ROLE_SCRATCH},
+                               .bytes = JB_SCRATCH_BYTES,
+                               .working = (jb_block *[]){&scratch}};
+    jb_staged_step step = {.spec = &(jb_gpu_step){.fill_buffer = 0}};
+    jb_stage stage = {.job = &job, .buffers = {&buffer, 1, 0}, .steps = {&step, 1, 0}};
+    jb_stage *order[CALIBRATION_SAMPLES];
+    double times[CALIBRATION_SAMPLES];
+    for (size_t i = 0; i < CALIBRATION_SAMPLES; i++)
+        order[i] = &stage;
+    if (!trace_for(session, method, false) || !jb_stage_enqueue(session, &stage) ||
+        !jb_session_wait(session) ||
+        !jb_batch_time(session, method, (jb_stages){order, CALIBRATION_SAMPLES, 0}, times))
+        return false;
+    *median = jb_summarise(times, CALIBRATION_SAMPLES).median;
     return true;
 }
 
-static bool set_cache(jb_session *session, jb_stage *stage)
+static bool find_overhead(jb_session *session, jb_method method, double *overhead_us)
 {
-    jb_timing *timing = session->timing;
-    long long vectors = (long long)timing->flush_bytes / 16;
-    // Rivals take turns, so what the L2 holds from the sample before is another point's.
-    if (stage->job->measure.cache == JB_CACHE_WARM)
-        return jb_stage_prepare(session, stage, JB_NO_POISON) && jb_stage_enqueue(session, stage) &&
-               jb_stage_prepare(session, stage, JB_NO_POISON);
-    if (!jb_stage_prepare(session, stage, JB_NO_POISON))
-        return false;
-    if (stage->job->measure.cache == JB_CACHE_DIRTY)
-        return jb_session_set(session, timing->flush_zeros, 0, timing->flush_bytes);
-    return jb_session_launch(session, session->streams[0], session->support.flush, (size_t)vectors,
-                             (void *[]){&timing->flush_zeros, &vectors});
-}
-
-// One kernel's own record needs no gate, and a pageable copy would block the host behind it.
-static bool needs_gate(const jb_stage *stage, jb_timer timer)
-{
-    const jb_measure *measure = &stage->job->measure;
-    bool one_launch =
-        stage->steps.count == 1 && measure->streams == 1 && measure->copies == JB_COPIES_NONE;
-    return measure->copies != JB_COPIES_PAGEABLE && (timer == JB_TIMER_EVENTS || !one_launch);
-}
-
-// Where a sample's records are among all that a batch queues.
-typedef struct record_range {
-    jb_queued first, end;
-} record_range;
-
-static bool enqueue_sample(jb_session *session, jb_stage *stage, const CUevent *events,
-                           record_range *range)
-{
-    CUstream stream = session->streams[0];
-    if (!set_cache(session, stage) ||
-        (needs_gate(stage, events ? JB_TIMER_EVENTS : JB_TIMER_CUPTI) && !close_gate(session)))
-        return false;
-    range->first = session->queued;
-    bool ok = (!events || JB_CUDA(session, EventRecord, events[0], stream)) &&
-              jb_stage_enqueue(session, stage) &&
-              (!events || JB_CUDA(session, EventRecord, events[1], stream));
-    range->end = session->queued;
-    open_gate(session);
-    return ok;
-}
-
-// Called straight after a batch, when the clocks are still those under load.
-static void take_reading(jb_session *session)
-{
-    jb_timing *timing = session->timing;
-    if (jb_clock_seconds() - timing->last_reading < SECONDS_BETWEEN_READINGS)
-        return;
-    session->reply.reading = jb_nvml_read();
-    timing->last_reading = jb_clock_seconds();
-}
-
-// `events` has two for each sample, or is NULL.
-static bool run_batch(jb_session *session, jb_stages order, const CUevent *events,
-                      record_range *ranges)
-{
-    double start = jb_clock_seconds();
-    session->queued = (jb_queued){0};
-    for (size_t i = 0; i < order.count; i++)
-        if (!enqueue_sample(session, order.items[i], events ? events + 2 * i : NULL, &ranges[i]))
+    double *known = &session->timing->overhead_us[method], traced, own;
+    if (isnan(*known)) {
+        if (!time_calibration(session, JB_METHOD_TRACED, &traced) ||
+            !time_calibration(session, method, &own))
             return false;
-    if (!jb_session_wait(session))
-        return false;
-    session->reply.sampling_seconds += jb_clock_seconds() - start;
-    take_reading(session);
-    return true;
-}
-
-// No timer resolves less, and a ratio needs a positive time.
-static void add_time(jb_session *session, double microseconds)
-{
-    JB_PUSH(&session->request, session->reply.times, fmax(microseconds, 1e-3));
-}
-
-static bool sample_with_events(jb_session *session, jb_stages order)
-{
-    jb_timing *timing = session->timing;
-    while (timing->events.count < 2 * order.count) {
-        JB_PUSH(&session->lasting, timing->events, NULL);
-        if (!JB_CUDA(session, EventCreate, JB_LAST(timing->events), CU_EVENT_DEFAULT))
-            return false;
+        *known = round(1e3 * fmax(own - traced, 0)) / 1e3;
     }
-    if (!run_batch(session, order, timing->events.items,
-                   JB_NEW_ARRAY(&session->request, record_range, order.count)))
-        return false;
-    for (size_t i = 0; i < order.count; i++) {
-        float milliseconds;
-        if (!JB_CUDA(session, EventElapsedTime, &milliseconds, timing->events.items[2 * i],
-                     timing->events.items[2 * i + 1]))
-            return false;
-        add_time(session, round(1e6 * milliseconds) / 1e3);
-    }
-    return true;
-}
-
-static void widen(jb_cupti_record *span, jb_cupti_records records, size_t first, size_t end)
-{
-    for (size_t i = first; i < end; i++) {
-        span->start = records.items[i].start < span->start ? records.items[i].start : span->start;
-        span->end = records.items[i].end > span->end ? records.items[i].end : span->end;
-    }
-}
-
-static bool all_valid(jb_cupti_records records, size_t expected)
-{
-    JB_EACH (record, records)
-        if (record->start == 0 || record->end < record->start)
-            return false;
-    return records.count == expected;
-}
-
-// Samples follow one another on the GPU, so records sorted by start fall to them by count.
-static bool sample_with_cupti(jb_session *session, jb_stages order)
-{
-    jb_arena *arena = &session->request;
-    record_range *ranges = JB_NEW_ARRAY(arena, record_range, order.count);
-    jb_cupti_records kernels, copies;
-    jb_error error;
-    if (!jb_cupti_collect(arena, &kernels, &copies, &error)) // those of earlier work
-        return jb_session_fail_fatally(session, error.message);
-    if (!run_batch(session, order, NULL, ranges))
-        return false;
-    if (!jb_cupti_collect(arena, &kernels, &copies, &error))
-        return jb_session_fail_fatally(session, error.message);
-    if (!all_valid(kernels, session->queued.kernels) || !all_valid(copies, session->queued.copies))
-        return JB_SESSION_FAIL(session, JB_STATUS_CRASHED,
-                               "CUPTI's records (%zu kernels, %zu copies) do not match what was "
-                               "run (%zu, %zu), or lack times; "
-                               "try 'measure: {timer: events}'",
-                               kernels.count, copies.count, session->queued.kernels,
-                               session->queued.copies);
-    for (size_t i = 0; i < order.count; i++) {
-        jb_cupti_record span = {.start = UINT64_MAX};
-        widen(&span, kernels, ranges[i].first.kernels, ranges[i].end.kernels);
-        widen(&span, copies, ranges[i].first.copies, ranges[i].end.copies);
-        add_time(session, (double)(span.end - span.start) / 1e3);
-    }
-    return true;
-}
-
-static bool sample_on_host(jb_session *session, jb_stages order)
-{
-    JB_EACH (stage, order) {
-        if (!set_cache(session, *stage) || !jb_session_wait(session))
-            return false;
-        double start = jb_clock_seconds();
-        if (!jb_stage_enqueue(session, *stage) || !jb_session_wait(session))
-            return false;
-        add_time(session, round(1e9 * (jb_clock_seconds() - start)) / 1e3);
-    }
-    take_reading(session);
+    *overhead_us = *known;
     return true;
 }
 
@@ -307,30 +160,32 @@ static bool make_ready(jb_session *session, jb_stages order)
     return true;
 }
 
-static bool sample_ready(jb_session *session, jb_timer timer, jb_stages order)
+static bool sample_ready(jb_session *session, jb_timer timer, jb_method method, jb_stages order)
 {
-    jb_timing *timing = session->timing;
-    bool on_host = order.items[0]->job->measure.span == JB_SPAN_WALL,
-         traced = timer == JB_TIMER_CUPTI && !on_host, copies = false;
+    jb_gpu_reply *reply = &session->reply;
+    bool copies = false;
     double timeout = 0, expected = 0;
+    double *times = JB_NEW_ARRAY(&session->request, double, order.count);
     JB_EACH (stage, order) {
         copies |= (*stage)->job->measure.copies != JB_COPIES_NONE;
         timeout = fmax(timeout, (*stage)->job->measure.timeout);
         expected += (*stage)->seconds + 1e-3;
     }
-    jb_error error;
-    if ((traced || !timing->cupti_fault) && !jb_cupti_trace(traced, traced && copies, &error))
-        return jb_session_fail_fatally(session, error.message);
-    if ((jb_clock_seconds() - timing->last_busy > IDLE_SECONDS && !settle_clocks(session)) ||
-        !jb_session_wait(session))
+    reply->method = method;
+    if (!jb_watch_before_batch(session) || !jb_session_wait(session) ||
+        (timer == JB_TIMER_CUPTI && !find_overhead(session, method, &reply->subtracted_us)) ||
+        !trace_for(session, method, copies))
         return false;
     jb_session_announce(session, "timing the kernel", timeout + 4 * expected);
-    if (!(on_host  ? sample_on_host(session, order)
-          : traced ? sample_with_cupti(session, order)
-                   : sample_with_events(session, order)))
+    if (!jb_batch_time(session, method, order, times))
         return false;
-    timing->last_busy = jb_clock_seconds();
     jb_session_announce(session, "checking the buffers", 0);
+    if (!jb_watch_after_batch(session))
+        return false;
+    // A ratio needs a positive time, and noise can take a tiny one below the overhead.
+    for (size_t i = 0; i < order.count; i++)
+        JB_PUSH(&session->request, reply->times,
+                fmax(round(1e3 * fmax(times[i] - reply->subtracted_us, times[i] / 10)), 1) / 1e3);
     JB_EACH (stage, order)
         if (!jb_stage_audit(session, *stage, true))
             return false;
@@ -340,10 +195,11 @@ static bool sample_ready(jb_session *session, jb_timer timer, jb_stages order)
 bool jb_timing_sample(jb_session *session, jb_timer timer, jb_stages order)
 {
     // A worker that replaces another has not made the trial yet.
-    if (timer == JB_TIMER_CUPTI && !jb_timing_choose(session, timer, &timer))
+    if (timer == JB_TIMER_CUPTI && !session->timing->cupti_tried &&
+        !jb_timing_choose(session, timer, &timer))
         return false;
     if (make_ready(session, order))
-        return sample_ready(session, timer, order);
+        return sample_ready(session, timer, choose_method(session->timing, timer, order), order);
     if (session->reply.status != JB_STATUS_SKIPPED || session->reply.spoiled || order.count == 1)
         return false;
     // Their buffers don't fit together, so they take turns in memory too.

@@ -1,9 +1,8 @@
-// Takes samples: settles the clocks, sets the cache, and reads a timer. Private to the worker.
+// Takes samples: picks the way of timing that leaves a problem's kernels undisturbed, and takes
+// that way's own overhead off. Private to the worker.
 #pragma once
 
 #include "gpu/stage.h"
-
-typedef JB_LIST(jb_stage *) jb_stages;
 
 bool jb_timing_start(jb_session *session);
 
@@ -14,5 +13,8 @@ bool jb_timing_choose(jb_session *session, jb_timer wanted, jb_timer *chosen);
 // They all have the same span.
 bool jb_timing_sample(jb_session *session, jb_timer timer, jb_stages order);
 
-// Opens the gate early if so much waits behind it that the driver's queue might fill.
-void jb_timing_relieve_gate(jb_session *session);
+// For work that tracing would slow. The next samples turn it on again.
+bool jb_timing_stop_tracing(jb_session *session);
+
+// Ends a problem.
+bool jb_timing_forget(jb_session *session);

@@ -47,7 +47,7 @@ static bool forget_jobs(worker *self)
     jb_arena_free(&self->jobs_arena);
     self->by_key = (jb_map){0};
     self->stages = (jb_stages){0};
-    return jb_store_clear(&self->session);
+    return jb_timing_forget(&self->session) && jb_store_clear(&self->session);
 }
 
 // A file of fixed size takes what kernels print: the first of it is shown, and the rest is lost

@@ -5,6 +5,8 @@
 #include "results/parity.h"
 #include "stats/summary.h"
 
+const char *const jb_method_names[] = {"traced", "serial", "events", "host"};
+
 const char *const jb_status_names[] = {
     "planned",       "compiled", "ok",      "wrong",   "compile_error",
     "bad_arguments", "skipped",  "crashed", "timeout", NULL};
@@ -34,7 +36,9 @@ jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples)
         summary.max,
         summary.stddev,
         {jb_arena_copy(arena, samples.items, samples.count * sizeof *samples.items), samples.count,
-         0}};
+         0},
+        NULL,
+        NAN};
     return time;
 }
 

@@ -49,9 +49,22 @@ typedef struct jb_verify_record {
     double max_abs, max_rel, max_ulp;
 } jb_verify_record;
 
+// What read a time.
+typedef enum jb_method {
+    JB_METHOD_TRACED, // CUPTI's concurrent records
+    JB_METHOD_SERIAL, // CUPTI's serial records
+    JB_METHOD_EVENTS,
+    JB_METHOD_HOST,
+    JB_METHOD_COUNT,
+} jb_method;
+
+extern const char *const jb_method_names[];
+
 typedef struct jb_time_record {
     double median, mean, min, max, stddev;
     jb_reals samples; // in the order taken
+    const char *method;
+    double subtracted; // the method's own overhead, which the figures above do not include
 } jb_time_record;
 
 typedef struct jb_rates_record {

@@ -27,7 +27,8 @@ static const jb_shape verify_shape =
 #define RECORD jb_time_record
 static const jb_shape time_shape =
     JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, median, jb_shape_real), REAL(mean), REAL(min),
-                    REAL(max), REAL(stddev), JB_MANY(RECORD, samples, jb_shape_real));
+                    REAL(max), REAL(stddev), JB_ONE(RECORD, method, jb_shape_string),
+                    REAL(subtracted), JB_MANY(RECORD, samples, jb_shape_real));
 #undef RECORD
 
 #define RECORD jb_rates_record

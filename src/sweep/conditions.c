@@ -12,11 +12,9 @@ static void widen(jb_range_record *range, double value, bool first)
 }
 
 void jb_conditions_add(jb_conditions *conditions, const jb_gpu_reading *reading,
-                       const jb_gpu_description *gpu, double seconds, double expected)
+                       const jb_gpu_description *gpu)
 {
-    // An idle process that merely holds the GPU disturbs nothing.
-    conditions->disturbed |= (reading->other_processes > 0 || conditions->other_processes > 0) &&
-                             seconds > 1.5 * expected + 2e-3;
+    conditions->disturbed |= reading->interrupted;
     if (!reading->valid)
         return;
     jb_conditions_record *ranges = &conditions->ranges;
@@ -26,8 +24,6 @@ void jb_conditions_add(jb_conditions *conditions, const jb_gpu_reading *reading,
     widen(&ranges->temperature_c, reading->temperature_c, !conditions->seen);
     conditions->seen = true;
     conditions->rated_mhz = gpu->sm_clock_khz / 1e3;
-    if (reading->other_processes > conditions->other_processes)
-        conditions->other_processes = reading->other_processes;
     if ((reading->power_capped || reading->too_hot || reading->slowed_by_hardware) &&
         reading->sm_clock_mhz < NOTABLE_SLOWDOWN * conditions->rated_mhz) {
         conditions->power_capped |= reading->power_capped;
@@ -62,7 +58,7 @@ void jb_conditions_record_into(const jb_conditions *conditions, jb_arena *arena,
     if (conditions->disturbed)
         JB_PUSH(arena, results->warnings,
                 jb_string_printf(arena,
-                                 "another process is using this GPU and delayed the samples, so "
+                                 "another process is taking turns on this GPU, so "
                                  "times may be too long; "
                                  "find it with nvidia-smi, or pick an idle GPU with --device"));
 }

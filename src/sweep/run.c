@@ -6,17 +6,22 @@
 
 bool jb_station_start(jb_station *station, jb_error *error)
 {
-    const jb_binary *support;
-    if (!jb_pool_wait(station->sweep->pool, station->sweep->support, &support, error))
-        return false;
-    jb_trace("support kernels built");
-    if (support->outcome != JB_BUILD_OK) {
-        jb_error_set(error, JB_EXIT_MACHINE,
-                     "jitbench's own kernels do not compile for this GPU: %s", support->message);
-        return JB_HINT(error,
-                       "'jitbench doctor' shows the toolkit in use; CUDA_HOME picks another");
+    jb_bytes images[JB_SUPPORT_PARTS];
+    for (int part = 0; part < JB_SUPPORT_PARTS; part++) {
+        const jb_binary *support;
+        if (!jb_pool_wait(station->sweep->pool, station->sweep->support[part], &support, error))
+            return false;
+        if (support->outcome != JB_BUILD_OK) {
+            jb_error_set(error, JB_EXIT_MACHINE,
+                         "jitbench's own kernels do not compile for this GPU: %s",
+                         support->message);
+            return JB_HINT(error,
+                           "'jitbench doctor' shows the toolkit in use; CUDA_HOME picks another");
+        }
+        images[part] = support->image;
     }
-    return jb_gpu_start(station->gpu, support->image, error);
+    jb_trace("support kernels built");
+    return jb_gpu_start(station->gpu, images, error);
 }
 
 static jb_task *take_task(jb_sweep *sweep)

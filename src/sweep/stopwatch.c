@@ -14,15 +14,12 @@ static jb_runner *runner_of(const jb_contender *contender)
 static void note_conditions(jb_gpu_stopwatch *watch, jb_contenders order, const jb_gpu_reply *reply)
 {
     jb_sweep *sweep = watch->station->sweep;
-    double expected = 0;
-    for (size_t i = 0; i < order.count; i++) {
-        jb_contender timed = *order.items[i];
-        timed.estimate_us = reply->times.items[i];
-        expected += jb_contender_sample_seconds(&timed);
+    JB_EACH (contender, order) {
+        runner_of(*contender)->method = reply->method;
+        runner_of(*contender)->subtracted_us = reply->subtracted_us;
     }
     jb_mutex_lock(&sweep->lock);
-    jb_conditions_add(&sweep->conditions, &reply->reading, watch->station->survey->devices.items,
-                      reply->sampling_seconds, expected);
+    jb_conditions_add(&sweep->conditions, &reply->reading, watch->station->survey->devices.items);
     jb_mutex_unlock(&sweep->lock);
 }
 

@@ -11,6 +11,8 @@ typedef struct jb_runner {
     const jb_gpu_job *job;
     jb_status fault; // why it failed, if the stopwatch says it did
     const char *message;
+    jb_method method; // of its latest samples
+    double subtracted_us;
 } jb_runner;
 
 typedef struct jb_gpu_stopwatch {

@@ -67,7 +67,7 @@ typedef struct jb_sweep {
     JB_LIST(struct jb_exploration *) explorations;
     jb_strings inputs; // once jb_sweep_inputs has listed them
     jb_pool *pool;
-    jb_build *support;
+    jb_build *support[JB_SUPPORT_PARTS];
     jb_progress *progress;
     jb_journal *journal;
     jb_result_list earlier_points; // of the run that is being resumed, as read; ids may repeat

@@ -318,20 +318,14 @@ def test_nvml_is_recorded_where_it_loads(standin):
     [
         ({"STANDIN_NVML": "throttled"}, r"from 1500 to 1000 MHz by its power cap.*; compare"),
         ({"STANDIN_NVML": "capped"}, None),
-        ({"STANDIN_NVML": "shared", "STANDIN_SLEEP": "1000"}, r"another process.*nvidia-smi"),
-        ({"STANDIN_SLEEP": "1000"}, None),
+        ({"STANDIN_NVML": "contended"}, r"another process.*nvidia-smi"),
+        ({"STANDIN_NVML": "shared"}, None),
     ],
 )
 def test_a_warning_needs_a_real_effect(standin, env, warning):
     outcome = standin.spec("run", script(variant("a", 10)), env=env)
     assert len(outcome.results["warnings"]) == bool(warning)
     assert not warning or re.search(warning, " ".join(outcome.stderr.split()))
-
-
-def test_an_idle_neighbour_is_no_cause_for_a_warning(standin):
-    # The stand-in's clock is virtual, so these samples take far less than their times explain.
-    outcome = standin.spec("run", script(variant("a", 1e6)), env={"STANDIN_NVML": "shared"})
-    assert outcome.results["warnings"] == []
 
 
 def test_printing_spoils_neither_the_json_nor_the_terminal(standin):

@@ -32,7 +32,7 @@ struct CUevent_st {
 // A kernel, or a copy in that direction.
 typedef struct operation {
     int direction;
-    double microseconds;
+    double microseconds, waves;
 } operation;
 
 struct CUgraph_st {
@@ -94,7 +94,8 @@ static void play(operation step)
     double noise = standin_number("STANDIN_NOISE", 0.001) * sqrt(12) *
                    ((double)(gpu.random >> 11) * 0x1p-53 - 0.5);
     uint64_t start = gpu.now;
-    gpu.now += (uint64_t)llround(1e3 * step.microseconds * (1 + noise));
+    gpu.now +=
+        (uint64_t)llround(1e3 * (step.microseconds + standin_tracing_us(step.waves)) * (1 + noise));
     standin_trace(step.direction, start, gpu.now);
 }
 
@@ -116,6 +117,8 @@ static void play_support(const char *name, void **parameters)
         gpu.pending = FAULT_NONE;
     } else if (strcmp(name, "spin") == 0) {
         (*(jb_tally **)parameters[1])->real_sum = 1.5;
+        (*(jb_tally **)parameters[1])->longest_pause_ns =
+            standin_is("STANDIN_NVML", "contended") ? 2000000 : 100;
     }
     if (tally)
         *tally = (jb_tally){.misses = 1, .first_miss = ~0ULL};
@@ -144,7 +147,7 @@ static void play_fault(standin_fault fault, bool in_company)
         gpu.pending = fault;
 }
 
-static void play_kernel(CUfunction function, void **parameters)
+static void play_kernel(CUfunction function, void **parameters, double waves)
 {
     double microseconds = function->microseconds;
     gpu.pending = gpu.pending == FAULT_WRONG_VALUE ? FAULT_NONE : gpu.pending;
@@ -165,7 +168,7 @@ static void play_kernel(CUfunction function, void **parameters)
         abort();
     if (getenv("STANDIN_SLEEP"))
         usleep((useconds_t)standin_number("STANDIN_SLEEP", 0));
-    play((operation){0, microseconds});
+    play((operation){0, microseconds, waves});
 }
 
 static int attribute_value(CUdevice_attribute attribute)
@@ -267,7 +270,7 @@ static CUresult LaunchKernelEx(const CUlaunchConfig *config, CUfunction function
     if (strncmp(function->name, own, strlen(own)) == 0)
         play_support(function->name + strlen(own), parameters);
     else if (!gpu.sticky)
-        play_kernel(function, parameters);
+        play_kernel(function, parameters, config->gridDimX * (config->blockDimX / (100 * 2048.0)));
     return CUDA_SUCCESS;
 }
 

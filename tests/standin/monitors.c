@@ -9,7 +9,7 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-enum { CUPTI_NOT_PERMITTED = 39, NVML_INSUFFICIENT_SIZE = 7 };
+enum { CUPTI_NOT_PERMITTED = 39, NVML_INSUFFICIENT_SIZE = 7, SERIAL_NS = 1800 };
 
 typedef void lend_fn(uint8_t **buffer, size_t *size, size_t *most_records);
 typedef void return_fn(void *context, uint32_t stream, uint8_t *buffer, size_t size, size_t used);
@@ -31,11 +31,18 @@ int cuptiActivityFlushAll(uint32_t flags)
     return 0;
 }
 
+double standin_tracing_us(double waves)
+{
+    return cupti.traced[JB_CUPTI_KIND_KERNEL] && waves > 2 ? waves / 10 : 0;
+}
+
 void standin_trace(int direction, uint64_t start, uint64_t end)
 {
     jb_cupti_record record = {
         direction ? JB_CUPTI_KIND_COPY : JB_CUPTI_KIND_KERNEL, (uint8_t)direction, {0}, start, end};
     size_t most_records;
+    if (!direction && cupti.traced[JB_CUPTI_KIND_SERIAL_KERNEL])
+        record = (jb_cupti_record){JB_CUPTI_KIND_SERIAL_KERNEL, 0, {0}, start, end + SERIAL_NS};
     if (!cupti.traced[record.kind])
         return;
     if (standin_is("STANDIN_CUPTI", "zeros"))
@@ -67,7 +74,7 @@ int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) { *mhz = cloc
 int nvmlDeviceGetPowerUsage(void *device, unsigned *milliwatts) { *milliwatts = 200000; return 0; }
 int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius) { *celsius = 50; return 0; }
 int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons) { *reasons = standin_is("STANDIN_NVML", "throttled") || standin_is("STANDIN_NVML", "capped") ? 4 : 0; return 0; }
-int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *processes) { *count = 1 + standin_is("STANDIN_NVML", "shared"); return NVML_INSUFFICIENT_SIZE; }
+int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *processes) { *count = 1 + (standin_is("STANDIN_NVML", "shared") || standin_is("STANDIN_NVML", "contended")); return NVML_INSUFFICIENT_SIZE; }
 // clang-format on
 
 // It draws 200 W of real time, and its counter steps every 20 ms.

@@ -5,10 +5,10 @@
 // Any other takes 10 to 20 µs, by a hash of its code. The environment sets the rest:
 //   STANDIN_DEVICES   how many GPUs (1)         STANDIN_NAME    the GPUs' model
 //   STANDIN_NOISE     relative noise (0.001)    STANDIN_SLEEP   real µs that each launch takes
-//   STANDIN_CUPTI     "refuse" or "zeros"       STANDIN_NVML    "throttled", "capped" or "shared"
-//   STANDIN_VERSION   the driver's CUDA version (13000)
-//   STANDIN_MEMORY_MIB  each GPU's memory (16384)
-//   STANDIN_LOG       a file that gets a line a launch: the GPU, the kernel and its µs
+//   STANDIN_CUPTI     "refuse" or "zeros"
+//   STANDIN_NVML      "throttled", "capped", "shared" with an idle process or "contended" by a busy
+//   one STANDIN_VERSION   the driver's CUDA version (13000) STANDIN_MEMORY_MIB  each GPU's memory
+//   (16384) STANDIN_LOG       a file that gets a line a launch: the GPU, the kernel and its µs
 //   STANDIN_DRIVER    "old" cannot load code, "old_ptx" cannot compile PTX, "stub" is the toolkit's
 //                     stub, and "busy" gives no context
 //   STANDIN_HOLD      a kernel of that many µs, or "start" for cuInit, makes the file `held`
@@ -36,3 +36,6 @@ bool standin_is(const char *variable, const char *value);
 
 // Makes a CUPTI record, if that kind is traced. `direction` is 0 for a kernel.
 void standin_trace(int direction, uint64_t start, uint64_t end);
+
+// What tracing adds to a kernel of that many waves of blocks.
+double standin_tracing_us(double waves);

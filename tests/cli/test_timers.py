@@ -1,0 +1,44 @@
+"""Which way of timing a problem gets. As on a real GPU, the stand-in's tracing slows a grid of
+many waves, and its serial records and events each add a constant."""
+
+import pytest
+from scripted import script, variant
+
+MANY_WAVES = {"grid": 20_000, "block": 1024}
+
+
+def times(outcome):
+    return [
+        (time["method"], round(time["subtracted"], 1), round(time["median"]))
+        for time in (point["time_us"] for point in outcome.points)
+    ]
+
+
+def test_a_resident_grid_is_traced(standin):
+    assert times(standin.spec("run", script(variant("a", 50)))) == [("traced", 0, 50)]
+
+
+def test_many_waves_give_all_rivals_serial_records(standin):
+    spec = script(variant("few", 50), variant("many", 40, launch=MANY_WAVES))
+    outcome = standin.spec("run", spec)
+    assert times(outcome) == [("serial", 1.8, 50), ("serial", 1.8, 40)]
+    assert outcome.by_variant["many"]["versus"]["verdict"] == "faster"
+
+
+def test_many_waves_in_a_graph_get_events_without_their_overhead(standin):
+    spec = script(variant("a", 40), launch=MANY_WAVES, measure={"submit": "graph"})
+    outcome = standin.spec("run", spec)
+    assert times(outcome) == [("events", 3, 40)]
+    assert outcome.stderr == ""
+
+
+@pytest.mark.parametrize("launch", [{"grid": 1, "block": 32}, MANY_WAVES])
+def test_events_asked_for_by_name_keep_their_overhead(standin, launch):
+    spec = script(variant("a", 40), launch=launch, measure={"timer": "events"})
+    assert times(standin.spec("run", spec)) == [("events", 0, 43)]
+
+
+def test_each_problem_chooses_for_itself(standin):
+    launch = {"grid": "blocks", "block": 1024}
+    spec = script(variant("a", 40), sizes={"blocks": [20_000, 1]}, launch=launch)
+    assert times(standin.spec("run", spec)) == [("serial", 1.8, 40), ("traced", 0, 40)]
