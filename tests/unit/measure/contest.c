@@ -105,9 +105,61 @@ TEST(an_open_comparison_ends_near_max_time)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(the_fastest_of_many_leads_and_stragglers_cost_little),
-          cmocka_unit_test(differences_within_the_margin_are_ties),
-          cmocka_unit_test(cost_is_time_over_work_and_a_yardstick_never_leads),
-          cmocka_unit_test(a_failure_at_any_moment_hands_on_the_lead_and_the_baseline),
-          cmocka_unit_test(fixed_counts_are_kept_to),
-          cmocka_unit_test(an_open_comparison_ends_near_max_time))
+// The winner is far ahead, and the others lie right on the baseline's margin.
+static void run_also_rans(simulation *world, size_t count, uint64_t seed)
+{
+    simulation_start(world, &quiet, seed);
+    simulation_enter(world, 20);
+    simulation_enter(world, 10);
+    simulation_enter(world, 15);
+    for (size_t i = 0; i < count; i++)
+        simulation_enter(world, 20 * (1 + jb_measure_defaults.margin));
+    simulation_run(world, 16);
+    assert_ptr_equal(world->contest.leader, &world->entrants[1].contender);
+    assert_int_equal(world->entrants[1].contender.versus.verdict, JB_VERDICT_FASTER);
+}
+
+TEST(a_long_sweep_spends_little_on_also_rans_and_a_short_one_serves_them_in_full)
+{
+    simulation world;
+    run_also_rans(&world, 4, 5);
+    assert_true(world.seconds > jb_measure_defaults.max_time);
+    simulation_end(&world);
+
+    run_also_rans(&world, 40, 5);
+    assert_true(world.seconds < jb_measure_defaults.max_time / 5);
+    for (size_t i = 3; i < world.count; i++) {
+        const jb_contender *also_ran = &world.entrants[i].contender;
+        assert_false(also_ran->best);
+        assert_ptr_equal(also_ran->versus.rival, &world.entrants[0].contender);
+        assert_int_equal(also_ran->versus.verdict, JB_VERDICT_UNCLEAR);
+        assert_float_equal(also_ran->versus.ratio.ratio, 1 + jb_measure_defaults.margin, 0.002);
+    }
+    simulation_end(&world);
+}
+
+TEST(a_close_race_for_the_lead_goes_on_after_the_also_rans_have_left)
+{
+    simulation world;
+    simulation_start(&world, &quiet, 6);
+    simulation_enter(&world, 20);
+    simulation_enter(&world, 10);
+    simulation_enter(&world, 10 * (1 + jb_measure_defaults.margin));
+    for (size_t i = 0; i < 40; i++)
+        simulation_enter(&world, 20 * (1 + jb_measure_defaults.margin));
+    simulation_run(&world, 16);
+    assert_true(world.entrants[1].contender.best && world.entrants[2].contender.best);
+    for (size_t i = 3; i < world.count; i++)
+        assert_true(20 * world.entrants[i].taken < world.entrants[2].taken);
+    simulation_end(&world);
+}
+
+RUN_TESTS(
+    cmocka_unit_test(the_fastest_of_many_leads_and_stragglers_cost_little),
+    cmocka_unit_test(differences_within_the_margin_are_ties),
+    cmocka_unit_test(cost_is_time_over_work_and_a_yardstick_never_leads),
+    cmocka_unit_test(a_failure_at_any_moment_hands_on_the_lead_and_the_baseline),
+    cmocka_unit_test(fixed_counts_are_kept_to),
+    cmocka_unit_test(an_open_comparison_ends_near_max_time),
+    cmocka_unit_test(a_long_sweep_spends_little_on_also_rans_and_a_short_one_serves_them_in_full),
+    cmocka_unit_test(a_close_race_for_the_lead_goes_on_after_the_also_rans_have_left))
