@@ -7,16 +7,6 @@
 #include "base/library.h"
 #include "base/mutex.h"
 
-enum {
-    CLOCK_SM = 1,
-    CLOCK_MEMORY = 2,
-    SENSOR_DIE = 0,
-    INSUFFICIENT_SIZE = 7,
-    REASON_POWER_CAP = 0x4,
-    REASON_HARDWARE = 0x8 | 0x80, // a general slowdown, or the power brake
-    REASON_HEAT = 0x20 | 0x40,
-};
-
 static struct nvml_table {
     int (*Init_v2)(void);
     int (*DeviceGetHandleByPciBusId_v2)(const char *address, void **device);
@@ -90,7 +80,7 @@ static int count_other_processes(void)
     int result = nvml.DeviceGetComputeRunningProcesses_v3
                      ? nvml.DeviceGetComputeRunningProcesses_v3(watch.device, &count, NULL)
                      : 0;
-    return result == INSUFFICIENT_SIZE && count > 1 ? (int)count - 1 : 0;
+    return result == JB_NVML_INSUFFICIENT_SIZE && count > 1 ? (int)count - 1 : 0;
 }
 
 static bool is_usable(void)
@@ -120,19 +110,20 @@ jb_gpu_reading jb_nvml_read(void)
         reasons = 0;
     return (jb_gpu_reading){
         .valid = true,
-        .sm_clock_mhz = read_clock(CLOCK_SM),
-        .memory_clock_mhz = read_clock(CLOCK_MEMORY),
+        .sm_clock_mhz = read_clock(JB_NVML_CLOCK_SM),
+        .memory_clock_mhz = read_clock(JB_NVML_CLOCK_MEMORY),
         .power_w =
             nvml.DeviceGetPowerUsage && nvml.DeviceGetPowerUsage(watch.device, &milliwatts) == 0
                 ? milliwatts / 1e3
                 : NAN,
-        .temperature_c = nvml.DeviceGetTemperature &&
-                                 nvml.DeviceGetTemperature(watch.device, SENSOR_DIE, &celsius) == 0
-                             ? (double)celsius
-                             : NAN,
-        .power_capped = reasons & REASON_POWER_CAP,
-        .too_hot = reasons & REASON_HEAT,
-        .slowed_by_hardware = reasons & REASON_HARDWARE,
+        .temperature_c =
+            nvml.DeviceGetTemperature &&
+                    nvml.DeviceGetTemperature(watch.device, JB_NVML_SENSOR_DIE, &celsius) == 0
+                ? (double)celsius
+                : NAN,
+        .power_capped = reasons & JB_NVML_REASON_POWER_CAP,
+        .too_hot = reasons & JB_NVML_REASON_HEAT,
+        .slowed_by_hardware = reasons & JB_NVML_REASON_HARDWARE,
         .other_processes = count_other_processes(),
     };
 }

@@ -1,8 +1,19 @@
 // Reads clocks, power and temperature through NVML. It never changes a setting.
-// Toolkits from pip have no nvml.h, so the few functions that it needs are declared in nvml.c.
+// Toolkits from pip have no nvml.h, so the little that it needs is declared here and in nvml.c;
+// a unit test holds that against the real header.
 #pragma once
 
 #include "gpu/protocol.h"
+
+enum {
+    JB_NVML_CLOCK_SM = 1,
+    JB_NVML_CLOCK_MEMORY = 2,
+    JB_NVML_SENSOR_DIE = 0,
+    JB_NVML_INSUFFICIENT_SIZE = 7,
+    JB_NVML_REASON_POWER_CAP = 0x4,
+    JB_NVML_REASON_HARDWARE = 0x8 | 0x80, // a general slowdown, or the power brake
+    JB_NVML_REASON_HEAT = 0x20 | 0x40,
+};
 
 // Loads $JITBENCH_NVML or libnvidia-ml.so.1, and gives its path.
 bool jb_nvml_load(const char **path, jb_error *error);

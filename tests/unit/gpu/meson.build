@@ -1,1 +1,1 @@
-unit_tests += ['gpu/cupti']
+unit_tests += ['gpu/cupti', 'gpu/nvml']
