@@ -119,6 +119,36 @@ class TestCompileWorkers:
         wait_for(lambda: not processes_in(jitbench.folder))
 
 
+class TestNvcc:
+    """An nvcc that starts a program of its own, and waits for it for ever."""
+
+    @pytest.fixture
+    def env(self, jitbench, toolkit):
+        toolkit.lay_out(jitbench.folder / "toolkit/lib")
+        stuck = f"#!/bin/sh\ncd '{jitbench.folder}'\nsleep 300 &\ntouch stuck\nwait\n"
+        jitbench.write("toolkit/bin/nvcc", stuck).chmod(0o755)
+        culprit = variant("stuck-compile_error", 2, compiler="nvcc")
+        jitbench.write("spec.yaml", between_good_ones(culprit))
+        return {"JITBENCH_TOOLKIT": str(jitbench.folder / "toolkit")}
+
+    def test_if_it_never_returns_it_costs_one_point(self, jitbench, env):
+        jitbench(*COMPILE, "--only", "variant=first-compiled,last-compiled", env=env)
+        outcome = jitbench.results(
+            *COMPILE[:4], env={**env, "JITBENCH_WORKER_TIMEOUT": "1"}, code=1
+        )
+        assert_named_statuses(outcome)
+        assert "did not finish in" in outcome.points[1]["message"]
+        wait_for(lambda: not processes_in(jitbench.folder))
+
+    @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+    def test_it_ends_with_the_run_and_so_do_its_children(self, jitbench, env, number):
+        with started(jitbench, *COMPILE, env=env) as process:
+            wait_for((jitbench.folder / "stuck").exists)
+            process.send_signal(number)
+            process.wait()
+        wait_for(lambda: not processes_in(jitbench.folder))
+
+
 class TestGpuWorker:
     @pytest.mark.parametrize(
         ("number", "status", "said"),
