@@ -120,15 +120,43 @@ void jb_gpu_close(jb_gpu *gpu, bool gently)
     jb_arena_free(&gpu->arena);
 }
 
-bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error)
+static bool try_to_ready(jb_gpu *gpu, bool with_support, jb_gpu_reply *reply, jb_error *error)
 {
-    jb_gpu_reply reply;
+    if (!gpu->worker.pid && !start_worker(gpu, JB_GPU_OPEN, error))
+        return false;
     if (gpu->opening) {
         gpu->opening = false;
-        if (!await_success(gpu, &gpu->arena, &reply, error))
+        if (!await_success(gpu, &gpu->arena, reply, error))
             return false;
-        gpu->survey = reply.survey;
+        gpu->survey = reply->survey;
     }
+    if (with_support)
+        send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START,
+                                            .support = {gpu->support, JB_SUPPORT_PARTS, 0}});
+    return !with_support || await_success(gpu, &gpu->arena, reply, error);
+}
+
+// For work that is no point's: a worker that was killed in it must not end the whole run.
+static bool deserves_another_try(const jb_gpu_reply *reply)
+{
+    bool killed = reply->status == JB_STATUS_CRASHED && !jb_interrupt_pending() &&
+                  jb_worker_loss_may_pass(reply->message);
+    if (killed)
+        jb_warn("%s, so it was started again", reply->message);
+    return killed;
+}
+
+static bool make_ready(jb_gpu *gpu, bool with_support, jb_error *error)
+{
+    jb_gpu_reply reply = {0};
+    return try_to_ready(gpu, with_support, &reply, error) ||
+           (deserves_another_try(&reply) && try_to_ready(gpu, with_support, &reply, error));
+}
+
+bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error)
+{
+    if (gpu->opening && !make_ready(gpu, false, error))
+        return false;
     *survey = gpu->survey;
     return true;
 }
@@ -149,24 +177,17 @@ jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability)
 
 bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error)
 {
-    const jb_gpu_survey *survey;
-    jb_gpu_reply reply;
     memmove(gpu->support, support, sizeof gpu->support);
-    if (!jb_gpu_describe(gpu, &survey, error))
-        return false;
-    send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START,
-                                        .support = {gpu->support, JB_SUPPORT_PARTS, 0}});
-    return await_success(gpu, &gpu->arena, &reply, error);
+    return make_ready(gpu, true, error);
 }
 
-bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error)
 {
     // A worker has nothing to say between requests, so if its channel is readable it has died idle.
     if (gpu->worker.pid && jb_channel_await(gpu->worker.channel, 0) == JB_CHANNEL_OK)
         lose_worker(gpu);
-    if (!gpu->worker.pid &&
-        (!start_worker(gpu, JB_GPU_OPEN, error) || !jb_gpu_start(gpu, gpu->support, error)))
+    if (!gpu->worker.pid && !make_ready(gpu, true, error))
         return false;
     jb_arena scratch = {0};
     JB_EACH (job, jobs) {
@@ -178,6 +199,14 @@ bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_job
     send_request(gpu, &request);
     jb_arena_free(&scratch);
     return await_answer(gpu, arena, reply, error);
+}
+
+bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+                jb_gpu_reply *reply, jb_error *error)
+{
+    return ask(gpu, arena, request, jobs, reply, error) &&
+           (request.verb != JB_GPU_CHOOSE_TIMER || !deserves_another_try(reply) ||
+            ask(gpu, arena, request, jobs, reply, error));
 }
 
 bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_gpu_job *job,

@@ -170,6 +170,16 @@ class TestGpuWorker:
         assert said in outcome.points[1]["message"]
         assert not processes_in(standin.folder)
 
+    @pytest.mark.parametrize("moment", ["start", "context", "trial"])
+    def test_killed_while_it_starts_it_costs_nothing(self, standin, moment):
+        standin.write("spec.yaml", script(variant("a-ok", 10)))
+        with held(standin, moment, *RUN) as process:
+            os.kill(*processes_in(standin.folder, "gpu-worker"), signal.SIGKILL)
+            release(standin)
+            outcome = finish(standin, process, 0)
+        assert_named_statuses(outcome)
+        assert "signal 9" in outcome.stderr and "started again" in outcome.stderr
+
     def test_a_driver_that_never_starts_is_reported(self, standin):
         standin.write("spec.yaml", ladder(1, 1))
         env = {"STANDIN_HOLD": "start", "JITBENCH_WORKER_TIMEOUT": "0.3"}

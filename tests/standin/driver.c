@@ -99,6 +99,20 @@ static void play(operation step)
     standin_trace(step.direction, start, gpu.now);
 }
 
+static void hold(void)
+{
+    if (fclose(checked(fopen("held", "w"))) != 0)
+        abort();
+    for (int waited_ms = 0; waited_ms < 300000 && access("released", F_OK) != 0; waited_ms += 5)
+        usleep(5000);
+}
+
+static void hold_at(const char *moment)
+{
+    if (standin_is("STANDIN_HOLD", moment))
+        hold();
+}
+
 static void play_support(const char *name, void **parameters)
 {
     jb_tally *tally = NULL;
@@ -116,6 +130,7 @@ static void play_support(const char *name, void **parameters)
         tally = *(jb_tally **)parameters[4];
         gpu.pending = FAULT_NONE;
     } else if (strcmp(name, "spin") == 0) {
+        hold_at("trial");
         (*(jb_tally **)parameters[1])->real_sum = 1.5;
         (*(jb_tally **)parameters[1])->longest_pause_ns =
             standin_is("STANDIN_NVML", "contended") ? 2000000 : 100;
@@ -123,14 +138,6 @@ static void play_support(const char *name, void **parameters)
     if (tally)
         *tally = (jb_tally){.misses = 1, .first_miss = ~0ULL};
     play((operation){0, SUPPORT_NS / 1e3});
-}
-
-static void hold(void)
-{
-    if (fclose(checked(fopen("held", "w"))) != 0)
-        abort();
-    for (int waited_ms = 0; waited_ms < 300000 && access("released", F_OK) != 0; waited_ms += 5)
-        usleep(5000);
 }
 
 static void play_fault(standin_fault fault, bool in_company)
@@ -293,8 +300,7 @@ static CUresult GetErrorName(CUresult result, const char **name)
 static CUresult Init(unsigned flags)
 {
     gpu.random = (uint64_t)getpid();
-    if (standin_is("STANDIN_HOLD", "start"))
-        hold();
+    hold_at("start");
     return standin_number("STANDIN_DEVICES", 1) > 0 ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }
 
@@ -309,7 +315,7 @@ CALL(DeviceGetAttribute, (int *value, CUdevice_attribute attribute, CUdevice dev
 CALL(DeviceTotalMem, (size_t *bytes, CUdevice device), *bytes = memory_bytes())
 CALL(DeviceGetPCIBusId, (char *address, int size, CUdevice device), snprintf(address, (size_t)size, "0000:%02x:00.0", device))
 CALL(DevicePrimaryCtxRetain, (CUcontext *context, CUdevice device), if (standin_is("STANDIN_DRIVER", "busy")) return CUDA_ERROR_DEVICE_UNAVAILABLE; gpu.device = device; *context = (CUcontext)&gpu)
-CALL(CtxSetCurrent, (CUcontext context), (void)0)
+CALL(CtxSetCurrent, (CUcontext context), hold_at("context"))
 CALL(ModuleGetGlobal, (CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name), *address = (CUdeviceptr)module->variable; *bytes = sizeof module->variable)
 CALL(FuncGetAttribute, (int *value, CUfunction_attribute attribute, CUfunction function), *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? 32 : 0)
 CALL(FuncSetAttribute, (CUfunction function, CUfunction_attribute attribute, int value), (void)0)

@@ -11,8 +11,8 @@
 //   (16384) STANDIN_LOG       a file that gets a line a launch: the GPU, the kernel and its µs
 //   STANDIN_DRIVER    "old" cannot load code, "old_ptx" cannot compile PTX, "stub" is the toolkit's
 //                     stub, and "busy" gives no context
-//   STANDIN_HOLD      a kernel of that many µs, or "start" for cuInit, makes the file `held`
-//                     and then waits for the file `released`, so that a test can act meanwhile
+//   STANDIN_HOLD      a kernel of that many µs, or the moment "start", "context" or "trial", makes
+//                     the file `held` and waits for the file `released`, while a test acts
 #pragma once
 
 #include <stdbool.h>
