@@ -5,6 +5,7 @@
 #include "base/code.h"
 #include "base/file.h"
 #include "compile/flags.h"
+#include "compile/prepare/standard.h"
 #include "spec/characters.h"
 
 enum { LARGEST_HEADER = 256 << 20 };
@@ -81,6 +82,9 @@ static void follow_operand(scan *search, pending from, const char *at)
 static void scan_text(scan *search, pending file)
 {
     static const char test[] = "__has_include";
+    jb_strings standins = jb_standard_headers_for(&search->scratch, file.own ? file.text : "");
+    JB_EACH (name, standins)
+        follow(search, (pending){0}, *name);
     jb_directive directive = {.end = file.text};
     while (jb_code_next_directive(directive.end, &directive)) {
         if (jb_directive_is(&directive, "include") || jb_directive_is(&directive, "include_next"))

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/code.h"
 #include "base/library.h"
 #include "compile/flags.h"
+#include "compile/prepare/prepare.h"
 #include "compile/probe.h"
 #include "compile/unit.h"
 
@@ -173,16 +175,55 @@ static bool run(jb_arena *arena, nvrtcProgram program, const jb_request *request
     return true;
 }
 
-static bool compile(jb_arena *arena, const jb_request *request, jb_binary *binary, jb_error *error)
+// The libraries and the stand-ins go first, where the spec's macros cannot reach them.
+static jb_unit assemble(jb_arena *arena, const jb_request *request, const jb_prepared *prepared)
 {
-    jb_unit unit = jb_unit_assemble(arena, request);
+    jb_request stripped = *request;
+    stripped.source.text = prepared->text;
+    jb_unit unit = jb_unit_assemble(arena, &stripped);
+    jb_text text = {.arena = arena};
+    jb_text_add(&text, prepared->libraries);
+    jb_code_add_line_mark(&text, "jitbench's standard library", 1);
+    jb_text_printf(&text, "%s%s", prepared->prelude, unit.text);
+    unit.text = jb_text_string(&text);
+    return unit;
+}
+
+static bool compile(jb_arena *arena, const jb_request *request, const jb_prepared *prepared,
+                    jb_binary *binary, jb_error *error)
+{
+    jb_unit unit = assemble(arena, request, prepared);
+    jb_strings names = {0}, texts = {0};
+    JB_EACH (header, prepared->headers) {
+        JB_PUSH(arena, names, header->name);
+        JB_PUSH(arena, texts, header->text);
+    }
     nvrtcProgram program;
     if (!check_arch(arena, &request->arch, error) ||
-        !check(nvrtc.CreateProgram(&program, unit.text, request->source.path, 0, NULL, NULL),
+        !check(nvrtc.CreateProgram(&program, unit.text, request->source.path, (int)names.count,
+                                   texts.items, names.items),
                "take the source", error))
         return false;
     bool ok = run(arena, program, request, &unit, binary, error);
     return check(nvrtc.DestroyProgram(&program), "free the program", error) && ok;
+}
+
+static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request,
+                       const jb_prepared *prepared)
+{
+    jb_error error;
+    jb_binary binary = {.log = ""};
+    binary.compiler = jb_string_printf(arena, "%d.%d", nvrtc.version / 100, nvrtc.version % 100);
+    choose_options(arena, toolkit, request, &binary);
+    if (prepared->uses_int128)
+        JB_PUSH(arena, binary.options, "--device-int128");
+    if (!compile(arena, request, prepared, &binary, &error)) {
+        binary.outcome = JB_BUILD_REJECTED;
+        binary.message = jb_string_copy(arena, error.message);
+    }
+    jb_prepare_explain(arena, prepared, &binary);
+    jb_unit_check_redefinitions(arena, request, &binary);
+    return binary;
 }
 
 void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scratch,
@@ -190,17 +231,29 @@ void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *sc
 {
     (void)scratch;
     jb_error error;
-    binary->log = "";
     if (!load(toolkit, &error)) {
-        binary->outcome = JB_BUILD_UNAVAILABLE;
-        binary->message = jb_string_copy(arena, error.message);
+        *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
+                              .message = jb_string_copy(arena, error.message),
+                              .log = ""};
         return;
     }
-    binary->compiler = jb_string_printf(arena, "%d.%d", nvrtc.version / 100, nvrtc.version % 100);
-    choose_options(arena, toolkit, request, binary);
-    if (!compile(arena, request, binary, &error)) {
-        binary->outcome = JB_BUILD_REJECTED;
-        binary->message = jb_string_copy(arena, error.message);
-    }
-    jb_unit_check_redefinitions(arena, request, binary);
+    jb_prepare_input input = jb_prepare_input_of(arena, toolkit, request);
+    jb_prepared whole = jb_prepare(arena, &input);
+    *binary = build(arena, toolkit, request, &whole);
+    if (binary->outcome != JB_BUILD_REJECTED || input.only_wanted || input.device_only)
+        return;
+    // The fault may lie in device code that these kernels never reach.
+    jb_prepare_input narrowed = input;
+    narrowed.only_wanted = true;
+    jb_prepared part = jb_prepare(arena, &narrowed);
+    if (jb_prepared_equal(&whole, &part))
+        return;
+    const char *first_error = binary->message;
+    *binary = build(arena, toolkit, request, &part);
+    if (binary->outcome == JB_BUILD_OK)
+        JB_PUSH(arena, binary->notes,
+                jb_string_printf(arena,
+                                 "left out the device code that this kernel does not use, since "
+                                 "NVRTC refuses some of it: %.*s",
+                                 (int)strcspn(first_error, "\n"), first_error));
 }

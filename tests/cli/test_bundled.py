@@ -12,7 +12,7 @@ pytestmark = pytest.mark.once
 
 
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90", "sm_120"])
-@pytest.mark.parametrize("specs", [WORKLOADS], ids=["workloads"])
+@pytest.mark.parametrize("specs", [WORKLOADS, EXAMPLES], ids=["workloads", "examples"])
 def test_every_spec_compiles_without_a_warning(jitbench, specs, arch):
     specs = [spec for spec in specs if arch != "sm_80" or spec.stem not in NEED_SM_90]
     outcome = jitbench.results("compile", *specs, "--arch", arch)
