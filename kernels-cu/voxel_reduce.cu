@@ -17,15 +17,21 @@ __global__ void sum_bytes(unsigned *sums, const unsigned char *cells, int count)
     store_warp_sum(sums, sum);
 }
 
-// Sixteen cells a load; a dot product with ones adds four of them in one instruction.
+// A dot product with ones, in one instruction. It is __dp4a, which early NVRTC 12 lacks.
+__device__ unsigned add_bytes(unsigned sum, unsigned four)
+{
+    asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(four), "r"(0x01010101));
+    return sum;
+}
+
+// Sixteen cells a load, added four at a time.
 __global__ void sum_packed(unsigned *sums, const unsigned char *cells, int count)
 {
-    const unsigned ones = 0x01010101;
     int first = blockIdx.x * blockDim.x + threadIdx.x;
     unsigned sum = first < count % 16 ? cells[count - 1 - first] : 0;
     for (int i = first; i < count / 16; i += gridDim.x * blockDim.x) {
         uint4 x = ((const uint4 *)cells)[i];
-        sum = __dp4a(x.x, ones, __dp4a(x.y, ones, __dp4a(x.z, ones, __dp4a(x.w, ones, sum))));
+        sum = add_bytes(add_bytes(add_bytes(add_bytes(sum, x.w), x.z), x.y), x.x);
     }
     store_warp_sum(sums, sum);
 }

@@ -12,12 +12,15 @@ static void write_layout(jb_text *unit, size_t index, size_t tag, const jb_layou
                           1);
     const char *field =
         jb_string_printf(unit->arena, "((jitbench_type%zu *)0)->%s", index, query->path);
+    // Early NVRTC 12 takes no offset as a template's argument, so that gets a name first.
     if (*query->path)
         jb_text_printf(
             unit,
+            "enum : unsigned long long { jitbench_offset%zu = JITBENCH_OFFSET(jitbench_type%zu, "
+            "%s) }; "
             "typedef jitbench_numbers<%zu, jitbench_asked::jb_facts<decltype(%s)>::jb_bits, "
-            "JITBENCH_OFFSET(jitbench_type%zu, %s)>",
-            tag, field, index, query->path);
+            "jitbench_offset%zu>",
+            tag, index, query->path, tag, field, tag);
     else
         jb_text_printf(
             unit,

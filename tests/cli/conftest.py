@@ -11,6 +11,11 @@ from harness import BINARY
 class Toolkit:
     nvrtc: Path
     builtins: Path
+    version: tuple
+
+    def need(self, *version):
+        if self.version < version:
+            pytest.skip(f"this needs CUDA {version[0]}.{version[1]}")
 
     def lay_out(self, folder, builtins=True):
         """Makes the folder hold a working NVRTC, as hard links or else copies."""
@@ -26,5 +31,7 @@ class Toolkit:
 def toolkit():
     """The NVRTC that the binary finds on this machine."""
     doctor = subprocess.run([BINARY, "doctor"], capture_output=True, text=True, check=True)
-    nvrtc = Path(re.search(r"^NVRTC +[\d.]+, (.*)$", doctor.stdout, re.MULTILINE)[1]).resolve()
-    return Toolkit(nvrtc, max(nvrtc.parent.glob("libnvrtc-builtins.so.*")).resolve())
+    found = re.search(r"^NVRTC +(\d+)\.(\d+)[\d.]*, (.*)$", doctor.stdout, re.MULTILINE)
+    nvrtc = Path(found[3]).resolve()
+    builtins = max(nvrtc.parent.glob("libnvrtc-builtins.so.*")).resolve()
+    return Toolkit(nvrtc, builtins, (int(found[1]), int(found[2])))

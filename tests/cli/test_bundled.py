@@ -13,7 +13,9 @@ pytestmark = pytest.mark.once
 
 @pytest.mark.parametrize("arch", ["sm_80", "sm_90", "sm_120"])
 @pytest.mark.parametrize("specs", [WORKLOADS, EXAMPLES], ids=["workloads", "examples"])
-def test_every_spec_compiles_without_a_warning(jitbench, specs, arch):
+def test_every_spec_compiles_without_a_warning(jitbench, toolkit, specs, arch):
+    if arch == "sm_120":
+        toolkit.need(12, 8)
     specs = [spec for spec in specs if arch != "sm_80" or spec.stem not in NEED_SM_90]
     outcome = jitbench.results("compile", *specs, "--arch", arch)
     assert {point["spec"] for point in outcome.points} == {spec.stem for spec in specs}

@@ -58,7 +58,8 @@ def test_reads_parameters_and_layouts(jitbench):
     assert "float *" in points["bad"]["message"]
 
 
-def test_flags_are_translated_and_the_code_is_nvrtcs(jitbench):
+def test_flags_are_translated_and_the_code_is_nvrtcs(jitbench, toolkit):
+    toolkit.need(12, 4)  # for --minimal
     jitbench.write("program.cu", SMALL)
     text = ON_NVCC + (
         "flags: -fmad=false --minimal -O3 -fPIC -std c++17\n"

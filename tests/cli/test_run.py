@@ -246,9 +246,9 @@ def test_skipped_points_are_a_finding_only_if_all_are(standin):
 
 
 def test_flag_sets_and_archs(standin):
-    outcome = standin.results("run", CASES / "mix.yaml", "--arch", "native,compute_80,sm_100")
+    outcome = standin.results("run", CASES / "mix.yaml", "--arch", "native,compute_80,sm_89")
     for point in outcome.points:
-        foreign = point["arch"] == "sm_100"
+        foreign = point["arch"] == "sm_89"
         assert point["status"] == ("skipped" if foreign else "ok")
         assert not foreign or "cannot run on this GPU" in point["message"]
         assert point["build"]["registers"] > 0
