@@ -43,12 +43,15 @@ dependencies = [
   cuda_headers,
 ]
 
-subdir('kernels-cu')
 subdir('src')
+subdir('kernels-cu')
 
-jitbench = executable('jitbench', 'src/main.c', dependencies: core, install: true)
+jitbench = executable('jitbench', 'src/main.c', prebuilt, dependencies: core, install: true)
 
 subdir('packaging')
 subdir('tests')
 
-summary({'CUDA toolkit': cuda_root})
+summary({
+  'CUDA toolkit': cuda_root,
+  'Build-time binaries': nvcc.found(),
+})

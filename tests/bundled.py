@@ -23,6 +23,7 @@ SMALL = {
     "fft": "N=256 batch=3",
     "fma_chain": "n=1027 depth=137",
     "graph": "n=1027 rounds=3 span=gpu",
+    "parity": "n=1027",
     "reduce": "n=20483",
     "relu": "n=4099",
     "saxpy": "n=1027",

@@ -1,3 +1,4 @@
+subdir('prebuilt')
 subdir('standin')
 
 cmocka = dependency('cmocka', required: false, static: false, disabler: true)

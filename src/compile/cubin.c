@@ -8,6 +8,8 @@ enum {
     SIZED_RECORD = 4,        // a record of .nv.info whose 16-bit value counts the bytes that follow
     ATTRIBUTE_FRAME_BYTES = 0x11,
     ATTRIBUTE_STACK_BYTES = 0x12,
+    ATTRIBUTE_PARAMETER_BYTES = 0x19,
+    ATTRIBUTE_REGISTER_LIMIT = 0x1b,
     ATTRIBUTE_REGISTERS = 0x2f,
     RESERVED_SHARED_BYTES = 1024, // the driver's part of a kernel's shared section, from sm_90 on
 };
@@ -23,6 +25,7 @@ struct jb_cubin {
     JB_LIST(Elf64_Sym) symbols;
     jb_bytes symbol_names;
     int capability;
+    bool accelerated, relocatable;
 };
 
 static bool read_sections(jb_arena *arena, Elf *elf, jb_bytes image, jb_cubin *cubin)
@@ -64,7 +67,7 @@ static bool read_symbols(jb_arena *arena, jb_cubin *cubin)
 
 bool jb_cubin_read(jb_arena *arena, jb_bytes image, jb_cubin **result, jb_error *error)
 {
-    enum { ABI_WITH_WIDE_FLAGS = 8 };
+    enum { ABI_WITH_WIDE_FLAGS = 8, NARROW_FLAG_ACCELERATED = 0x800 };
     jb_cubin *cubin = *result = JB_NEW(arena, jb_cubin);
     char *copy = jb_arena_copy(arena, image.data, image.size);
     Elf *elf = elf_version(EV_CURRENT) != EV_NONE ? elf_memory(copy, image.size) : NULL;
@@ -73,10 +76,12 @@ bool jb_cubin_read(jb_arena *arena, jb_bytes image, jb_cubin **result, jb_error 
               header.e_ident[EI_CLASS] == ELFCLASS64 &&
               read_sections(arena, elf, (jb_bytes){copy, image.size}, cubin) &&
               read_symbols(arena, cubin);
-    if (ok)
-        cubin->capability =
-            (int)(header.e_flags >> (header.e_ident[EI_ABIVERSION] >= ABI_WITH_WIDE_FLAGS ? 8 : 0) &
-                  0xff);
+    if (ok) {
+        bool wide = header.e_ident[EI_ABIVERSION] >= ABI_WITH_WIDE_FLAGS;
+        cubin->capability = (int)(header.e_flags >> (wide ? 8 : 0) & 0xff);
+        cubin->accelerated = !wide && header.e_flags & NARROW_FLAG_ACCELERATED;
+        cubin->relocatable = header.e_type == ET_REL;
+    }
     elf_end(elf);
     return ok || JB_FAIL(error, JB_EXIT_USAGE, "it is not a cubin, or it is damaged");
 }
@@ -121,6 +126,72 @@ jb_bytes jb_cubin_section(const jb_cubin *cubin, const char *name)
 {
     const section *found = find_section(cubin, name, "");
     return found ? found->contents : (jb_bytes){0};
+}
+
+bool jb_cubin_is_relocatable(const jb_cubin *cubin)
+{
+    return cubin->relocatable;
+}
+
+// Each tool's note ends with four strings: its name, its version, its build and its options.
+jb_ptxas_note jb_cubin_ptxas_note(jb_arena *arena, const jb_cubin *cubin)
+{
+    static const char tool[] = "\0ptxas";
+    jb_bytes notes = jb_cubin_section(cubin, ".note.nv.tkinfo");
+    const char *at = notes.size ? memmem(notes.data, notes.size, tool, sizeof tool) : NULL;
+    if (!at)
+        return (jb_ptxas_note){0};
+    const char *end = (const char *)notes.data + notes.size, *strings[3];
+    at += sizeof tool;
+    for (size_t i = 0; i < JB_COUNT(strings); i++) {
+        if (!memchr(at, '\0', (size_t)(end - at)))
+            return (jb_ptxas_note){0};
+        strings[i] = jb_string_printable(arena, at);
+        at += strlen(at) + 1;
+    }
+    return (jb_ptxas_note){strings[0], strings[2]};
+}
+
+jb_arch jb_cubin_arch(const jb_cubin *cubin)
+{
+    jb_arena scratch = {0};
+    const char *options = jb_cubin_ptxas_note(&scratch, cubin).options,
+               *named = jb_string_printf(&scratch, "-arch sm_%d", cubin->capability),
+               *found = options ? strstr(options, named) : NULL,
+               *suffix = found                ? found + strlen(named)
+                         : cubin->accelerated ? "a"
+                                              : "";
+    jb_arch arch = jb_arch_make(cubin->capability,
+                                (char)(*suffix == 'a' || *suffix == 'f' ? *suffix : 0), false);
+    jb_arena_free(&scratch);
+    return arch;
+}
+
+// The 16-bit value of a record in the kernel's own .nv.info, or -1.
+static int find_kernel_attribute(const jb_cubin *cubin, const char *symbol, int attribute)
+{
+    const section *info = find_section(cubin, ".nv.info.", symbol);
+    for (size_t at = 0; info && at + 4 <= info->contents.size;) {
+        const unsigned char *record = (const unsigned char *)info->contents.data + at;
+        int value = record[2] | record[3] << 8;
+        if (record[1] == attribute && record[0] != SIZED_RECORD)
+            return value;
+        at += 4 + (size_t)(record[0] == SIZED_RECORD ? value : 0);
+    }
+    return -1;
+}
+
+int jb_cubin_parameter_bytes(const jb_cubin *cubin, const char *symbol)
+{
+    int bytes = find_kernel_attribute(cubin, symbol, ATTRIBUTE_PARAMETER_BYTES);
+    return bytes < 0 ? 0 : bytes;
+}
+
+int jb_cubin_register_limit(const jb_cubin *cubin, const char *symbol)
+{
+    enum { NO_LIMIT = 255 };
+    int limit = find_kernel_attribute(cubin, symbol, ATTRIBUTE_REGISTER_LIMIT);
+    return limit < 0 || limit >= NO_LIMIT ? 0 : limit;
 }
 
 // The number in the record {symbol, number} of .nv.info, or -1.
@@ -219,6 +290,27 @@ void jb_cubin_describe(const jb_cubin *cubin, const char *name, jb_resources *re
         hash_code(cubin, symbol->st_shndx, &resources->code_bytes, code_hash);
         return;
     }
+}
+
+jb_cubin_variables jb_cubin_list_variables(jb_arena *arena, const jb_cubin *cubin)
+{
+    jb_cubin_variables variables = {0};
+    JB_EACH (symbol, cubin->symbols) {
+        const char *name = symbol_name(cubin, symbol);
+        if (symbol->st_shndx >= cubin->sections.count || symbol->st_size == 0 ||
+            strchr("$.", *name) || jb_string_starts(name, "__"))
+            continue;
+        const section *home = &cubin->sections.items[symbol->st_shndx];
+        if (strcmp(home->name, ".nv.constant3") != 0 && !jb_string_starts(home->name, ".nv.global"))
+            continue;
+        jb_bytes all = home->contents, value = {"", 0};
+        if (symbol->st_value < all.size && symbol->st_size <= all.size - symbol->st_value)
+            value = (jb_bytes){(const char *)all.data + symbol->st_value, symbol->st_size};
+        while (value.size > 0 && !((const char *)value.data)[value.size - 1])
+            value.size--;
+        JB_PUSH(arena, variables, (jb_cubin_variable){name, value});
+    }
+    return variables;
 }
 
 jb_hash jb_cubin_data_hash(const jb_cubin *cubin)

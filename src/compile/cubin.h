@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/binary.h"
+#include "spec/arch.h"
 
 typedef struct jb_cubin jb_cubin;
 
@@ -11,12 +12,41 @@ bool jb_cubin_read(jb_arena *arena, jb_bytes image, jb_cubin **cubin, jb_error *
 // 90 for sm_90.
 int jb_cubin_capability(const jb_cubin *cubin);
 
+jb_arch jb_cubin_arch(const jb_cubin *cubin);
+
+// Whether it was built with -rdc and is yet to be linked.
+bool jb_cubin_is_relocatable(const jb_cubin *cubin);
+
+// Both are NULL in a cubin that has no such note.
+typedef struct jb_ptxas_note {
+    const char *version; // "Cuda compilation tools, release 13.0, V13.0.88"
+    const char *options; // "-arch sm_90 -m 64 -fmad false"
+} jb_ptxas_note;
+
+jb_ptxas_note jb_cubin_ptxas_note(jb_arena *arena, const jb_cubin *cubin);
+
+int jb_cubin_parameter_bytes(const jb_cubin *cubin, const char *symbol);
+
+// What -maxrregcount or its launch bounds held the kernel to; 0 for nothing.
+int jb_cubin_register_limit(const jb_cubin *cubin, const char *symbol);
+
 // The symbols of its __global__ functions.
 jb_strings jb_cubin_kernels(jb_arena *arena, const jb_cubin *cubin);
 
 // Spill bytes stay unknown: a cubin doesn't record them.
 void jb_cubin_describe(const jb_cubin *cubin, const char *symbol, jb_resources *resources,
                        jb_hash *code_hash);
+
+// A __constant__ or __device__ variable. Both members are borrowed from the cubin.
+typedef struct jb_cubin_variable {
+    const char *symbol;
+    jb_bytes value; // as initialised, without the zeros that it ends in
+} jb_cubin_variable;
+
+typedef JB_LIST(jb_cubin_variable) jb_cubin_variables;
+
+// Leaves out the compiler's own, such as strings, whose names depend on the rest of the file.
+jb_cubin_variables jb_cubin_list_variables(jb_arena *arena, const jb_cubin *cubin);
 
 jb_hash jb_cubin_data_hash(const jb_cubin *cubin);
 

@@ -78,9 +78,8 @@ static void drop_swept(jb_strings *words, size_t first)
 }
 
 static bool resolve_flags(jb_evaluator *evaluator, jb_templates flags, bool is_reference,
-                          jb_work *work)
+                          jb_work *work, jb_strings *words)
 {
-    jb_strings *words = &work->request.flags;
     JB_EACH (flag, flags) {
         const char *text = NULL;
         size_t first = words->count;
@@ -123,8 +122,10 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         }
         JB_PUSH(evaluator->environment.arena, work->request.defines, macro);
     }
-    return resolve_flags(evaluator, variant->flags, variant->is_reference, work) &&
-           resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work);
+    jb_strings *flags = &work->request.flags;
+    return resolve_flags(evaluator, variant->flags, variant->is_reference, work, flags) &&
+           resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work, flags) &&
+           resolve_flags(evaluator, variant->nvcc_flags, false, work, &work->nvcc_flags);
 }
 
 static bool resolve_dimensions(jb_evaluator *evaluator, jb_exprs exprs, const char *what,

@@ -64,7 +64,8 @@ typedef struct jb_work {
     const jb_variant *variant;
     const jb_value *values; // by slot; set for the axes and for what `init` and `expect` use
     jb_request request;
-    bool buildable; // false if the request depends on an unknown device
+    jb_strings nvcc_flags; // from `parity`
+    bool buildable;        // false if the request depends on an unknown device
     JB_LIST(jb_work_arg) args;
     JB_LIST(jb_work_step) steps;
     jb_measure measure;

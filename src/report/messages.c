@@ -64,17 +64,34 @@ static void gather_failures(gatherings *list, const jb_spec_group *spec, bool fi
     }
 }
 
+static jb_messages list_messages(const gatherings *list)
+{
+    jb_messages messages = {0};
+    JB_EACH (group, list->all) {
+        (*group)->message.whom = name_gathering(list->arena, *group);
+        JB_PUSH(list->arena, messages, (*group)->message);
+    }
+    return messages;
+}
+
 jb_messages jb_messages_of_failures(jb_arena *arena, const jb_spec_group *spec)
 {
     gatherings list = {.arena = arena};
     gather_failures(&list, spec, true);
     gather_failures(&list, spec, false);
-    jb_messages messages = {0};
-    JB_EACH (group, list.all) {
-        (*group)->message.whom = name_gathering(arena, *group);
-        JB_PUSH(arena, messages, (*group)->message);
+    return list_messages(&list);
+}
+
+jb_messages jb_messages_gather(jb_arena *arena, const jb_spec_group *spec,
+                               jb_message (*say)(jb_arena *arena, const jb_result *point))
+{
+    gatherings list = {.arena = arena};
+    JB_EACH (point, spec->points) {
+        jb_message message = say(arena, *point);
+        if (message.text)
+            gather(&list, message, jb_result_label(arena, spec, *point, true));
     }
-    return messages;
+    return list_messages(&list);
 }
 
 // The warnings that each of the points has. Those that failed or were skipped are left aside.

@@ -199,8 +199,7 @@ static void add_parity_counts(jb_arena *arena, jb_paragraphs *summary, const jb_
         jb_paragraphs_add(arena, summary, tone, jb_string_printf(arena, "%s.", text.data));
 }
 
-jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind,
-                                 size_t most_sentences)
+jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind)
 {
     jb_paragraphs summary = {0};
     bool ran = false;
@@ -212,6 +211,13 @@ jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_
                          kind == JB_TABLE_BUILDS && !ran ? " Nothing was run or timed." : ""));
     jb_paragraphs_add(arena, &summary, JB_TONE_DOUBTFUL, describe_unresolved(arena, spec));
     add_parity_counts(arena, &summary, spec);
+    return summary;
+}
+
+jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind,
+                                 size_t most_sentences)
+{
+    jb_paragraphs summary = jb_section_counts(arena, spec, kind);
     jb_strings identical = jb_identical_sentences(arena, spec);
     for (size_t i = 0; i < identical.count && i < most_sentences; i++)
         jb_paragraphs_add(arena, &summary, JB_TONE_PLAIN, identical.items[i]);

@@ -27,6 +27,9 @@ typedef struct jb_section {
 jb_section jb_section_make(jb_arena *arena, const jb_results *results, const jb_spec_group *spec,
                            const jb_detail *detail);
 
+// How many points have each status, and each parity verdict.
+jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind);
+
 // A section's summary alone.
 jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind,
                                  size_t most_sentences);

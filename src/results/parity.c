@@ -12,6 +12,6 @@ const jb_shape jb_parity_record_shape = JB_STRUCT_SHAPE(
     RECORD, STRING(verdict), STRING(against), STRING(code), STRING(cause), STRING(outputs),
     REAL(ratio), REAL(low), REAL(high), REAL(band), PART(nvcc_build, jb_build_record_shape),
     STRINGS(reasons), STRINGS(notes), JB_MANY(RECORD, flags, flag_shape), STRINGS(cause_flags),
-    STRINGS(add_to_nvrtc), STRINGS(add_to_nvcc), COUNT(differing_values), REAL(max_ulp),
-    REAL(nvcc_median_us), REAL(jit_ms), REAL(jit_launches), STRING(diff));
+    STRINGS(add_to_nvrtc), STRINGS(add_to_nvcc), STRING(fix), COUNT(differing_values),
+    REAL(max_ulp), REAL(nvcc_median_us), REAL(jit_ms), REAL(jit_launches), STRING(diff));
 #undef RECORD

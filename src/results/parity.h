@@ -23,9 +23,10 @@ typedef struct jb_parity_record {
     jb_strings reasons; // a sentence for each thing that made it fail, or be unavailable
     jb_strings notes;   // sentences about what did not decide the verdict
     JB_LIST(jb_parity_flag_record) flags;
-    jb_strings cause_flags;  // the smallest set that explains it, as nvcc's side has them
-    jb_strings add_to_nvrtc; // flags that make the two agree; empty if adding cannot
-    jb_strings add_to_nvcc;  // the other way to do so
+    jb_strings cause_flags;  // the smallest set that explains it, from whichever side has each
+    jb_strings add_to_nvrtc; // adding both of these lists makes the two agree
+    jb_strings add_to_nvcc;
+    const char *fix; // the same as a sentence
 
     int64_t differing_values; // output values whose bits differ between the two builds
     double max_ulp;           // the largest such difference

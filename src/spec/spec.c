@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "spec/number.h"
 #include "spec/reader.h"
 #include "spec/yaml.h"
 
@@ -67,6 +68,14 @@ static bool apply_overrides(loading *load)
     return jb_axes_override(reader, &load->spec->sizes, load->overrides);
 }
 
+static bool check_parity(jb_parity_spec *parity, jb_error *error)
+{
+    const jb_node *against = parity->against, *band = parity->band;
+    return (!against || jb_node_expect(against, JB_NODE_SCALAR, "against", error)) &&
+           (!band || (jb_node_expect(band, JB_NODE_SCALAR, "band", error) &&
+                      jb_share_parse(band->text, band->place, &parity->band_share, error)));
+}
+
 static bool check_source(jb_reader *reader, const jb_variant *variant)
 {
     return variant->source || variant->code ||
@@ -89,6 +98,9 @@ static bool read_work(loading *load, const jb_table *table, const jb_node *work,
         if (spec->flag_sets.items[i].flags &&
             !jb_read_flags(reader, spec->flag_sets.items[i].flags, &variant->flag_sets[i]))
             return false;
+    if (!variant->is_reference && spec->parity && spec->parity->nvcc_flags &&
+        !jb_read_flags(reader, spec->parity->nvcc_flags, &variant->nvcc_flags))
+        return false;
     return jb_axes_override(reader, &variant->params, load->overrides) &&
            check_source(reader, variant) && jb_steps_finish(reader, variant) &&
            jb_scope_build(reader, variant);
@@ -211,6 +223,7 @@ bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_over
                     .spec = spec,
                     .overrides = overrides ? overrides : &none};
     if (!read_top_level(&load, root) || !apply_overrides(&load) ||
+        (spec->parity && !check_parity(spec->parity, error)) ||
         (spec->reference_node && !check_reference_keys(&load.reader, spec->reference_node)))
         return false;
     if (spec->flag_sets.count == 0)

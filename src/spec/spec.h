@@ -152,6 +152,7 @@ typedef struct jb_variant {
     JB_LIST(jb_define) defines;
     jb_templates flags;
     jb_templates *flag_sets; // one list for each of the spec's flag sets
+    jb_templates nvcc_flags; // from `parity`
     JB_LIST(jb_arg) args;
     JB_LIST(jb_step_spec) steps; // a lone `kernel` becomes one step
     jb_step_spec lone; // kernel, pass and launch as written beside `steps` or in their place
@@ -173,6 +174,7 @@ typedef struct jb_search_spec {
 
 typedef struct jb_parity_spec {
     const jb_node *against, *nvcc_flags, *band;
+    double band_share; // `band`, if it is given
 } jb_parity_spec;
 
 typedef struct jb_spec {

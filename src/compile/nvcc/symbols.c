@@ -58,6 +58,11 @@ static const char *merge_longs(jb_arena *arena, const char *at)
     return jb_text_string(&merged);
 }
 
+bool jb_signatures_agree(jb_arena *arena, const char *a, const char *b)
+{
+    return strcmp(merge_longs(arena, a), merge_longs(arena, b)) == 0;
+}
+
 jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *signature)
 {
     jb_strings exact = {0}, alike = {0}, named = {0};

@@ -1,1 +1,1 @@
-sources += files('table.c')
+sources += files('grids.c', 'table.c')

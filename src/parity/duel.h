@@ -1,0 +1,10 @@
+// The half of parity on a GPU: both builds on the same inputs, verified, compared and raced.
+#pragma once
+
+#include "parity/side.h"
+#include "sweep/sweep.h"
+
+// `prepared` is NVRTC's side, and must have a job. What is found goes into `result` and its parity
+// record, in the station's arena. Fails only if nothing more can run.
+bool jb_duel_run(jb_station *station, const jb_prepared *prepared, const jb_side *side,
+                 jb_result *result, jb_error *error);
