@@ -8,8 +8,13 @@ struct __half2;
 struct __nv_bfloat16;
 struct __nv_bfloat162;
 
-template <class JB_T, bool = __is_enum(JB_T)> struct jitbench_scalar {
-    static constexpr int jb_kind = JB_SCALAR_NONE;
+// NVRTC puts a specialisation's own members into every cubin, but a template's only if used.
+template <int JB_Kind> struct jitbench_of_kind {
+    static constexpr int jb_kind = JB_Kind;
+};
+
+template <class JB_T, bool = __is_enum(JB_T)>
+struct jitbench_scalar : jitbench_of_kind<JB_SCALAR_NONE> {
 };
 template <class JB_T>
 struct jitbench_scalar<JB_T, true> : jitbench_scalar<__underlying_type(JB_T)> {
@@ -19,8 +24,7 @@ struct jitbench_scalar<JB_T[JB_N], false> : jitbench_scalar<JB_T> {
 };
 
 #define JITBENCH_SCALAR(type, kind)                                                                \
-    template <> struct jitbench_scalar<type, false> {                                              \
-        static constexpr int jb_kind = kind;                                                       \
+    template <> struct jitbench_scalar<type, false> : jitbench_of_kind<kind> {                     \
     };
 #define JITBENCH_VECTORS(type, stem, kind)                                                         \
     JITBENCH_SCALAR(type, kind)                                                                    \
