@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // A choice costs the cube of these, and must take less time than a build does.
-enum { MOST_KNOWN = 96, MOST_AWAITED = 32, MOST_REFINED = 6 };
+enum { MOST_KNOWN = 96, MOST_AWAITED = 48, MOST_REFINED = 6 };
 
 // As shares of the scores' variance.
 static const double NOISE = 0.01, ADDITIVE_SHARE = 0.3;

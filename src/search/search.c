@@ -413,14 +413,16 @@ void jb_search_tell(jb_search *search, double cost)
     search->observations.items[search->told++].cost = cost > 0 ? cost : INFINITY;
 }
 
-// A few more than the workers, since a group of builds waits to be timed together. What is chosen
-// before any cost is known is chosen blindly, so that is at most half of the budget.
+// Costs come in the order of the trials, so one slow build holds up the next choices. Three trials
+// for each worker ride that out. But what is chosen before any cost is known is chosen blindly, so
+// a small budget gets only a few more than the workers, and never over half of itself.
 size_t jb_search_lead(const jb_search *search, size_t workers)
 {
     if (search->options.strategy == JB_STRATEGY_RANDOM)
         return SIZE_MAX;
-    size_t wanted = workers + workers / 4 + 2, most = (size_t)(search->budget + 1) / 2;
-    return wanted < most ? wanted : most;
+    double budget = (double)search->budget, least = 1.25 * (double)workers + 2;
+    double wanted = fmax(least, fmin(3.0 * (double)workers, 0.4 * budget));
+    return (size_t)fmin(wanted, ceil(budget / 2));
 }
 
 jb_search_extent jb_search_measure(const jb_search *search)

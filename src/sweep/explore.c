@@ -243,8 +243,10 @@ bool jb_explore_start(jb_sweep *sweep, jb_error *error)
 
 size_t jb_explore_group(const jb_task *task)
 {
+    enum { LARGEST = 4 };
     const jb_exploration *exploration = task->exploration;
-    return exploration && !exploration->finished ? 1 + exploration->lead / 6 : 0;
+    size_t size = exploration && !exploration->finished ? 1 + exploration->lead / 6 : 0;
+    return size < LARGEST ? size : LARGEST;
 }
 
 size_t jb_explore_expected_points(const jb_task *task)
