@@ -97,6 +97,7 @@ def test_every_variant_is_tried_with_the_baseline_first(jitbench):
     assert [point["variant"] for point in outcome.points] == ["lone"] + ["wide"] * 3
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     "where",
     [
@@ -121,6 +122,7 @@ def test_a_vast_space_with_fewer_points_than_the_budget(jitbench):
     assert "found no more points" in outcome.stderr
 
 
+@pytest.mark.once
 def test_tiles_that_must_divide_each_other(jitbench):
     names = ["M", "N", "K", "MC", "NC", "V"]
     params = "{" + ", ".join(f"{name}: {{from: 1, to: 128, step: 1}}" for name in names) + "}"
@@ -162,6 +164,13 @@ def test_only_finds_an_id_that_the_budget_would_miss(jitbench):
 )
 def test_refusals(jitbench, spec, arguments, message):
     assert message in jitbench("check", jitbench.write("s.yaml", spec), *arguments, code=2).stderr
+
+
+def test_a_cubin_does_not_carry_the_type_traits(jitbench, tmp_path):
+    """A run keeps every cubin in memory."""
+    jitbench.spec("compile", TILES, "--budget", 1, "--arch", "sm_90", "--keep", "kept")
+    cubins = [path.read_bytes() for path in (tmp_path / "kept").rglob("*.cubin")]
+    assert cubins and not any(b"jitbench_scalar" in cubin for cubin in cubins)
 
 
 def test_compile_builds_what_check_lists(jitbench):

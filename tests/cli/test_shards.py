@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from harness import BINARY, CASES, SCRIPTED, WRONG_VALUE
+from harness import BINARY, CASES, ROOT, SCRIPTED, WRONG_VALUE
 
 SPEC = f"""
 code: '{SCRIPTED}'
@@ -271,6 +271,22 @@ def test_mpirun(standin):
     merged = standin.results("report", "0.json", "1.json", "2.json")
     assert merged.results["complete"]
     assert Counter(point["shard"] for point in merged.points) == {0: 2, 1: 2, 2: 2}
+
+
+def test_the_sbatch_script_runs_a_shard_and_resumes_it(standin, tmp_path):
+    standin.write("spec.yaml", SPEC)
+    job = {"SLURM_ARRAY_JOB_ID": "7", "SLURM_CPUS_PER_TASK": "2"}
+    job["PATH"] = f"{BINARY.parent}:{standin.environment['PATH']}"
+    for task, log in [("0", "first"), ("1", "second"), ("1", "requeued")]:
+        subprocess.run(
+            ["bash", ROOT / "docs/sweep.sbatch", "run", "spec.yaml"],
+            cwd=tmp_path,
+            env={**standin.environment, **job, **array(task, "2"), "STANDIN_LOG": log},
+            check=True,
+        )
+    assert (tmp_path / "second").exists() and not (tmp_path / "requeued").exists()
+    merged = standin.results("report", "sweep-7/0.json", "sweep-7/1.json")
+    assert merged.results["complete"] and len(merged.points) == 6
 
 
 @pytest.mark.parametrize("search", [[], ["--budget", 5, "--jobs", 1]])
