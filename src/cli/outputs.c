@@ -11,7 +11,7 @@
 
 static jb_renderer *const renderers[JB_FORMAT_COUNT] = {
     [JB_FORMAT_CSV] = jb_csv_write,       [JB_FORMAT_MARKDOWN] = jb_markdown_write,
-    [JB_FORMAT_JUNIT] = jb_junit_write,   [JB_FORMAT_T4] = jb_t4_write,
+    [JB_FORMAT_HTML] = jb_html_write, [JB_FORMAT_JUNIT] = jb_junit_write,   [JB_FORMAT_T4] = jb_t4_write,
     [JB_FORMAT_HEADER] = jb_header_write,
 };
 
@@ -35,8 +35,6 @@ bool jb_outputs_check(const jb_invocation *invocation, jb_strings inputs, jb_err
         const char *path = invocation->outputs[format];
         if (!path)
             continue;
-        if (format == JB_FORMAT_HTML)
-            return JB_FAIL(error, JB_EXIT_USAGE, "--html is not available in this version");
         JB_EACH (input, inputs)
             if (!check_distinct(path, *input, "an input, which it would overwrite", error))
                 return false;

@@ -7,16 +7,27 @@
 
 #define CELL(name) static jb_grid_cell name(jb_arena *arena, const jb_result *point)
 
-// A column that is one figure, and is empty where the part that holds it is missing.
-#define FIGURE(name, part, text)                                                                   \
+// These columns are empty where the part that holds them is missing.
+#define TEXT(name, part, text)                                                                     \
     CELL(name)                                                                                     \
     {                                                                                              \
-        return (jb_grid_cell){point->part ? (text) : NULL, JB_TONE_PLAIN};                         \
+        return (jb_grid_cell){point->part ? (text) : NULL};                                        \
+    }
+#define FIGURE(name, part, number, words)                                                          \
+    CELL(name)                                                                                     \
+    {                                                                                              \
+        return point->part ? (jb_grid_cell){words(arena, number), JB_TONE_PLAIN, (double)(number)} \
+                           : (jb_grid_cell){0};                                                    \
     }
 
-static const char *percent(jb_arena *arena, double value, int decimals)
+static const char *percent(jb_arena *arena, double value)
 {
-    return isfinite(value) ? jb_string_printf(arena, "%.*f%%", decimals, value) : NULL;
+    return isfinite(value) ? jb_string_printf(arena, "%.0f%%", value) : NULL;
+}
+
+static const char *fine_percent(jb_arena *arena, double value)
+{
+    return isfinite(value) ? jb_string_printf(arena, "%.1f%%", value) : NULL;
 }
 
 static const char *dimensions(jb_arena *arena, const int64_t *extents)
@@ -29,31 +40,31 @@ static const char *dimensions(jb_arena *arena, const int64_t *extents)
 }
 
 // clang-format off
-FIGURE(id, id, jb_string_copy(arena, point->id))
-FIGURE(grid, launch, dimensions(arena, point->launch->grid))
-FIGURE(block, launch, dimensions(arena, point->launch->block))
-FIGURE(dynamic_shared, launch, point->launch->shared < 0 ? "?" : point->launch->shared ? jb_words_count(arena, point->launch->shared) : NULL)
-FIGURE(median, time_us, jb_words_time(arena, point->time_us->median))
-FIGURE(spread, time_us, percent(arena, 100 * point->time_us->stddev / point->time_us->median, 1))
-FIGURE(gb_per_s, rates, jb_words_figure(arena, point->rates->gb_per_s))
-FIGURE(of_peak, rates, percent(arena, point->rates->percent_of_peak, 0))
-FIGURE(gflop_per_s, rates, jb_words_figure(arena, point->rates->gflop_per_s))
-FIGURE(items_per_s, rates, jb_words_prefixed(arena, point->rates->items_per_s))
-FIGURE(energy, energy, jb_words_energy(arena, point->energy->joules))
-FIGURE(registers, build, jb_words_count(arena, point->build->registers))
-FIGURE(shared, build, jb_words_count(arena, point->build->shared_bytes))
-FIGURE(stack, build, jb_words_count(arena, point->build->stack_bytes))
-FIGURE(code_bytes, build, jb_words_count(arena, point->build->code_bytes))
-FIGURE(code_hash, build, point->build->code_hash ? jb_string_printf(arena, "%.8s", point->build->code_hash) : NULL)
-FIGURE(occupancy, build, percent(arena, 100 * point->build->occupancy, 0))
-FIGURE(compile_time, build, point->build->cached ? "cached" : isnan(point->build->compile_ms) ? NULL : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
+TEXT(id, id, jb_string_copy(arena, point->id))
+TEXT(grid, launch, dimensions(arena, point->launch->grid))
+TEXT(block, launch, dimensions(arena, point->launch->block))
+TEXT(dynamic_shared, launch, point->launch->shared < 0 ? "?" : point->launch->shared ? jb_words_count(arena, point->launch->shared) : NULL)
+TEXT(code_hash, build, point->build->code_hash ? jb_string_printf(arena, "%.8s", point->build->code_hash) : NULL)
+TEXT(compile_time, build, point->build->cached ? "cached" : isnan(point->build->compile_ms) ? NULL : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
+FIGURE(median, time_us, point->time_us->median, jb_words_time)
+FIGURE(spread, time_us, 100 * point->time_us->stddev / point->time_us->median, fine_percent)
+FIGURE(gb_per_s, rates, point->rates->gb_per_s, jb_words_figure)
+FIGURE(of_peak, rates, point->rates->percent_of_peak, percent)
+FIGURE(gflop_per_s, rates, point->rates->gflop_per_s, jb_words_figure)
+FIGURE(items_per_s, rates, point->rates->items_per_s, jb_words_prefixed)
+FIGURE(energy, energy, point->energy->joules, jb_words_energy)
+FIGURE(registers, build, point->build->registers, jb_words_count)
+FIGURE(shared, build, point->build->shared_bytes, jb_words_count)
+FIGURE(stack, build, point->build->stack_bytes, jb_words_count)
+FIGURE(code_bytes, build, point->build->code_bytes, jb_words_count)
+FIGURE(occupancy, build, 100 * point->build->occupancy, percent)
 // clang-format on
 
 CELL(spills)
 {
     int64_t bytes = point->build ? point->build->spill_bytes : -1;
     return (jb_grid_cell){jb_words_count(arena, bytes),
-                          bytes > 0 ? JB_TONE_DOUBTFUL : JB_TONE_PLAIN};
+                          bytes > 0 ? JB_TONE_DOUBTFUL : JB_TONE_PLAIN, (double)bytes};
 }
 
 CELL(versus)
@@ -63,12 +74,11 @@ CELL(versus)
                                     [JB_VERDICT_SLOWER] = JB_TONE_BAD};
     if (!point->versus)
         return (jb_grid_cell){0};
+    // Padded to the length of "faster", so that the figures line up.
     jb_verdict verdict = point->versus->verdict;
-    double ratio = point->versus->ratio;
-    bool has_direction = verdict == JB_VERDICT_FASTER || verdict == JB_VERDICT_SLOWER;
-    const char *amount = (has_direction ? jb_words_gap : jb_words_change)(arena, ratio);
-    return (jb_grid_cell){jb_string_printf(arena, "%s %-6s", amount, jb_verdict_names[verdict]),
-                          tones[verdict]};
+    return (jb_grid_cell){jb_string_printf(arena, "%s%s", jb_words_comparison(arena, point->versus),
+                                           verdict == JB_VERDICT_SAME ? "  " : ""),
+                          tones[verdict], point->versus->ratio};
 }
 
 CELL(parity)
@@ -105,7 +115,7 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "id"}, PLAN, id},
     {{.title = "median"}, TIMES, median},
     {{.title = "spread", .expendable = 3}, TIMES, spread},
-    {{.title = JB_VERSUS_TITLE}, TIMES, versus},
+    {{.title = "vs baseline"}, TIMES, versus},
     {{.title = "GB/s", .expendable = 1}, TIMES, gb_per_s},
     {{.title = "peak", .expendable = 4}, TIMES, of_peak},
     {{.title = "GFLOP/s", .expendable = 2}, TIMES, gflop_per_s},
@@ -123,6 +133,14 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "status", .left = true}, BUILDS | TIMES, remark},
     {{0}, 0, NULL},
 };
+
+jb_grid_cell jb_point_cell(jb_arena *arena, const jb_point_column *column,
+                           const jb_spec_group *spec, const jb_result *point)
+{
+    if (column->cell == versus && !point->versus && jb_result_is_baseline(spec, point))
+        return (jb_grid_cell){"baseline", JB_TONE_DIM, 1};
+    return column->cell(arena, point);
+}
 
 jb_table_kind jb_table_kind_of(const jb_results *results, const jb_spec_group *spec)
 {

@@ -49,6 +49,7 @@ typedef struct jb_grid_column {
 typedef struct jb_grid_cell {
     const char *text; // NULL is empty
     jb_tone tone;
+    double figure; // the number that the text shows, for tables that sort
 } jb_grid_cell;
 
 // Start with `jb_grid grid = {.arena = arena}`, and add every column before the first row.

@@ -19,4 +19,5 @@ sources += files(
   'xml.c',
 )
 
+subdir('html')
 subdir('parity')

@@ -1,5 +1,6 @@
 #include "report/messages.h"
 
+#include "report/plain.h"
 #include "report/verdict.h"
 #include "results/parity.h"
 
@@ -36,7 +37,7 @@ static void gather(gatherings *list, jb_message message, const char *name)
 {
     gathering *group = gathering_of(list, message);
     if (group->count++ < MOST_NAMED)
-        JB_PUSH(list->arena, group->names, name);
+        JB_PUSH(list->arena, group->names, jb_plain_line(list->arena, name));
 }
 
 static const char *name_gathering(jb_arena *arena, const gathering *group)

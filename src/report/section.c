@@ -16,7 +16,6 @@ typedef struct builder {
     const jb_spec_group *spec;
     const jb_detail *detail;
     jb_section *section;
-    jb_map baselines; // the ids that points are compared with
     size_t rows, hidden;
     bool has_marks;
 } builder;
@@ -42,7 +41,7 @@ static void add_columns(builder *out)
 // The point that a problem's comparisons all go back to.
 static bool is_first_baseline(const builder *out, const jb_result *point)
 {
-    return !point->versus && jb_map_get(&out->baselines, jb_hash_of_string(point->id));
+    return !point->versus && jb_result_is_baseline(out->spec, point);
 }
 
 static void add_row(builder *out, const jb_result *point, bool marked)
@@ -58,14 +57,9 @@ static void add_row(builder *out, const jb_result *point, bool marked)
                 value.kind == JB_VALUE_NONE ? "-" : jb_value_label(out->arena, value),
                 marked ? JB_TONE_BOLD : JB_TONE_PLAIN};
     }
-    for (const jb_point_column *column = jb_point_columns; column->cell; column++) {
-        if (!(column->kinds & out->section->kind))
-            continue;
-        *cell = column->cell(out->arena, point);
-        if (strcmp(column->grid.title, JB_VERSUS_TITLE) == 0 && is_first_baseline(out, point))
-            *cell = (jb_grid_cell){"baseline", JB_TONE_DIM};
-        cell++;
-    }
+    for (const jb_point_column *column = jb_point_columns; column->cell; column++)
+        if (column->kinds & out->section->kind)
+            *cell++ = jb_point_cell(out->arena, column, out->spec, point);
 }
 
 static size_t count_leaders(const builder *out, const jb_problem_group *problem)
@@ -122,7 +116,7 @@ static const char *explain_baselines(const builder *out)
 {
     JB_EACH (point, out->spec->points)
         if ((*point)->versus && (*point)->variant &&
-            jb_map_get(&out->baselines, jb_hash_of_string((*point)->id)))
+            jb_result_is_baseline(out->spec, *point))
             return jb_string_printf(out->arena,
                                     "A point's baseline is %s with the same choices; %s's own is "
                                     "its first point.",
@@ -132,10 +126,6 @@ static const char *explain_baselines(const builder *out)
 
 static void add_table(builder *out)
 {
-    JB_EACH (point, out->spec->points)
-        if ((*point)->versus)
-            jb_map_put(out->arena, &out->baselines, jb_hash_of_string((*point)->versus->baseline),
-                       *point);
     add_columns(out);
     add_rows(out);
     jb_paragraphs *legend = &out->section->legend;
@@ -202,11 +192,13 @@ static void add_parity_counts(jb_arena *arena, jb_paragraphs *summary, const jb_
 jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind)
 {
     jb_paragraphs summary = {0};
-    bool ran = false;
-    JB_EACH (point, spec->points)
+    bool ran = false, failed = false;
+    JB_EACH (point, spec->points) {
         ran |= (*point)->status == JB_STATUS_OK || (*point)->verify;
+        failed |= jb_status_is_finding((*point)->status);
+    }
     jb_paragraphs_add(
-        arena, &summary, JB_TONE_PLAIN,
+        arena, &summary, failed ? JB_TONE_BAD : JB_TONE_PLAIN,
         jb_string_printf(arena, "%s.%s", jb_words_statuses(arena, spec->points),
                          kind == JB_TABLE_BUILDS && !ran ? " Nothing was run or timed." : ""));
     jb_paragraphs_add(arena, &summary, JB_TONE_DOUBTFUL, describe_unresolved(arena, spec));
@@ -227,15 +219,20 @@ jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_
     return summary;
 }
 
+const char *jb_section_title(jb_arena *arena, const jb_spec_group *spec)
+{
+    const char *constants = jb_words_constants(arena, spec);
+    return jb_string_printf(arena, "%s: %s%s%s", spec->name,
+                            jb_words_plural(arena, spec->points.count, "point"),
+                            constants ? "; " : "", constants ? constants : "");
+}
+
 jb_section jb_section_make(jb_arena *arena, const jb_results *results, const jb_spec_group *spec,
                            const jb_detail *detail)
 {
-    const char *constants = jb_words_constants(arena, spec);
     jb_section section = {
         .kind = jb_table_kind_of(results, spec),
-        .title = jb_string_printf(arena, "%s: %s%s%s", spec->name,
-                                  jb_words_plural(arena, spec->points.count, "point"),
-                                  constants ? "; " : "", constants ? constants : ""),
+        .title = jb_section_title(arena, spec),
         .grid = {.arena = arena},
         .failures = jb_messages_of_failures(arena, spec),
     };

@@ -27,6 +27,9 @@ typedef struct jb_section {
 jb_section jb_section_make(jb_arena *arena, const jb_results *results, const jb_spec_group *spec,
                            const jb_detail *detail);
 
+// A section's title alone.
+const char *jb_section_title(jb_arena *arena, const jb_spec_group *spec);
+
 // How many points have each status, and each parity verdict.
 jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind);
 

@@ -221,6 +221,12 @@ const char *jb_verdict_in_brief(jb_arena *arena, const jb_spec_group *spec,
     return out.text.data;
 }
 
+static void add_parity_line(jb_text *text, const char *line)
+{
+    if (line && !strstr(text->data, line))
+        jb_text_printf(text, "\n%s", line);
+}
+
 const char *jb_verdict_of_parity(jb_arena *arena, const jb_result *point)
 {
     const jb_parity_record *parity = point->parity;
@@ -231,9 +237,6 @@ const char *jb_verdict_of_parity(jb_arena *arena, const jb_result *point)
                    parity->against ? parity->against : "", parity->verdict);
     if (parity->code)
         jb_text_printf(&text, " The code is %s.", parity->code);
-    if (parity->cause)
-        jb_text_printf(&text, " Cause: %s%s", parity->cause,
-                       jb_string_ends(parity->cause, ".") ? "" : ".");
     if (parity->outputs)
         jb_text_printf(&text, " The outputs are %s.",
                        jb_string_equal(parity->outputs, "within_tolerance") ? "within tolerance"
@@ -242,5 +245,11 @@ const char *jb_verdict_of_parity(jb_arena *arena, const jb_result *point)
         jb_text_printf(&text, " NVRTC's time is %s against nvcc's (%s).",
                        jb_words_change(arena, parity->ratio),
                        signed_interval(arena, parity->low, parity->high));
+    JB_EACH (reason, parity->reasons)
+        add_parity_line(&text, *reason);
+    add_parity_line(&text, parity->cause);
+    JB_EACH (note, parity->notes)
+        add_parity_line(&text, *note);
+    add_parity_line(&text, parity->diff);
     return text.data;
 }

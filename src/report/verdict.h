@@ -11,5 +11,5 @@ const char *jb_verdict_of_problem(jb_arena *arena, const jb_spec_group *spec,
 const char *jb_verdict_in_brief(jb_arena *arena, const jb_spec_group *spec,
                                 const jb_problem_group *problem);
 
-// One point's parity record; NULL if it has none.
+// One point's parity record, then its reasons and diff on lines of their own; NULL if it has none.
 const char *jb_verdict_of_parity(jb_arena *arena, const jb_result *point);

@@ -92,6 +92,14 @@ const char *jb_words_gap(jb_arena *arena, double ratio)
                : jb_string_printf(arena, "%.*f%%", percent < 1 ? 2 : 1, percent);
 }
 
+const char *jb_words_comparison(jb_arena *arena, const jb_versus_record *versus)
+{
+    bool has_direction = versus->verdict == JB_VERDICT_FASTER || versus->verdict == JB_VERDICT_SLOWER;
+    return jb_string_printf(arena, "%s %s",
+                            (has_direction ? jb_words_gap : jb_words_change)(arena, versus->ratio),
+                            jb_verdict_names[versus->verdict]);
+}
+
 const char *jb_words_list(jb_arena *arena, jb_strings names)
 {
     size_t named = names.count > MOST_NAMED + 1 ? MOST_NAMED : names.count - 1;

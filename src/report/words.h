@@ -21,6 +21,9 @@ const char *jb_words_change(jb_arena *arena, double ratio);
 const char *jb_words_gap(jb_arena *arena, double ratio);
 bool jb_words_is_factor(double ratio);
 
+// "2.31x faster", "3.0% slower", "+0.12% same".
+const char *jb_words_comparison(jb_arena *arena, const jb_versus_record *versus);
+
 // "a, b and 3 more". There must be a name.
 const char *jb_words_list(jb_arena *arena, jb_strings names);
 

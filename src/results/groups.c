@@ -140,6 +140,9 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
     JB_EACH (spec, groups.specs) {
         find_axes(arena, spec);
         find_problems(arena, spec);
+        JB_EACH (point, spec->points)
+            if ((*point)->versus)
+                jb_map_put(arena, &spec->baselines, jb_hash_of_string((*point)->versus->baseline), *point);
     }
     return groups;
 }
@@ -147,6 +150,11 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
 const jb_result *jb_groups_find(const jb_groups *groups, const char *id)
 {
     return jb_map_get(&groups->by_id, jb_hash_of_string(id));
+}
+
+bool jb_result_is_baseline(const jb_spec_group *spec, const jb_result *result)
+{
+    return jb_map_get(&spec->baselines, jb_hash_of_string(result->id));
 }
 
 static void add_label(jb_text *text, const jb_axis_column *axis, jb_value value)

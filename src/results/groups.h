@@ -33,6 +33,7 @@ typedef struct jb_spec_group {
     JB_LIST(jb_axis_column) axes; // in the order of jb_column_kind
     JB_LIST(jb_problem_group) problems;
     jb_result_list points; // as planned
+    jb_map baselines; // by id
 } jb_spec_group;
 
 typedef struct jb_groups {
@@ -44,6 +45,9 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results);
 
 // NULL if there is no such point.
 const jb_result *jb_groups_find(const jb_groups *groups, const char *id);
+
+// Whether another point is compared with it.
+bool jb_result_is_baseline(const jb_spec_group *spec, const jb_result *result);
 
 // JB_VALUE_NONE where the point lacks that axis.
 jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis);
