@@ -10,9 +10,9 @@
 #include "results/file.h"
 
 static jb_renderer *const renderers[JB_FORMAT_COUNT] = {
-    [JB_FORMAT_CSV] = jb_csv_write,       [JB_FORMAT_MARKDOWN] = jb_markdown_write,
-    [JB_FORMAT_HTML] = jb_html_write, [JB_FORMAT_JUNIT] = jb_junit_write,   [JB_FORMAT_T4] = jb_t4_write,
-    [JB_FORMAT_HEADER] = jb_header_write,
+    [JB_FORMAT_CSV] = jb_csv_write,   [JB_FORMAT_MARKDOWN] = jb_markdown_write,
+    [JB_FORMAT_HTML] = jb_html_write, [JB_FORMAT_JUNIT] = jb_junit_write,
+    [JB_FORMAT_T4] = jb_t4_write,     [JB_FORMAT_HEADER] = jb_header_write,
 };
 
 static bool is_stdout(const char *path)

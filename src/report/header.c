@@ -248,7 +248,7 @@ void jb_header_write(FILE *stream, const jb_results *results, bool all)
     jb_arena arena = {0};
     header out = {.stream = stream, .arena = &arena};
     jb_groups groups = jb_results_group(&arena, results);
-    const char *environment = jb_words_environment(&arena, &results->environment);
+    const char *environment = jb_words_environment(&arena, results);
     print_comment(&out, "The best params that jitbench measured. Generated: do not edit.");
     if (environment)
         print_comment(&out, environment);

@@ -149,7 +149,7 @@ static jb_test_suite make_suite(jb_arena *arena, const jb_results *results,
     const char *const properties[][2] = {
         {"command", environment->command}, {"gpu", environment->gpu},
         {"driver", environment->driver},   {"nvrtc", environment->nvrtc},
-        {"nvcc", environment->nvcc},       {"timer", environment->timer}};
+        {"nvcc", environment->nvcc},       {"timer", jb_words_timer(arena, results)}};
     jb_test_suite suite = {.name = spec->name};
     for (size_t i = 0; i < JB_COUNT(properties); i++)
         JB_PUSH(arena, suite.properties,

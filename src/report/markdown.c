@@ -162,8 +162,7 @@ static void add_report(jb_text *page, const jb_results *results, const jb_groups
     jb_markdown_paragraphs(page, jb_report_notes(arena, results));
     add_list(page, "Warning: ", jb_report_warnings(arena, results, groups, detail->messages));
     jb_paragraphs footer = {0};
-    jb_paragraphs_add(arena, &footer, JB_TONE_DIM,
-                      jb_words_environment(arena, &results->environment));
+    jb_paragraphs_add(arena, &footer, JB_TONE_DIM, jb_words_environment(arena, results));
     jb_markdown_paragraphs(page, footer);
 }
 

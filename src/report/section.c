@@ -115,8 +115,7 @@ static void add_rows(builder *out)
 static const char *explain_baselines(const builder *out)
 {
     JB_EACH (point, out->spec->points)
-        if ((*point)->versus && (*point)->variant &&
-            jb_result_is_baseline(out->spec, *point))
+        if ((*point)->versus && (*point)->variant && jb_result_is_baseline(out->spec, *point))
             return jb_string_printf(out->arena,
                                     "A point's baseline is %s with the same choices; %s's own is "
                                     "its first point.",

@@ -44,7 +44,7 @@ void jb_table_write(FILE *stream, const jb_results *results, bool all)
     jb_arena arena = {0};
     jb_terminal terminal = jb_terminal_for(stream);
     jb_groups groups = jb_results_group(&arena, results);
-    const char *environment = jb_words_environment(&arena, &results->environment);
+    const char *environment = jb_words_environment(&arena, results);
     jb_terminal_paragraph(&terminal, JB_TONE_DIM, 0, environment);
     JB_EACH (spec, groups.specs) {
         if (environment || spec > groups.specs.items)

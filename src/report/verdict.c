@@ -148,6 +148,19 @@ static double share_of_yardstick(const jb_result *leader, const jb_result *yards
     return isnan(share) ? jb_result_cost(yardstick) / jb_result_cost(leader) : share;
 }
 
+// The card also draws power between executions, which matters where they are short.
+static void add_energy(jb_text *text, const jb_result *point)
+{
+    const jb_energy_record *energy = point->energy;
+    double busy = point->time_us->median / (1e6 * energy->joules / energy->watts);
+    jb_text_printf(text, " Run back to back, it takes %s an execution, with the card at %.0f W",
+                   jb_words_energy(text->arena, energy->joules), energy->watts);
+    if (busy < 0.9)
+        jb_text_printf(text, "; about %.0f%% of that time was between executions",
+                       100 * (1 - busy));
+    jb_text_add(text, ".");
+}
+
 static void add_extras(speech *out)
 {
     const jb_problem_group *problem = out->problem;
@@ -158,10 +171,8 @@ static void add_extras(speech *out)
         isfinite(share_of_yardstick(leader, yardstick)))
         jb_text_printf(&out->text, " It reaches %.1f%% of the speed of the yardstick, %s.",
                        100 * share_of_yardstick(leader, yardstick), name(out, yardstick));
-    if (leader->energy && isfinite(leader->energy->joules) && isfinite(leader->energy->watts))
-        jb_text_printf(
-            &out->text, " Run back to back, it takes %s an execution, with the card at %.0f W.",
-            jb_words_energy(out->text.arena, leader->energy->joules), leader->energy->watts);
+    if (leader->energy && leader->energy->joules > 0 && leader->energy->watts > 0)
+        add_energy(&out->text, leader);
 }
 
 static bool open_speech(speech *out)

@@ -94,7 +94,8 @@ const char *jb_words_gap(jb_arena *arena, double ratio)
 
 const char *jb_words_comparison(jb_arena *arena, const jb_versus_record *versus)
 {
-    bool has_direction = versus->verdict == JB_VERDICT_FASTER || versus->verdict == JB_VERDICT_SLOWER;
+    bool has_direction =
+        versus->verdict == JB_VERDICT_FASTER || versus->verdict == JB_VERDICT_SLOWER;
     return jb_string_printf(arena, "%s %s",
                             (has_direction ? jb_words_gap : jb_words_change)(arena, versus->ratio),
                             jb_verdict_names[versus->verdict]);
@@ -174,16 +175,43 @@ const char *jb_words_constants(jb_arena *arena, const jb_spec_group *spec)
     return text.data;
 }
 
-const char *jb_words_environment(jb_arena *arena, const jb_environment_record *environment)
+// NULL if no time was read that way with its overhead taken off.
+static const char *describe_method(jb_arena *arena, const jb_results *results, const char *method,
+                                   const char *name)
 {
-    const char *timer = jb_string_equal(environment->timer, "events")
-                            ? "events (times include the events' overhead)"
-                            : environment->timer;
+    double least = INFINITY, most = 0;
+    JB_EACH (point, results->points) {
+        const jb_time_record *time = (*point)->time_us;
+        if (time && time->subtracted > 0 && jb_string_equal(time->method, method)) {
+            least = fmin(least, time->subtracted);
+            most = fmax(most, time->subtracted);
+        }
+    }
+    return most == 0 ? NULL
+           : most - least < 0.1
+               ? jb_string_printf(arena, "%s less %.1f us", name, most)
+               : jb_string_printf(arena, "%s less %.1f to %.1f us", name, least, most);
+}
+
+const char *jb_words_timer(jb_arena *arena, const jb_results *results)
+{
+    const char *timer = results->environment.timer;
+    const char *serial = describe_method(arena, results, "serial", "serial records"),
+               *events = describe_method(arena, results, "events", "events");
+    if (timer && (serial || events))
+        return jb_string_printf(arena, "%s (large grids: %s%s%s)", timer, serial ? serial : "",
+                                serial && events ? ", " : "", events ? events : "");
+    return jb_string_equal(timer, "events") ? "events (times include the events' overhead)" : timer;
+}
+
+const char *jb_words_environment(jb_arena *arena, const jb_results *results)
+{
+    const jb_environment_record *environment = &results->environment;
     const char *const parts[][2] = {{"", environment->gpu},
                                     {"driver ", environment->driver},
                                     {"NVRTC ", environment->nvrtc},
                                     {"nvcc ", environment->nvcc},
-                                    {"timer: ", timer}};
+                                    {"timer: ", jb_words_timer(arena, results)}};
     jb_text text = {.arena = arena};
     for (size_t i = 0; i < JB_COUNT(parts); i++) {
         if (parts[i][1]) {

@@ -33,5 +33,8 @@ const char *jb_words_statuses(jb_arena *arena, jb_result_list points);
 // The axes that all of the spec's points share: "n=1024 arch=sm_90". NULL if there are none.
 const char *jb_words_constants(jb_arena *arena, const jb_spec_group *spec);
 
+// The timer, with any overhead that the times include or have had taken off. NULL if none was used.
+const char *jb_words_timer(jb_arena *arena, const jb_results *results);
+
 // The GPU, driver, compilers and timer in a line; NULL if none is known.
-const char *jb_words_environment(jb_arena *arena, const jb_environment_record *environment);
+const char *jb_words_environment(jb_arena *arena, const jb_results *results);

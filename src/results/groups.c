@@ -142,7 +142,8 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
         find_problems(arena, spec);
         JB_EACH (point, spec->points)
             if ((*point)->versus)
-                jb_map_put(arena, &spec->baselines, jb_hash_of_string((*point)->versus->baseline), *point);
+                jb_map_put(arena, &spec->baselines, jb_hash_of_string((*point)->versus->baseline),
+                           *point);
     }
     return groups;
 }

@@ -33,7 +33,7 @@ typedef struct jb_spec_group {
     JB_LIST(jb_axis_column) axes; // in the order of jb_column_kind
     JB_LIST(jb_problem_group) problems;
     jb_result_list points; // as planned
-    jb_map baselines; // by id
+    jb_map baselines;      // by id
 } jb_spec_group;
 
 typedef struct jb_groups {

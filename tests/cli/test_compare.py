@@ -79,7 +79,11 @@ def test_the_files_for_ci_agree(jitbench):
 @pytest.mark.parametrize(
     ("new", "fields", "reason"),
     [
-        (point(), {"environment": {"gpu": "another"}}, "the GPU was made-up GPU and is now another"),
+        (
+            point(),
+            {"environment": {"gpu": "another"}},
+            "the GPU was made-up GPU and is now another",
+        ),
         (point(), {"environment": {"timer": "events"}}, "the timer was cupti and is now events"),
         (point(measure={"timer": "events"}), {}, "the 'timer' of demo was cupti and is now events"),
         (point(), {"complete": False}, "the new run is incomplete"),
@@ -96,7 +100,9 @@ def test_files_that_cannot_be_compared_need_force(jitbench, new, fields, reason)
 def test_bad_files_are_refused(jitbench):
     assert "two points have the id" in compare(jitbench, [point()] * 2, [point()], code=2).stderr
     assert "none.json" in jitbench("compare", "new.json", "none.json", code=2).stderr
-    assert "overwrite" in compare(jitbench, [point()], [point()], "--json", "old.json", code=2).stderr
+    assert (
+        "overwrite" in compare(jitbench, [point()], [point()], "--json", "old.json", code=2).stderr
+    )
 
 
 def test_names_stay_text(jitbench):

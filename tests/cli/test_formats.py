@@ -34,7 +34,9 @@ def test_a_command_writes_what_report_writes_from_its_results(standin, command):
     standin(command, "saxpy", "--set", "n=1000", *(f"--{name}=first.{name}" for name in FORMATS))
     standin("report", "first.json", *(f"--{name}=again.{name}" for name in FORMATS))
     for name in FORMATS:
-        first, again = ((standin.folder / f"{which}.{name}").read_text() for which in ("first", "again"))
+        first, again = (
+            (standin.folder / f"{which}.{name}").read_text() for which in ("first", "again")
+        )
         # The results file keeps 15 digits, so a figure derived from it can differ in the last.
         assert re.sub(r"\d+", "", first) == re.sub(r"\d+", "", again) != "", name
 
@@ -115,7 +117,9 @@ def test_junit_has_a_case_for_each_point(jitbench):
     root = junit(jitbench, mixed())
     assert [root.get(count) for count in ("tests", "failures", "skipped")] == ["4", "1", "1"]
     plain, _, bad, big = root.iter("testcase")
-    assert plain.get("name").startswith("n=4096 plain block=64") and float(plain.get("time")) == 20e-6
+    assert (
+        plain.get("name").startswith("n=4096 plain block=64") and float(plain.get("time")) == 20e-6
+    )
     assert bad.find("failure").attrib == {"type": "wrong", "message": "3 of 9 differ"}
     assert big.find("skipped").get("message") == "too many threads"
 
@@ -164,7 +168,9 @@ def test_t4_gives_each_result_its_parts_in_milliseconds(jitbench):
 
 def run_with_header(jitbench, points, body, compiler=("gcc", "-std=c99"), **fields):
     report(jitbench, points, "--header", "best.h", code=None, **fields)
-    source = f'#include <stdio.h>\n#include "best.h"\n#include "best.h"\nint main(void) {{{body}}}\n'
+    source = (
+        f'#include <stdio.h>\n#include "best.h"\n#include "best.h"\nint main(void) {{{body}}}\n'
+    )
     (jitbench.folder / "use.c").write_text(source)
     strict = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
     subprocess.run([*compiler, *strict, "use.c", "-o", "use"], cwd=jitbench.folder, check=True)

@@ -31,7 +31,9 @@ def by_size():
     return [
         each
         for n, (slow, fast) in medians.items()
-        for each in contest(point("slow", slow, sizes={"n": n}), point("fast", fast, sizes={"n": n}))
+        for each in contest(
+            point("slow", slow, sizes={"n": n}), point("fast", fast, sizes={"n": n})
+        )
     ]
 
 
@@ -53,7 +55,9 @@ def test_the_verdict_comes_first_and_nothing_is_fetched(show):
     ]
     assert "made-up GPU" in page.each("#environment dd")
     fetched = [event["request"]["url"] for event in page.seen("Network.requestWillBeSent")]
-    assert [url for url in fetched if not url.startswith("data:")] == [page.evaluate("document.URL")]
+    assert [url for url in fetched if not url.startswith("data:")] == [
+        page.evaluate("document.URL")
+    ]
 
 
 def test_ratios_follow_the_chosen_problem_and_lie_on_their_side_of_one(show):
@@ -114,7 +118,14 @@ def test_parity_shows_failures_first_with_both_sides(show):
     page = show(points, environment={"command": "parity"}, code=1)
     assert "Parity: 1 pass, 1 fail." in page.each("#verdict p")
     assert page.each(".parity summary b") == page.each(".parity-ratios .note") == ["fail", "pass"]
-    assert page.each(".parity tr.doubtful td") == ["registers", "16", "18", "-fmad", "true", "false"]
+    assert page.each(".parity tr.doubtful td") == [
+        "registers",
+        "16",
+        "18",
+        "-fmad",
+        "true",
+        "false",
+    ]
     assert page.each(".parity pre .good") == ["+FMUL R0\n"]
 
 

@@ -111,7 +111,9 @@ def test_nothing_is_wider_than_100_columns(jitbench):
 
 def test_a_warning_is_given_once_a_run(jitbench):
     points = [
-        point(variant, sizes={"n": n}, spec=spec, warnings=["near the L2"] * (spec == "x" or n == 1))
+        point(
+            variant, sizes={"n": n}, spec=spec, warnings=["near the L2"] * (spec == "x" or n == 1)
+        )
         for spec in "xy"
         for n in (1, 2)
         for variant in "ab"
@@ -153,8 +155,28 @@ def test_energy_is_shown_for_the_leader(standin):
     leader, other = outcome.points
     assert leader["energy"]["watts"] == pytest.approx(200, rel=0.5) and not other["energy"]
     assert re.search(r"it takes [\d.]+ [um]?J an execution, with the card at \d+ W", words(outcome))
-    energy = {"joules": 0.0032, "watts": 320}
-    assert "3.20 mJ" in " ".join(rows(report(standin, [point(energy=energy)]))[1])
+
+
+def test_energy_owns_up_to_the_gaps_between_executions(jitbench):
+    def said(watts):
+        leader = point("a", 10, energy={"joules": 0.0032, "watts": watts})
+        return words(report(jitbench, contest(leader, point("b", 20))))
+
+    assert "1200 3.20 mJ" in said(320) and said(320).endswith("with the card at 320 W.")
+    assert said(80).endswith("80 W; about 75% of that time was between executions.")
+
+
+def test_the_heading_names_overhead_that_was_taken_off(jitbench):
+    methods = [("traced", 0), ("serial", 1.9), ("events", 2.8), ("events", 3.1)]
+    points = [
+        point(sizes={"n": n}, time_us={"median": 5, "method": method, "subtracted": subtracted})
+        for n, (method, subtracted) in enumerate(methods)
+    ]
+    assert "timer: cupti demo:" in words(report(jitbench, points[:1]))
+    assert (
+        "timer: cupti (large grids: serial records less 1.9 us, events less 2.8 to 3.1 us)"
+        in words(report(jitbench, points))
+    )
 
 
 def on_terminal(jitbench, stream, *arguments, **env):

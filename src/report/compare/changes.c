@@ -90,6 +90,11 @@ static void compare_settings(jb_arena *arena, jb_changes *changes, const jb_chan
                             jb_string_printf(arena, "the '%s' of %s", names[i], change->spec->name),
                             jb_value_text(arena, before), jb_value_text(arena, after));
     }
+    const char *before = change->before->time_us->method, *after = change->after->time_us->method;
+    if (before && after)
+        note_difference(arena, &changes->notes,
+                        jb_string_printf(arena, "a timing method in %s", change->spec->name),
+                        before, after);
 }
 
 static void compare_environments(jb_arena *arena, jb_changes *changes)

@@ -160,7 +160,7 @@ void jb_changes_write_markdown(FILE *stream, const jb_changes *changes, bool all
         jb_markdown_log(&page, name_of(&arena, *change), why_broken(&arena, *change),
                         all ? SIZE_MAX : MOST_LOG_BYTES);
     jb_paragraphs_add(&arena, &out.notes, JB_TONE_DIM,
-                      jb_words_environment(&arena, &changes->after->environment));
+                      jb_words_environment(&arena, changes->after));
     jb_markdown_paragraphs(&page, out.notes);
     fputs(page.data, stream);
     jb_arena_free(&arena);

@@ -81,9 +81,10 @@ static json_t *make_cells(jb_arena *arena, jb_table_kind kind, const jb_spec_gro
     JB_EACH (axis, spec->axes) {
         jb_value value = jb_result_axis(point, axis);
         if (axis->varies)
-            jb_json_append(cells, make_cell((jb_grid_cell){
-                                      value.kind == JB_VALUE_NONE ? NULL : jb_value_label(arena, value),
-                                      JB_TONE_PLAIN, jb_value_to_real(value)}));
+            jb_json_append(cells,
+                           make_cell((jb_grid_cell){
+                               value.kind == JB_VALUE_NONE ? NULL : jb_value_label(arena, value),
+                               JB_TONE_PLAIN, jb_value_to_real(value)}));
     }
     for (const jb_point_column *column = jb_point_columns; column->cell; column++)
         if (column->kinds & kind)
@@ -140,16 +141,18 @@ static json_t *make_columns(jb_table_kind kind, const jb_spec_group *spec)
     json_t *columns = jb_memory_checked(json_array());
     JB_EACH (axis, spec->axes)
         if (axis->varies)
-            jb_json_append(columns, json_pack("{s:o, s:b, s:s}", "title", jb_json_string(axis->name),
-                                              "left", true, "axis", kinds[axis->kind]));
+            jb_json_append(columns,
+                           json_pack("{s:o, s:b, s:s}", "title", jb_json_string(axis->name), "left",
+                                     true, "axis", kinds[axis->kind]));
     for (const jb_point_column *column = jb_point_columns; column->cell; column++)
         if (column->kinds & kind)
-            jb_json_append(columns,
-                           json_pack("{s:s, s:b}", "title", column->grid.title, "left", column->grid.left));
+            jb_json_append(columns, json_pack("{s:s, s:b}", "title", column->grid.title, "left",
+                                              column->grid.left));
     return columns;
 }
 
-static json_t *make_facts(jb_arena *arena, const jb_spec_group *spec, const jb_problem_group *problem)
+static json_t *make_facts(jb_arena *arena, const jb_spec_group *spec,
+                          const jb_problem_group *problem)
 {
     jb_value margin = jb_settings_get(problem->points.items[0]->measure, "margin");
     return json_pack("{s:o, s:o}", "label", jb_json_string(jb_problem_label(arena, spec, problem)),
@@ -161,8 +164,9 @@ void jb_html_data_print(FILE *stream, const jb_results *results, const jb_spec_g
     jb_arena arena = {0};
     jb_table_kind kind = jb_table_kind_of(results, spec);
     fputs("{\"peaks\":", stream);
-    print_json(stream, json_pack("{s:o, s:o}", "GB/s", jb_json_real(results->environment.peak_gb_per_s),
-                                 "GFLOP/s", jb_json_real(results->environment.peak_gflop_per_s)));
+    print_json(stream,
+               json_pack("{s:o, s:o}", "GB/s", jb_json_real(results->environment.peak_gb_per_s),
+                         "GFLOP/s", jb_json_real(results->environment.peak_gflop_per_s)));
     fputs(",\n\"columns\":", stream);
     print_json(stream, make_columns(kind, spec));
     fputs(",\n\"problems\":[", stream);

@@ -14,10 +14,10 @@
 enum { MOST_UNFOLDED = 5, MOST_OPEN_LOGS = 3 };
 
 // Each uses only those before it.
-static const char *const scripts[] = {
-    "report/html/elements.js", "report/html/plot.js",   "report/html/rows.js",
-    "report/html/rates.js",    "report/html/heat.js",   "report/html/parity.js",
-    "report/html/table.js",    "report/html/main.js"};
+static const char *const scripts[] = {"report/html/elements.js", "report/html/plot.js",
+                                      "report/html/rows.js",     "report/html/rates.js",
+                                      "report/html/heat.js",     "report/html/parity.js",
+                                      "report/html/table.js",    "report/html/main.js"};
 
 static const char *const tone_classes[] = {
     [JB_TONE_PLAIN] = "plain", [JB_TONE_BOLD] = "bold", [JB_TONE_DIM] = "dim",
@@ -38,7 +38,8 @@ static void print_paragraphs(FILE *stream, jb_paragraphs paragraphs, const char 
     bool folds = paragraphs.count > MOST_UNFOLDED + 1;
     for (size_t i = 0; i < paragraphs.count; i++) {
         if (folds && i == MOST_UNFOLDED)
-            fprintf(stream, "<details><summary>%zu more %s</summary>\n", paragraphs.count - i, what);
+            fprintf(stream, "<details><summary>%zu more %s</summary>\n", paragraphs.count - i,
+                    what);
         print_element(stream, "p", paragraphs.items[i].tone, paragraphs.items[i].text);
     }
     fputs(folds ? "</details>\n" : "", stream);
@@ -97,7 +98,8 @@ static void print_failures(FILE *stream, jb_arena *arena, const jb_spec_group *s
     jb_messages failures = jb_messages_of_failures(arena, spec);
     if (failures.count == 0)
         return;
-    fputs("<div class=\"card failures\"><h3>Failed and skipped</h3>\n<div class=\"scroll\">\n", stream);
+    fputs("<div class=\"card failures\"><h3>Failed and skipped</h3>\n<div class=\"scroll\">\n",
+          stream);
     JB_EACH (failure, failures) {
         fprintf(stream, "<details%s>", failure < failures.items + MOST_OPEN_LOGS ? " open" : "");
         print_element(stream, "summary", failure->is_finding ? JB_TONE_BAD : JB_TONE_DOUBTFUL,
@@ -142,15 +144,17 @@ static const char *describe_range(jb_arena *arena, jb_range_record range, const 
                : in_units(arena, range.max, unit);
 }
 
-static void print_environment(FILE *stream, jb_arena *arena, const jb_environment_record *run)
+static void print_environment(FILE *stream, jb_arena *arena, const jb_results *results)
 {
+    const jb_environment_record *run = &results->environment;
     const jb_conditions_record *seen = run->conditions;
     int64_t capability = run->compute_capability;
     fputs("<section id=\"environment\" class=\"card\"><h3>Environment</h3>\n<dl>\n", stream);
     print_fact(stream, "GPU", run->gpu);
     if (capability > 0)
-        print_fact(stream, "Compute capability",
-                   jb_string_printf(arena, "%" PRId64 ".%" PRId64, capability / 10, capability % 10));
+        print_fact(
+            stream, "Compute capability",
+            jb_string_printf(arena, "%" PRId64 ".%" PRId64, capability / 10, capability % 10));
     print_fact(stream, "SMs", jb_words_count(arena, run->sm_count));
     print_fact(stream, "L2", in_units(arena, (double)run->l2_bytes / 1024, "KiB"));
     print_fact(stream, "Peak bandwidth, in theory", in_units(arena, run->peak_gb_per_s, "GB/s"));
@@ -164,7 +168,7 @@ static void print_environment(FILE *stream, jb_arena *arena, const jb_environmen
     print_fact(stream, "Driver", run->driver);
     print_fact(stream, "NVRTC", run->nvrtc);
     print_fact(stream, "nvcc", run->nvcc);
-    print_fact(stream, "Timer", run->timer);
+    print_fact(stream, "Timer", jb_words_timer(arena, results));
     print_fact(stream, "jitbench", run->jitbench);
     print_fact(stream, "Command", run->command);
     print_fact(stream, "Seed", jb_words_count(arena, run->seed));
@@ -183,12 +187,12 @@ void jb_html_write(FILE *stream, const jb_results *results, bool all)
     const char *title = names.count ? jb_words_list(&arena, names) : "Results";
     print_head(stream, title);
     print_element(stream, "h1", JB_TONE_PLAIN, title);
-    print_element(stream, "p", JB_TONE_DIM, jb_words_environment(&arena, &results->environment));
+    print_element(stream, "p", JB_TONE_DIM, jb_words_environment(&arena, results));
     print_verdicts(stream, &arena, results, &groups);
     fputs("<noscript><p>The charts and tables need JavaScript.</p></noscript>\n", stream);
     JB_EACH (spec, groups.specs)
         print_spec(stream, results, spec);
-    print_environment(stream, &arena, &results->environment);
+    print_environment(stream, &arena, results);
     fputs("<script type=\"module\">\n", stream);
     for (size_t i = 0; i < JB_COUNT(scripts); i++)
         fputs(jb_embedded_text(scripts[i]), stream);
