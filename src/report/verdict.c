@@ -259,6 +259,7 @@ const char *jb_verdict_of_parity(jb_arena *arena, const jb_result *point)
     JB_EACH (reason, parity->reasons)
         add_parity_line(&text, *reason);
     add_parity_line(&text, parity->cause);
+    add_parity_line(&text, parity->fix);
     JB_EACH (note, parity->notes)
         add_parity_line(&text, *note);
     add_parity_line(&text, parity->diff);

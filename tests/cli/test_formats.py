@@ -141,7 +141,12 @@ def test_junit_keeps_names_and_logs_as_text(jitbench):
 def test_a_parity_failure_is_shown_with_its_cause(jitbench, name):
     points = [point(verdict, parity=made_up.parity(verdict)) for verdict in ("pass", "fail")]
     text = rendered(jitbench, name, points, environment={"command": "parity"})
-    for part in ("-fmad is true for NVRTC and false for nvcc", "flags explain", "+FMUL R0"):
+    for part in (
+        "-fmad is true for NVRTC and false for nvcc",
+        "flags explain",
+        "add -fmad",
+        "+FMUL R0",
+    ):
         assert part in text
 
 

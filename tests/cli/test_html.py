@@ -90,6 +90,16 @@ def test_throughput_is_drawn_to_scale_under_the_peak(show):
     assert "FP32 peak, 60000 GFLOP/s" in page.each(".throughput text")
 
 
+def test_samples_are_shown_around_their_medians_or_on_one_scale(show):
+    page = show(by_size())
+    assert len(page.each(".samples .sample")) == 48
+    slow, fast = page.each(".samples .median", "node.x1.baseVal.value")
+    assert slow == fast
+    page.enter("[name=scale]", "absolute")
+    slow, fast = page.each(".samples .median", "node.x1.baseVal.value")
+    assert slow < fast
+
+
 def test_a_heat_map_shows_each_pair_of_params(show):
     wrong = point("a", params={"x": 4, "y": 0}, status="wrong")
     page = show([*made_up.tiles(4), wrong], code=1)

@@ -5,6 +5,10 @@ function valuesOf(points, axis) {
   return [...cells].sort((a, b) => compareCells(a[1], b[1])).map(([text]) => text);
 }
 
+function costOf(point) {
+  return point.time?.cost ?? Infinity;
+}
+
 function heatCell(point, [least, most], [x, y, width, height]) {
   const times = point.time?.cost / least;
   const text = point.time ? `${times.toFixed(2)}x` : point.status;
@@ -34,21 +38,20 @@ function heatCell(point, [least, most], [x, y, width, height]) {
   ];
 }
 
-function heatChart(points, across, down) {
+function heatChart(points, least, across, down) {
   const [columns, rows] = [across, down].map((axis) => valuesOf(points, axis));
   const left = Math.min(150, (extent(rows.map((text) => text.length))[1] + 2) * CHARACTER);
   const width = (WIDTH - left - 10) / columns.length;
-  const height = Math.min(48, (BOTTOM - TOP) / rows.length);
+  const height = Math.min(120, (BOTTOM - TOP) / rows.length);
   const bottom = TOP + height * rows.length;
   const [columnAt, rowAt] = [columns, rows].map(
     (texts) => new Map(texts.map((text, at) => [text, at])),
   );
   const placeOf = (point) => [columnAt.get(textAt(point, across)), rowAt.get(textAt(point, down))];
-  const cost = (point) => point.time?.cost ?? Infinity;
   const bests = [...groupBy(points, (point) => placeOf(point).join()).values()].map((group) =>
-    group.reduce((a, b) => (cost(b) < cost(a) ? b : a)),
+    group.reduce((a, b) => (costOf(b) < costOf(a) ? b : a)),
   );
-  const costs = extent(bests.map(cost));
+  const costs = [least, extent(bests.map(costOf))[1]];
   const cells = bests.map((best) => {
     const [column, row] = placeOf(best);
     return heatCell(best, costs, [left + column * width, TOP + row * height, width, height]);
@@ -79,12 +82,18 @@ function heatCard(spec, problem) {
   );
   const axes = spec.columns.filter((column) => column.axis && valuesOf(points, column).length > 1);
   if (axes.length < 2 || !points.some((point) => point.time)) return null;
-  axes.sort((a, b) => (b.axis === "param") - (a.axis === "param"));
+  const having = (...some) => points.filter((point) => some.every((axis) => point.cells[axis.at]));
+  axes.sort(
+    (a, b) => (b.axis === "param") - (a.axis === "param") || having(b).length - having(a).length,
+  );
+  const least = extent(points.map(costOf))[0];
   const chosen = { across: 0, down: 1 };
   const body = html("div");
   function show(change) {
     Object.assign(chosen, change);
-    replace(body, heatChart(points, axes[chosen.across], axes[chosen.down]));
+    const pair = [axes[chosen.across], axes[chosen.down]];
+    const shown = having(...pair);
+    replace(body, shown.length ? heatChart(shown, least, ...pair) : caption("No point has both."));
   }
   show({});
   const controls = Object.keys(chosen).map((way) =>

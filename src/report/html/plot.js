@@ -28,7 +28,7 @@ function shorten(text, width) {
 }
 
 function roundTicks(low, high) {
-  const rough = (high - low) / 5;
+  const rough = (high - low) / 7;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
   const ticks = [];

@@ -1,22 +1,29 @@
 // Charts with a row for each point: ratios with their intervals, and distributions of samples.
 
-const ROW = 22;
-const ROWS_A_PAGE = 12;
+const ROWS_A_PAGE = 10;
+const WIDEST_NAME = 200; // that goes beside its row, not above it
 const NOTE_WIDTH = 92;
 
 // Each row has a `name` and a `note`. `scaleFor` gets the free span, and `draw` a row's middle.
 function rowChart({ title, rows, scaleFor, format, backdrop, draw }) {
-  const longest = extent(rows.map((row) => row.name.length))[1];
-  const left = Math.min(250, (longest + 1) * CHARACTER) + 8;
-  const x = scaleFor([left + 6, WIDTH - NOTE_WIDTH - 6]);
-  const bottom = rows.length * ROW;
+  const widest = (extent(rows.map((row) => row.name.length))[1] + 3) * CHARACTER;
+  const stacked = widest > WIDEST_NAME;
+  const height = stacked ? 30 : 24;
+  const x = scaleFor([stacked ? 16 : widest + 6, WIDTH - NOTE_WIDTH - 6]);
+  const bottom = rows.length * height;
   const body = rows.map((row, at) => {
-    const y = (at + 0.5) * ROW;
+    const y = at * height + (stacked ? 21 : 12);
     return svg(
       "g",
       { class: `row ${row.tone}`, pointerenter: tip(`${row.name}\n${row.detail}`) },
-      svg("rect", { class: "hover", y: y - ROW / 2, width: WIDTH, height: ROW }),
-      label(0, y + 4, "start", shorten(row.name, left - 8), row.best ? "bold" : "plain"),
+      svg("rect", { class: "hover", y: at * height, width: WIDTH, height }),
+      label(
+        0,
+        y + (stacked ? -10 : 4),
+        "start",
+        shorten(row.name, 0.9 * WIDTH),
+        row.best ? "bold" : "plain",
+      ),
       draw(row, x, y),
       label(WIDTH, y + 4, "end", row.note, "note"),
     );
@@ -91,46 +98,64 @@ function quantile(sorted, share) {
   return sorted[Math.round(share * (sorted.length - 1))];
 }
 
-function drawSamples({ time }, x, y) {
-  const inside = time.quantiles.filter((value) => value >= x.low && value <= x.high);
-  const [first, third] = [0.25, 0.75].map((share) => x(quantile(time.quantiles, share)));
-  const scatter = (at) => y + 12 * (((at * 0.618) % 1) - 0.5); // even, and the same each time
+function drawSamples({ median, quantiles }, x, y) {
+  const inside = quantiles.filter((value) => value >= x.low && value <= x.high);
+  const [first, third] = [0.25, 0.75].map((share) => x(quantile(quantiles, share)));
+  const scatter = (at) => y + 10 * (((at * 0.618) % 1) - 0.5); // even, and the same each time
   return [
-    svg("rect", { class: "box", x: first, y: y - 8, width: third - first, height: 16 }),
+    svg("rect", { class: "box", x: first, y: y - 7, width: third - first, height: 14 }),
     inside.map((value, at) =>
       svg("circle", { class: "sample", cx: x(value), cy: scatter(at), r: 1.5 }),
     ),
-    line("median", x(time.median), y - 9, x(time.median), y + 9),
-    time.quantiles.at(-1) > x.high && label(x(x.high) + 2, y + 4, "start", "\u203a"),
+    line("median", x(median), y - 7, x(median), y + 7),
+    quantiles.at(-1) > x.high && label(x(x.high) + 2, y + 4, "start", "\u203a"),
   ];
 }
 
 // A few stray samples must not squeeze the rest into a corner.
 function samplesExtent(rows) {
-  const [low, high] = extent(
-    rows.flatMap(({ time }) => [time.quantiles[0], time.quantiles.at(-1)]),
-  );
-  const bulk = extent(rows.map(({ time }) => quantile(time.quantiles, 0.9)))[1];
+  const [low, high] = extent(rows.flatMap(({ quantiles }) => [quantiles[0], quantiles.at(-1)]));
+  const bulk = extent(rows.map(({ quantiles }) => quantile(quantiles, 0.9)))[1];
   return widen([low, Math.min(high, bulk + (bulk - low) / 2)], 0.03, 1.0005);
 }
 
+// On one scale of time, narrow distributions that lie far apart would all look like lines.
+function samplesChart(points, relative) {
+  const rows = points.map(({ label: name, best, time }) => {
+    const unit = relative ? time.median : 1;
+    const range = `${figure(time.quantiles[0])} to ${figure(time.quantiles.at(-1))} us`;
+    const samples = {
+      median: time.median / unit,
+      quantiles: time.quantiles.map((at) => at / unit),
+    };
+    const detail = `${time.count} samples, ${range}`;
+    return { name, best, note: time.text, detail, tone: "accent", ...samples };
+  });
+  return rowChart({
+    title: relative ? "time over the point's own median" : "microseconds",
+    rows,
+    scaleFor: (range) => logScale(samplesExtent(rows), range),
+    draw: drawSamples,
+  });
+}
+
 function samplesCard(problem) {
-  const rows = problem.points
-    .filter((point) => point.time?.quantiles[0] > 0)
-    .map(({ label: name, best, time }) => {
-      const range = `${figure(time.quantiles[0])} to ${figure(time.quantiles.at(-1))} us`;
-      const detail = `${time.count} samples, ${range}`;
-      return { name, best, time, note: time.text, detail, tone: "accent" };
-    });
-  if (rows.length === 0) return null;
-  const draw = (page) =>
-    rowChart({
-      title: "microseconds",
-      rows: page,
-      scaleFor: (range) => logScale(samplesExtent(page), range),
-      draw: drawSamples,
-    });
+  const points = problem.points.filter((point) => point.time?.quantiles[0] > 0);
+  if (points.length === 0) return null;
+  const body = html("div");
+  const show = (at) =>
+    replace(
+      body,
+      paged(points, ROWS_A_PAGE, (page) => samplesChart(page, at === 0)),
+    );
+  show(0);
   const note =
     "Boxes hold the middle half, and lines are medians. \u203a marks samples off the scale.";
-  return card("samples", "Samples", null, paged(rows, ROWS_A_PAGE, draw), caption(note));
+  return card(
+    "samples",
+    "Samples",
+    menu("scale", ["relative", "absolute"], 0, show),
+    body,
+    caption(note),
+  );
 }

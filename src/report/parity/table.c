@@ -174,7 +174,7 @@ void jb_parity_table_write(FILE *stream, const jb_results *results, bool all)
 {
     report out = {.terminal = jb_terminal_for(stream), .all = all};
     jb_groups groups = jb_results_group(&out.arena, results);
-    const char *environment = jb_words_environment(&out.arena, &results->environment);
+    const char *environment = jb_words_environment(&out.arena, results);
     say(&out, JB_TONE_DIM, 0, environment);
     JB_EACH (spec, groups.specs) {
         if (environment || spec > groups.specs.items)
