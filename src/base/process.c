@@ -125,8 +125,8 @@ static int kill_and_reap(pid_t pid)
     if (kill(-pid, SIGKILL) != 0 && kill(pid, SIGKILL) != 0 && errno != ESRCH)
         return -1;
     // A process that is stuck inside a driver never dies, and must not hold up the results.
-    double start = jb_clock_seconds();
-    for (double waited = 0; waited < LONGEST_DEATH_SECONDS; waited = jb_clock_seconds() - start) {
+    double start = jb_clock_seconds(), waited;
+    while ((waited = jb_clock_seconds() - start) < LONGEST_DEATH_SECONDS) {
         int status;
         pid_t reaped = waitpid(pid, &status, WNOHANG);
         if (reaped != 0)
