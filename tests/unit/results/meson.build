@@ -1,1 +1,1 @@
-unit_tests += ['results/print']
+unit_tests += ['results/print', 'results/released']
