@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "base/channel.h"
 #include "base/clock.h"
@@ -147,12 +148,19 @@ static void compile_in_worker(job *self, const jb_request *request, jb_binary *b
         jb_warn("%s, so a build of %s was started again", first_loss, request->source.path);
 }
 
+// nvcc's host compiler also takes headers from the folders that these name.
+static bool has_unscanned_folders(const jb_request *request)
+{
+    return request->compiler == JB_COMPILER_NVCC &&
+           (jb_environment_get("CPATH") || jb_environment_get("CPLUS_INCLUDE_PATH"));
+}
+
 static const jb_binary *obtain(job *self, const jb_build *build)
 {
     jb_pool *pool = self->pool;
     jb_binary *binary = JB_NEW(&self->arena, jb_binary);
     const jb_headers *headers = pool->cache ? find_headers(pool, &build->request) : NULL;
-    bool cacheable = headers && headers->complete;
+    bool cacheable = headers && headers->complete && !has_unscanned_folders(&build->request);
     jb_hash key = build->identity;
     if (cacheable) {
         jb_hash_add_hash(&key, pool->toolchains[build->request.compiler]);
@@ -205,20 +213,23 @@ static void *run_job(void *argument)
     return NULL;
 }
 
-// nvcc only drives other programs, which can be replaced apart from it, and it reads the
-// environment.
+// nvcc only drives other programs, which can be replaced apart from it.
 static void add_nvcc(jb_hash *hash, const char *nvcc)
 {
     static const char *const parts[] = {"nvcc", "nvcc.profile", "ptxas", "../nvvm/bin/cicc",
                                         "../nvvm/libdevice/libdevice.10.bc"};
-    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
-                                            "CPATH", "CPLUS_INCLUDE_PATH"};
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
     jb_arena arena = {0};
     const char *folder = jb_path_folder(&arena, jb_path_real(&arena, nvcc));
     for (size_t i = 0; i < JB_COUNT(parts); i++)
         jb_file_add_release(hash, jb_path_join(&arena, folder, parts[i]));
-    for (size_t i = 0; i < JB_COUNT(variables); i++)
-        jb_hash_add_string(hash, jb_environment_get(variables[i]));
+    for (size_t i = 0; i < JB_COUNT(variables); i++) {
+        // They count only for the host compiler that they name.
+        const char *flags = jb_environment_get(variables[i]);
+        if (flags && (strstr(flags, "-ccbin") || strstr(flags, "--compiler-bindir")))
+            jb_hash_add_string(hash, flags);
+    }
+    jb_hash_add_string(hash, jb_environment_get("NVCC_CCBIN"));
     jb_file_add_release(hash, jb_path_find_program(&arena, "gcc"));
     jb_arena_free(&arena);
 }

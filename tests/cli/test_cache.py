@@ -85,6 +85,17 @@ def test_a_header_counts_however_it_is_included(tool, top, flags):
     assert len(hashes) == 2
 
 
+@pytest.mark.once
+def test_nvcc_is_not_served_old_code_from_a_header_on_cpath(tool):
+    tool.write("spec.yaml", f"{SPEC}    compiler: nvcc\n")
+    tool.write("outer.h", "#include <far.h>\n")
+    hashes = set()
+    for value in (1, 2):
+        folder = tool.write("far/far.h", f"#define VALUE {value}\n").parent
+        hashes.add(build(tool, env={"CPATH": str(folder)})["code_hash"])
+    assert len(hashes) == 2
+
+
 def test_a_header_that_appears_counts(tool):
     test = '#if __has_include("new.h")\n#define VALUE 1\n#else\n#define VALUE 2\n#endif\n'
     tool.write("outer.h", test)
