@@ -142,6 +142,5 @@ def test_energy_is_power_times_time(gpu):
     ).points
     print(point["energy"], point["time_us"]["median"])
     assert 10 < point["energy"]["watts"] < 1500
-    assert (
-        point["energy"]["joules"] > 0.5e-6 * point["energy"]["watts"] * point["time_us"]["median"]
-    )
+    us_each = 1e6 * point["energy"]["joules"] / point["energy"]["watts"]
+    assert 0.9 < us_each / point["time_us"]["median"] < 1.1, "the GPU idled between executions"
