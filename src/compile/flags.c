@@ -133,6 +133,13 @@ static const char *locate(jb_arena *arena, const struct known_flag *known, const
     return strcmp(known->name, "-include") != 0 || jb_file_exists(beside) ? beside : path;
 }
 
+// In `-O --use_fast_math`, the second must not vanish as the value of the first.
+static bool has_value_next(const struct known_flag *known, jb_strings words, size_t at)
+{
+    return at + 1 < words.count &&
+           (*words.items[at + 1] != '-' || jb_string_starts(known->name, "-X"));
+}
+
 jb_flags jb_flags_read(jb_arena *arena, jb_strings words, const char *folder)
 {
     jb_flags flags = {0};
@@ -141,7 +148,7 @@ jb_flags jb_flags_read(jb_arena *arena, jb_strings words, const char *folder)
         jb_flag flag = {.name = words.items[i], .written = words.items[i]};
         const struct known_flag *known = find_known(flag.written, &rest);
         bool stands_apart = known && known->traits & TAKES_VALUE && !*rest;
-        if (!known || (stands_apart && i + 1 == words.count) ||
+        if (!known || (stands_apart && !has_value_next(known, words, i)) ||
             (*rest && !(known->traits & TAKES_VALUE))) {
             JB_PUSH(arena, flags, flag);
             continue;

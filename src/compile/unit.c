@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/code.h"
+#include "compile/flags.h"
 #include "compile/probe.h"
 
 #define REDEFINITION                                                                               \
@@ -30,11 +31,25 @@ static const jb_macro *redefined_by(const jb_request *request, const jb_directiv
     return NULL;
 }
 
+// With line information, both compilers copy the path into PTX without escaping its quotes.
+static const char *path_for_lines(jb_arena *arena, const jb_request *request)
+{
+    char *path = jb_string_copy(arena, request->source.path);
+    if (!strchr(path, '"'))
+        return path;
+    jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
+    JB_EACH (flag, flags)
+        if (strcmp(flag->name, "-lineinfo") == 0 || strcmp(flag->name, "-G") == 0)
+            for (char *quote; (quote = strchr(path, '"'));)
+                *quote = '\'';
+    return path;
+}
+
 // A #define of one of the spec's macros becomes an #error, which fires unless an #if skips it.
 static void write_source(jb_text *unit, const jb_request *request)
 {
     const char *copied = request->source.text;
-    jb_code_add_line_mark(unit, request->source.path, request->source.first_line);
+    jb_code_add_line_mark(unit, path_for_lines(unit->arena, request), request->source.first_line);
     jb_directive directive = {.end = copied};
     while (request->defines.count > 0 && jb_code_next_directive(directive.end, &directive)) {
         const jb_macro *macro = redefined_by(request, &directive);
@@ -50,9 +65,24 @@ static void write_source(jb_text *unit, const jb_request *request)
     jb_text_add(unit, "\n\n");
 }
 
+// A source that is generic in its type cannot know which headers the spec's types need.
+static void write_type_header(jb_text *unit, const jb_request *request, const char *type,
+                              const char *header)
+{
+    bool named = false;
+    JB_EACH (kernel, request->kernels)
+        named |= strstr(*kernel, type) != NULL;
+    JB_EACH (macro, request->defines)
+        named |= strstr(macro->value, type) != NULL;
+    if (named && !strstr(request->source.text, header))
+        jb_text_printf(unit, "#include <%s>\n", header);
+}
+
 jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request)
 {
     jb_text text = {.arena = arena};
+    write_type_header(&text, request, "__half", "cuda_fp16.h");
+    write_type_header(&text, request, "__nv_bfloat16", "cuda_bf16.h");
     write_defines(&text, request);
     write_source(&text, request);
     // Saying them again is an error exactly when a header has changed one.

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/code.h"
 #include "base/file.h"
 #include "spec/flags.h"
 
@@ -93,6 +94,30 @@ static bool resolve_flags(jb_evaluator *evaluator, jb_templates flags, bool is_r
     return true;
 }
 
+static bool is_tested_by_preprocessor(const char *source, const char *macro, jb_arena *arena)
+{
+    for (jb_directive line = {.end = source}; jb_code_next_directive(line.end, &line);)
+        if ((jb_directive_is(&line, "if") || jb_directive_is(&line, "elif")) &&
+            jb_code_mentions(jb_string_slice(arena, line.start, (size_t)(line.end - line.start)),
+                             macro))
+            return true;
+    return false;
+}
+
+static bool resolve_define(jb_evaluator *evaluator, const jb_define *define, jb_work *work)
+{
+    jb_arena *arena = evaluator->environment.arena;
+    const char *source = work->request.source.text, *value = NULL;
+    if (!resolve_build_text(evaluator, define->value, work, &value))
+        return false;
+    const char *spelled = source ? jb_type_spell_out(arena, value, source, true) : value;
+    // To #if, f16 may be a header's macro, while __half would silently be 0.
+    if (spelled != value && !is_tested_by_preprocessor(source, define->name, arena))
+        value = spelled;
+    JB_PUSH(arena, work->request.defines, (jb_macro){define->name, value});
+    return true;
+}
+
 static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choice,
                             jb_inputs *inputs, jb_work *work)
 {
@@ -109,19 +134,9 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
     work->buildable = work->request.arch.capability != 0;
     if (!resolve_source(evaluator, choice->spec, inputs, work))
         return false;
-    const char *source = work->request.source.text;
-    JB_EACH (define, variant->defines) {
-        jb_macro macro = {define->name, NULL};
-        if (!resolve_build_text(evaluator, define->value, work, &macro.value))
+    JB_EACH (define, variant->defines)
+        if (!resolve_define(evaluator, define, work))
             return false;
-        // A source that pastes tokens may want the word itself, as in load_##T.
-        if (source && jb_is_name(macro.value)) {
-            const char *spelled =
-                jb_type_spell_out(evaluator->environment.arena, macro.value, source);
-            macro.value = spelled != macro.value && !strstr(source, "##") ? spelled : macro.value;
-        }
-        JB_PUSH(evaluator->environment.arena, work->request.defines, macro);
-    }
     jb_strings *flags = &work->request.flags;
     return resolve_flags(evaluator, variant->flags, variant->is_reference, work, flags) &&
            resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work, flags) &&
@@ -216,7 +231,7 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     if (!resolve_build_text(evaluator, spec->kernel, work, &kernel))
         return false;
     if (work->request.source.text)
-        kernel = jb_type_spell_out(arena, kernel, work->request.source.text);
+        kernel = jb_type_spell_out(arena, kernel, work->request.source.text, false);
     if (jb_strings_find(work->request.kernels, kernel) < 0)
         JB_PUSH(arena, work->request.kernels, kernel);
     if (work->request.kernels.count > MOST_KERNELS)

@@ -49,7 +49,9 @@ static bool check_source_type(const resolving *in, const jb_work_arg *arg)
         return true;
     jb_error_set_at(error, arg->spec->type->place,
                     "'%s' is neither a built-in type nor in the source", name);
-    return jb_hint_nearest(error, name, jb_type_names(in->arena));
+    const char *meant = jb_type_from_numpy(in->arena, name);
+    return meant ? JB_HINT(error, "did you mean '%s'?", meant)
+                 : jb_hint_nearest(error, name, jb_type_names(in->arena));
 }
 
 static bool resolve_type(const resolving *in, jb_work_arg *arg)

@@ -43,6 +43,8 @@ bool jb_arch_parse(const char *text, jb_place place, jb_arch *arch, jb_error *er
         return true;
     }
     jb_error_set_at(error, place, "'%s' is not an arch", text);
+    if (strpbrk(text, ",; "))
+        return JB_HINT(error, "list several as [sm_80, sm_90], or as --arch sm_80,sm_90");
     return JB_HINT(error, "write native, or one such as sm_90, sm_90a or compute_80");
 }
 

@@ -76,6 +76,9 @@ static bool read_code_leaf(jb_reader *reader, const char *path, const jb_node *n
     if (!jb_node_expect(node, JB_NODE_SCALAR, *path ? path : "the code", reader->error) ||
         !jb_reader_spend(reader, 1, node->text, node->place))
         return false;
+    if (!node->text[strspn(node->text, " \t\n")])
+        return JB_REFUSE(reader->error, node->place, "write an expression of i, or remove the key",
+                         "this code is empty");
     JB_PUSH(reader->arena, contents->parts,
             (jb_code_part){path, node->text, jb_node_place_within(node, 0)});
     return true;

@@ -18,9 +18,9 @@ jb_value jb_axis_value(const jb_axis *axis, int64_t row, size_t column)
     return axis->values[(size_t)row * axis->names.count + column];
 }
 
-bool jb_axis_has_reals(const jb_axis *axis, size_t column)
+jb_numbers jb_axis_numbers(const jb_axis *axis, size_t column)
 {
-    return axis->reals && axis->reals[column];
+    return axis->numbers ? axis->numbers[column] : JB_NUMBERS_INTEGERS;
 }
 
 static bool check_word(jb_reader *reader, const char *axis, const jb_node *node)
@@ -167,11 +167,17 @@ static bool read_rows(jb_reader *reader, const jb_node *node, const jb_axis *axi
 static void unify_numbers(jb_arena *arena, jb_axis *axis)
 {
     size_t width = axis->names.count, total = (size_t)axis->count * width;
-    axis->reals = axis->reals ? axis->reals : JB_NEW_ARRAY(arena, bool, width);
+    axis->numbers = axis->numbers ? axis->numbers : JB_NEW_ARRAY(arena, jb_numbers, width);
+    for (size_t at = 0; at < total; at++) {
+        jb_value value = axis->values[at];
+        jb_numbers *numbers = &axis->numbers[at % width];
+        if (value.kind == JB_VALUE_REAL && *numbers != JB_NUMBERS_FRACTIONS)
+            *numbers =
+                value.real == floor(value.real) ? JB_NUMBERS_WHOLE_DOUBLES : JB_NUMBERS_FRACTIONS;
+    }
     for (size_t at = 0; at < total; at++)
-        axis->reals[at % width] |= axis->values[at].kind == JB_VALUE_REAL;
-    for (size_t at = 0; at < total; at++)
-        if (axis->reals[at % width] && axis->values[at].kind == JB_VALUE_INT)
+        if (axis->numbers[at % width] != JB_NUMBERS_INTEGERS &&
+            axis->values[at].kind == JB_VALUE_INT)
             axis->values[at] = jb_value_real((double)axis->values[at].integer);
 }
 
@@ -265,7 +271,8 @@ static void remove_column(jb_arena *arena, jb_axis *axis, size_t column)
             axis->values[kept++] = axis->values[at];
     memmove(axis->names.items + column, axis->names.items + column + 1,
             (width - column - 1) * sizeof *axis->names.items);
-    memmove(axis->reals + column, axis->reals + column + 1, width - column - 1);
+    memmove(axis->numbers + column, axis->numbers + column + 1,
+            (width - column - 1) * sizeof *axis->numbers);
     axis->names.count--;
     drop_repeats(arena, axis);
 }
@@ -293,8 +300,8 @@ bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overr
             if (column < 0)
                 continue;
             // With alpha: [0.5, 1], --set alpha=1 is the same point as before, and still a double.
-            replacement.reals =
-                JB_CLONE(reader->arena, &(bool){jb_axis_has_reals(axis, (size_t)column)});
+            replacement.numbers =
+                JB_CLONE(reader->arena, &(jb_numbers){jb_axis_numbers(axis, (size_t)column)});
             if (!read_override(reader, override, &replacement))
                 return false;
             override->used = true;

@@ -91,6 +91,8 @@ static const char *foreign_advice(parser *in)
     const char *before = in->at;
     while (before > in->expr->text && before[-1] == ' ')
         before--;
+    if (before > in->expr->text && before[-1] == '%' && !*in->at)
+        return "'%' is the remainder here; write 0.01 for a tolerance, and 50 for a carveout";
     if (before > in->expr->text && before[-1] == ')' &&
         (jb_is_name_part(*in->at) || *in->at == '('))
         return "write '*' to multiply; there are no casts, so write 1.0 * n for a double";
@@ -201,6 +203,8 @@ static jb_term *refuse_function(parser *in, const char *name, jb_place place)
     jb_error_set_at(in->error, place, "there is no function '%s'", name);
     if (strstr(name, "ceil"))
         jb_error_hint(in->error, "integer '/' truncates before any rounding; write cdiv(a, b)");
+    else if (strcmp(name, "dim3") == 0)
+        jb_error_hint(in->error, "write a list, as in [16, 16]");
     else
         jb_hint_nearest(in->error, name, names);
     return NULL;

@@ -163,7 +163,7 @@ FORM(folders, ONE_OR_MANY("{\"type\": \"string\"}"))
 {
     jb_nodes items = jb_node_items(reader->arena, node);
     JB_EACH (item, items) {
-        if (!expect_scalar(reader, key->name, *item))
+        if (!expect_text(reader, key->name, *item))
             return false;
         const char *folder = jb_path_join(reader->arena, reader->spec->folder, (*item)->text);
         if (!jb_folder_exists(folder)) {

@@ -97,7 +97,9 @@ static bool convert(const char *literal, jb_place place, jb_value *value, jb_err
     } else {
         return refuse_suffix(literal, suffix, place, error);
     }
-    return !overflow || JB_REFUSE(error, place, "the largest integer is 9223372036854775807",
+    return !overflow || JB_REFUSE(error, place,
+                                  "integers are signed, up to 9223372036854775807; keep a larger "
+                                  "constant in the source",
                                   "'%s' is too large for 64 bits", literal);
 }
 

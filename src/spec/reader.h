@@ -89,7 +89,7 @@ extern const jb_form jb_form_text, jb_form_name, jb_form_folders, jb_form_boolea
 
 // axes.c
 extern const jb_form jb_form_axes;
-bool jb_axis_has_reals(const jb_axis *axis, size_t column);
+jb_numbers jb_axis_numbers(const jb_axis *axis, size_t column);
 bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overrides);
 
 // args.c

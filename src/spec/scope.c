@@ -21,6 +21,10 @@ static bool declare(jb_reader *reader, jb_scope *scope, jb_name name)
         const jb_name *first = &scope->names.items[slot];
         jb_error_set_at(reader->error, name.place, "'%s' is already %s, on line %d", name.name,
                         kinds[first->kind], first->place.line);
+        if (name.kind == JB_NAME_PARAM && first->kind == JB_NAME_PARAM)
+            return JB_HINT(reader->error,
+                           "a variant replaces names that move together as a whole: write their "
+                           "key as it stands there, with new rows or null");
         return JB_HINT(
             reader->error, "axes, lets and args share one namespace: rename one%s",
             name.kind == JB_NAME_ARG ? ", or drop this arg and list the name under 'pass'" : "");
@@ -96,7 +100,12 @@ static bool refuse_name(jb_reader *reader, const jb_variant *variant, const jb_t
     JB_EACH (name, variant->scope.names)
         if (name->kind != JB_NAME_STEP)
             JB_PUSH(reader->arena, names, name->name);
-    jb_error_set_at(reader->error, term->place, "'%s' is not an axis, a let or an arg", word);
+    const char *owner = variant->is_reference ? " of the reference, which has each variant's params"
+                        : reader->spec->variants_node && variant->name
+                            ? jb_string_printf(reader->arena, " of the variant '%s'", variant->name)
+                            : "";
+    jb_error_set_at(reader->error, term->place, "'%s' is not an axis, a let or an arg%s", word,
+                    owner);
     if (is_axis_word(reader->spec->sizes, word) || is_axis_word(variant->params, word))
         return JB_HINT(reader->error, "put a word in quotes: \"%s\"", word);
     if (jb_string_nearest(word, names))
@@ -196,12 +205,25 @@ static bool visit(walk *search, int slot, int depth)
     return true;
 }
 
-static bool *note_real_axes(jb_axes axes, bool *reals)
+static jb_numbers *list_numbers(jb_axes axes, jb_numbers *numbers)
 {
     JB_EACH (axis, axes)
         for (size_t column = 0; column < axis->names.count; column++)
-            *reals++ = jb_axis_has_reals(axis, column);
-    return reals;
+            *numbers++ = jb_axis_numbers(axis, column);
+    return numbers;
+}
+
+// With g: [0.5, 2], `1 / G` and `$(g)f` must mean the same at both points. Other whole doubles may
+// be meant as array sizes.
+static void keep_decimal_points(const jb_variant *variant, const jb_numbers *numbers)
+{
+    JB_EACH (define, variant->defines) {
+        JB_EACH (part, define->value->parts) {
+            const jb_term *root = part->expr ? part->expr->root : NULL;
+            part->keeps_point =
+                root && root->op == JB_OP_NAME && numbers[root->slot] == JB_NUMBERS_FRACTIONS;
+        }
+    }
 }
 
 // Refuses cycles and endless chains, and gives every expression its type.
@@ -213,7 +235,11 @@ static bool check_definitions(jb_reader *reader, const jb_variant *variant)
                    JB_NEW_ARRAY(reader->arena, int, count),
                    JB_NEW_ARRAY(reader->arena, bool, count),
                    {0}};
-    note_real_axes(variant->params, note_real_axes(reader->spec->sizes, search.reals));
+    jb_numbers *numbers = JB_NEW_ARRAY(reader->arena, jb_numbers, count);
+    list_numbers(variant->params, list_numbers(reader->spec->sizes, numbers));
+    keep_decimal_points(variant, numbers);
+    for (size_t slot = 0; slot < count; slot++)
+        search.reals[slot] = numbers[slot] != JB_NUMBERS_INTEGERS;
     for (size_t slot = 0; slot < count; slot++)
         if (!visit(&search, (int)slot, 0))
             return false;

@@ -15,7 +15,6 @@ typedef struct loading {
     jb_spec *spec;
     jb_spec_overrides *overrides;
     const jb_node *inherited; // the top level's work keys
-
 } loading;
 
 // The pairs of `map` whose key is, or is not, among `keys`.
@@ -149,6 +148,35 @@ static bool read_reference(loading *load, const jb_node *variant_node, jb_varian
     return true;
 }
 
+// A mistyped name would leave the variant the same as the others.
+static void warn_of_idle_removals(const loading *load, const jb_node *variant)
+{
+    for (const char *const *key = (const char *[]){"params", "let", "defines", NULL}; *key; key++) {
+        const jb_node *own = jb_node_get(variant, *key), *base = jb_node_get(load->inherited, *key);
+        if (!own || own->kind != JB_NODE_MAP)
+            continue;
+        jb_arena scratch = {0};
+        jb_map inherited = {0};
+        jb_nodes listed =
+            base && base->kind != JB_NODE_MAP ? jb_node_items(&scratch, base) : (jb_nodes){0};
+        JB_EACH (name, listed)
+            jb_map_put(&scratch, &inherited, jb_hash_of_string((*name)->text), (void *)*name);
+        for (size_t i = 0; base && base->kind == JB_NODE_MAP && i < base->pairs.count; i++)
+            jb_map_put(&scratch, &inherited, jb_hash_of_string(base->pairs.items[i].key->text),
+                       (void *)base);
+        JB_EACH (pair, own->pairs) {
+            if (pair->value->kind == JB_NODE_NULL && *pair->value->text &&
+                !jb_map_get(&inherited, jb_hash_of_string(pair->key->text))) {
+                jb_warn_at(pair->key->place,
+                           "null removes nothing: the top level's '%s' has no key '%s'", *key,
+                           pair->key->text);
+                break;
+            }
+        }
+        jb_arena_free(&scratch);
+    }
+}
+
 static bool read_variant(loading *load, const jb_node *node)
 {
     jb_reader *reader = &load->reader;
@@ -167,6 +195,7 @@ static bool read_variant(loading *load, const jb_node *node)
             return JB_REFUSE(reader->error, node->place, "give each variant its own name",
                              "the variant '%s' is already on line %d", variant.name,
                              earlier->place.line);
+    warn_of_idle_removals(load, node);
     JB_PUSH(reader->arena, spec->variants, variant);
     return true;
 }

@@ -6,14 +6,20 @@
 #include "spec/arch.h"
 #include "spec/template.h"
 
+typedef enum jb_numbers {
+    JB_NUMBERS_INTEGERS,
+    JB_NUMBERS_WHOLE_DOUBLES,
+    JB_NUMBERS_FRACTIONS, // doubles, at least one of them not whole
+} jb_numbers;
+
 // One name, or several that move together.
 typedef struct jb_axis {
     jb_strings names;
     jb_place place;
     int64_t count;
-    jb_value *values;   // `count` rows of names.count; NULL for an evenly spaced range
-    int64_t from, step; // of that range, which may be too long to list
-    bool *reals;        // by column: whether its numbers are doubles; NULL for that range
+    jb_value *values;    // `count` rows of names.count; NULL for an evenly spaced range
+    int64_t from, step;  // of that range, which may be too long to list
+    jb_numbers *numbers; // by column; NULL for that range
 } jb_axis;
 
 typedef JB_LIST(jb_axis) jb_axes;

@@ -154,7 +154,13 @@ static const jb_node *defines_as_map(jb_arena *arena, const jb_node *list)
 static const jb_node *merge_value(jb_arena *arena, const jb_key *key, const jb_node *base,
                                   const jb_node *over)
 {
-    if (!key || !is_set(base))
+    if (!key)
+        return over;
+    // With nothing inherited, {A: null} must still not define A.
+    if (!is_set(base) &&
+        (key->form == &jb_form_defines || key->form == &jb_form_lets || key->form == &jb_form_axes))
+        base = jb_node_new(arena, JB_NODE_MAP, over->place);
+    if (!base || base->kind == JB_NODE_NULL)
         return over;
     if (key->form == &jb_form_defines && base->kind != JB_NODE_MAP && over->kind == JB_NODE_MAP)
         base = defines_as_map(arena, base);
@@ -201,7 +207,8 @@ const jb_node *jb_table_merge(jb_arena *arena, const jb_table *table, const jb_n
         // with nothing after it, such as a macro with no value.
         if (!jb_map_get(&base_values, jb_hash_of_string(pair->key->text)) &&
             (is_set(pair->value) || (table ? !key : !*pair->value->text)))
-            JB_PUSH(arena, merged->pairs, *pair);
+            JB_PUSH(arena, merged->pairs,
+                    (jb_pair){pair->key, merge_value(arena, key, NULL, pair->value)});
     }
     jb_arena_free(&scratch);
     return merged;

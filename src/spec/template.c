@@ -98,7 +98,10 @@ bool jb_template_expand(const jb_template *pattern, jb_environment *environment,
                              "args",
                              "'%s' is %s, which cannot go into text", part->expr->text,
                              jb_value_text(environment->arena, *value));
+        size_t start = text.length;
         jb_value_print(&text, *value);
+        if (part->keeps_point && value->kind == JB_VALUE_REAL && !strpbrk(text.data + start, ".e"))
+            jb_text_add(&text, ".0");
         if (text.length > LONGEST_RESULT)
             return JB_REFUSE(error, pattern->place, "move it into the source",
                              "this text grows beyond %d MiB", LONGEST_RESULT >> 20);

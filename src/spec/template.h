@@ -6,6 +6,7 @@
 typedef struct jb_template_part {
     const char *text; // comes before the expression
     jb_expr *expr;    // NULL in the last part
+    bool keeps_point; // a whole double is written as 2.0, not as 2
 } jb_template_part;
 
 // Belongs to the arena that it was parsed in.

@@ -77,33 +77,67 @@ size_t jb_type_size(jb_type type)
     return jb_scalar_size(type.scalar) * (size_t)type.lanes;
 }
 
-static bool is_short_name(const char *at, size_t length)
+const char *jb_type_for_casts(jb_arena *arena, jb_type type)
 {
-    size_t letters = jb_string_starts(at, "bf") ? 2 : strchr("fiuc", *at) != NULL;
-    return letters > 0 && length > letters &&
-           letters + strspn(at + letters, "0123456789") == length;
+    return strchr(type.name, ' ') ? jb_string_printf(arena, "decltype((%s)0)", type.name)
+                                  : type.name;
 }
 
-const char *jb_type_spell_out(jb_arena *arena, const char *code, const char *source)
+static bool is_short_name(const char *name)
+{
+    size_t letters = jb_string_starts(name, "bf") ? 2 : strchr("fiuc", *name) != NULL;
+    return letters > 0 && name[letters] && !name[letters + strspn(name + letters, "0123456789")];
+}
+
+// As in load_##T, for load_f16.
+static bool may_be_pasted(const char *name, const char *source)
+{
+    if (!strstr(source, "##"))
+        return false;
+    size_t length;
+    for (const char *at = source; (at = jb_code_next_name(at, &length)); at += length)
+        if (memmem(at, length, name, strlen(name)))
+            return true;
+    return false;
+}
+
+static bool stays_as_written(const char *name, const char *source)
+{
+    static const char *const known_to_compilers[] = {"signed", "unsigned", "size_t", NULL};
+    // The user's own header may make int64_t a long, or `half` no type at all.
+    return jb_strings_find(jb_strings_of(known_to_compilers), name) >= 0 ||
+           jb_code_mentions(source, name) || may_be_pasted(name, source) ||
+           (!is_short_name(name) && strstr(source, "#include \""));
+}
+
+const char *jb_type_spell_out(jb_arena *arena, const char *code, const char *source, bool as_macro)
 {
     jb_text text = {.arena = arena};
     const char *copied = code;
     size_t length;
     for (const char *at = code; (at = jb_code_next_name(at, &length)); at += length) {
-        if (!is_short_name(at, length))
-            continue;
         const char *name = jb_string_slice(arena, at, length);
         jb_type type = jb_type_find(arena, name);
-        if (!type.scalar || jb_code_mentions(source, name))
+        if (!type.scalar || strcmp(type.name, name) == 0 || stays_as_written(name, source))
             continue;
         jb_text_append(&text, copied, (size_t)(at - copied));
-        jb_text_add(&text, type.name);
+        jb_text_add(&text, as_macro ? jb_type_for_casts(arena, type) : type.name);
         copied = at + length;
     }
     if (copied == code)
         return code;
     jb_text_add(&text, copied);
     return text.data;
+}
+
+const char *jb_type_from_numpy(jb_arena *arena, const char *name)
+{
+    const char *bits = name + strcspn(name, "0123456789");
+    const char *stem = jb_string_slice(arena, name, (size_t)(bits - name));
+    const char *short_name = jb_string_printf(arena, "%.1s%s", stem, bits);
+    jb_strings stems = jb_strings_of((const char *[]){"float", "int", "uint", "complex", NULL});
+    return jb_strings_find(stems, stem) >= 0 && jb_type_find(arena, short_name).scalar ? short_name
+                                                                                       : NULL;
 }
 
 jb_strings jb_type_names(jb_arena *arena)

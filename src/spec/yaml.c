@@ -72,6 +72,8 @@ static const char *syntax_hint(const loader *in, const char *line, const char *p
 {
     if (memchr(line, '\t', strspn(line, " \t")))
         return "YAML does not allow tabs in indentation; use spaces";
+    if (jb_string_starts(line, "```"))
+        return "remove the ``` lines, which belong to Markdown";
     if (in->bare_code)
         return "write 'code: |' and indent the lines below it, so that YAML leaves them alone";
     if (strchr(line, '?') && strstr(strchr(line, '?'), ": "))

@@ -59,7 +59,7 @@ static const char *write_word(jb_text *text, const char *after_name, const char 
                *end = quoted_end(literal);
     if (!end) {
         jb_type type = jb_type_find(text->arena, word);
-        jb_text_add(text, type.scalar ? type.name : word);
+        jb_text_add(text, type.scalar ? jb_type_for_casts(text->arena, type) : word);
         return after_name;
     }
     bool equal = (size_t)(end - literal) == strlen(word) + 2 &&

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/embedded.h"
+#include "plan/wanted.h"
 #include "results/coverage.h"
 #include "spec/number.h"
 #include "sweep/explore.h"
@@ -61,6 +62,8 @@ static bool refuse_axis(jb_sweep *sweep, spec_list specs, const char *option, co
     jb_error_set(error, JB_EXIT_USAGE, "%s: there is no axis '%s'", option, name);
     if (is_let)
         return JB_HINT(error, "'%s' is a let; move it under 'sizes' or 'params' to set it", name);
+    if (strcmp(name, "variant") == 0 || strcmp(name, "flag_set") == 0)
+        return JB_HINT(error, "choose one with --only %s=NAME", name);
     for (const char *const *word = (const char *[]){"variant", "flag_set", "arch", "id", NULL};
          *word && strcmp(option, "--only") == 0; word++)
         JB_PUSH(&sweep->arena, axes, *word);
@@ -90,7 +93,7 @@ static bool load_specs(jb_sweep *sweep, spec_list *specs, jb_error *error)
     JB_EACH (override, options->overrides.axes)
         if (!override->used)
             return refuse_axis(sweep, *specs, "--set", override->name, error);
-    return true;
+    return jb_filters_check_values(options->filters, specs->items, specs->count, error);
 }
 
 static bool plan_all_points(jb_sweep *sweep, const jb_spec *spec, jb_plan **plan, bool *found,
