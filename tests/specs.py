@@ -39,3 +39,7 @@ def refusal(jitbench, text, *words, line=None, command="check"):
     for word in words:
         assert word in found[2] + found[3], outcome.stderr
     return outcome.stderr
+
+
+def params(outcome, name):
+    return [point["params"][name] for point in outcome.points]

@@ -1,1 +1,1 @@
-unit_tests += ['results/print', 'results/released']
+unit_tests += ['results/print', 'results/released', 'results/round_trip']

@@ -1,0 +1,1 @@
+unit_tests += ['spec/arch', 'spec/expr', 'spec/number', 'spec/type']
