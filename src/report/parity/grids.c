@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "report/words.h"
-#include "results/parity.h"
 
 #define CELL(name) static jb_grid_cell name(jb_arena *arena, const jb_result *point)
 
@@ -170,43 +169,51 @@ jb_grid jb_parity_grid(jb_arena *arena, const jb_spec_group *spec, jb_result_lis
         if (columns[i].topic == topic)
             JB_PUSH(arena, grid.columns, columns[i].grid);
     JB_EACH (point, points)
-        add_row(&grid, spec, *point, topic);
+        if ((*point)->parity)
+            add_row(&grid, spec, *point, topic);
     return grid;
 }
 
 // These come first in every record, and get a column each.
 enum { MAIN_FLAGS = 8, FIRST_FLAG_COLUMN = 2 };
 
+static const char *value_of(const jb_parity_flag_record *flag, bool of_nvcc)
+{
+    const char *value = of_nvcc ? flag->nvcc : flag->nvrtc;
+    return value ? value : "?";
+}
+
 static void add_flag_row(jb_grid *grid, const char *label, const jb_parity_record *record,
                          bool of_nvcc)
 {
     jb_grid_cell *row = jb_grid_add_row(grid);
-    jb_text others = {.arena = grid->arena};
     row[0] = plain(label);
     row[1] = plain(of_nvcc ? "nvcc" : "NVRTC");
-    for (size_t i = 0; i < record->flags.count; i++) {
+    for (size_t i = 0; i < MAIN_FLAGS; i++) {
         const jb_parity_flag_record *flag = &record->flags.items[i];
-        const char *value = of_nvcc ? flag->nvcc : flag->nvrtc;
         bool differs = flag->nvcc && !jb_string_equal(flag->nvrtc, flag->nvcc);
-        value = value ? value : "?";
-        if (i < MAIN_FLAGS) {
-            row[FIRST_FLAG_COLUMN + i] =
-                (jb_grid_cell){value, differs ? JB_TONE_DOUBTFUL : JB_TONE_PLAIN};
-        } else if (strcmp(value, "off") != 0) {
-            jb_text_separate(&others, " ");
-            jb_text_printf(&others, strcmp(value, "on") == 0 ? "%s" : "%s=%s", flag->name, value);
-        }
+        row[FIRST_FLAG_COLUMN + i] =
+            (jb_grid_cell){value_of(flag, of_nvcc), differs ? JB_TONE_DOUBTFUL : JB_TONE_PLAIN};
     }
-    row[FIRST_FLAG_COLUMN + MAIN_FLAGS] = plain(others.data);
+}
+
+const char *jb_parity_other_flags(jb_arena *arena, const jb_parity_record *record)
+{
+    jb_text text = {.arena = arena};
+    for (size_t i = MAIN_FLAGS; i < record->flags.count; i++) {
+        const jb_parity_flag_record *flag = &record->flags.items[i];
+        jb_text_separate(&text, "; ");
+        jb_text_printf(&text, "%s: %s / %s", flag->name, value_of(flag, false), value_of(flag, true));
+    }
+    return text.data;
 }
 
 static jb_hash hash_flags(const jb_parity_record *record)
 {
     jb_hash hash = {0};
-    JB_EACH (flag, record->flags) {
-        jb_hash_add_string(&hash, flag->name);
-        jb_hash_add_string(&hash, flag->nvrtc);
-        jb_hash_add_string(&hash, flag->nvcc);
+    for (size_t i = 0; i < MAIN_FLAGS; i++) {
+        jb_hash_add_string(&hash, record->flags.items[i].nvrtc);
+        jb_hash_add_string(&hash, record->flags.items[i].nvcc);
     }
     return hash;
 }
@@ -222,9 +229,9 @@ jb_grid jb_parity_flags_grid(jb_arena *arena, const jb_spec_group *spec, jb_resu
     jb_map by_flags = {0};
     JB_LIST(flag_group *) groups = {0};
     JB_EACH (point, points) {
-        jb_hash key = hash_flags((*point)->parity);
-        if ((*point)->parity->flags.count < MAIN_FLAGS)
+        if (!(*point)->parity || (*point)->parity->flags.count < MAIN_FLAGS)
             continue;
+        jb_hash key = hash_flags((*point)->parity);
         flag_group *group = jb_map_get(&by_flags, key);
         if (!group) {
             group = JB_CLONE(arena, &((flag_group){*point, 0}));
@@ -242,7 +249,6 @@ jb_grid jb_parity_flags_grid(jb_arena *arena, const jb_spec_group *spec, jb_resu
         JB_PUSH(arena, grid.columns,
                 (jb_grid_column){.title = name + strspn(name, "-"), .left = true});
     }
-    JB_PUSH(arena, grid.columns, (jb_grid_column){.title = "others", .left = true});
     JB_EACH (each, groups) {
         const flag_group *group = *each;
         bool named = groups.count > 1;

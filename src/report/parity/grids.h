@@ -4,6 +4,7 @@
 
 #include "report/grid.h"
 #include "results/groups.h"
+#include "results/parity.h"
 
 typedef enum jb_parity_topic {
     JB_PARITY_CODE = 1 << 0,
@@ -15,5 +16,8 @@ typedef enum jb_parity_topic {
 jb_grid jb_parity_grid(jb_arena *arena, const jb_spec_group *spec, jb_result_list points,
                        jb_parity_topic topic);
 
-// Two rows, NVRTC's and nvcc's, for each distinct pair of flag lists.
+// Two rows, NVRTC's and nvcc's, for each distinct pair of values of the main flags.
 jb_grid jb_parity_flags_grid(jb_arena *arena, const jb_spec_group *spec, jb_result_list points);
+
+// The flags that have no column there: "-DN: 4 / 8; -lineinfo: on / off". NULL if there are none.
+const char *jb_parity_other_flags(jb_arena *arena, const jb_parity_record *record);

@@ -92,6 +92,12 @@ static jb_message verdict_message(jb_arena *arena, const jb_result *point)
     return (jb_message){record->verdict, !passes(point), NULL, text.data};
 }
 
+static jb_message flags_message(jb_arena *arena, const jb_result *point)
+{
+    return (jb_message){.label = "other flags, NVRTC / nvcc",
+                        .text = point->parity ? jb_parity_other_flags(arena, point->parity) : NULL};
+}
+
 static jb_message diff_message(jb_arena *arena, const jb_result *point)
 {
     (void)arena;
@@ -155,6 +161,7 @@ static void print_spec(report *out, const jb_results *results, const jb_spec_gro
     jb_result_list rows = choose_rows(out, spec, &hidden);
     print_title(out, spec, rows);
     print_grid(out, jb_parity_flags_grid(arena, spec, rows));
+    print_messages(out, jb_messages_gather(arena, spec, flags_message));
     print_grid(out, jb_parity_grid(arena, spec, rows, JB_PARITY_CODE));
     print_grid(out, jb_parity_grid(arena, spec, rows, JB_PARITY_RUN));
     print_grid(out, jb_parity_grid(arena, spec, rows, JB_PARITY_OVERHEAD));
