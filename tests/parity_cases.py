@@ -1,5 +1,6 @@
 """What the parity tests share, with and without a GPU."""
 
+import shlex
 import subprocess
 import sys
 from functools import cache
@@ -93,3 +94,17 @@ def only(outcome):
 
 def said(parity):
     return "\n".join(parity["reasons"] + parity["notes"])
+
+
+def toolkit_with(folder, *programs):
+    """The environment for a toolkit that has NVRTC, but only these of the real one's programs."""
+    real, root = nvcc_path().parent.parent, folder / "toolkit"
+    (root / "bin").mkdir(parents=True)
+    for part in real.iterdir():
+        if part.name != "bin":
+            (root / part.name).symlink_to(part)
+    for name in programs:
+        script = root / "bin" / name
+        script.write_text(f'#!/bin/sh\nexec {shlex.quote(str(real / "bin" / name))} "$@"\n')
+        script.chmod(0o755)
+    return {"JITBENCH_TOOLKIT": str(root)}

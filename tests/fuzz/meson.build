@@ -4,6 +4,7 @@ fuzz_targets = {
   'expression': 30000,
   'flags': 10000,
   'cubin': 10000,
+  'fatbin': 3000,
   'npy': 20000,
   'results': 3000,
   'journal': 3000,

@@ -121,3 +121,13 @@ def test_steps_symbols_and_inout_buffers_reach_both_builds(gpu):
         parity: {band: 50%}
     """
     assert only(gpu.spec("parity", text))["outputs"] == "identical"
+
+
+def test_diff_shows_sass_where_there_is_nvdisasm(jitbench):
+    if re.search(r"nvdisasm +not found", jitbench("doctor", code=None).stdout):
+        pytest.skip("there is no nvdisasm")
+    options = "--arch", "sm_90", "--against", "nvcc", "--nvcc-flags=-fmad=false", "--diff"
+    outcome = jitbench.results("parity", BUNDLED, *options, code=1)
+    diff = outcome.by_variant["fma_chain"]["parity"]["diff"]
+    assert diff.startswith("--- NVRTC (SASS)") and "-    FFMA" in diff and "+    FMUL" in diff
+    assert outcome.by_variant["vector_add"]["parity"]["diff"] is None
