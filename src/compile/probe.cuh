@@ -1,15 +1,18 @@
 // Has the compiler describe signatures and layouts, as numbers in the mangled name of an empty
 // kernel. Unlike a variable, that leaves the other kernels' code as it is. probe.c reads them.
+// The constants are enumerators, since NVRTC makes a variable of a static member.
 
 template <class JB_T, class... JB_Asked> struct jitbench_position {
-    static constexpr int jb_value = 0;
+    enum : int { jb_value = 0 };
 };
 template <class JB_T, class JB_First, class... JB_Rest>
 struct jitbench_position<JB_T, JB_First, JB_Rest...> {
-    static constexpr int jb_later = jitbench_position<JB_T, JB_Rest...>::jb_value;
-    static constexpr int jb_value = jitbench_same<JB_T, JB_First>::jb_value ? 1
-                                    : jb_later                              ? jb_later + 1
-                                                                            : 0;
+    enum : int { jb_later = jitbench_position<JB_T, JB_Rest...>::jb_value };
+    enum : int {
+        jb_value = jitbench_same<JB_T, JB_First>::jb_value ? 1
+                   : jb_later                              ? jb_later + 1
+                                                           : 0
+    };
 };
 
 template <unsigned long long... JB_Numbers> struct jitbench_numbers {
@@ -19,21 +22,25 @@ template <class... JB_Asked> struct jitbench_describer {
     // Bits 0-7 are the scalar, 8-11 say pointer, to const, to void and to a vector, 16-31 are the
     // position among the asked types from 1, and 32-63 the size.
     template <class JB_T> struct jb_kind_of {
-        static constexpr unsigned long long jb_bits =
-            jitbench_scalar<JB_T>::jb_kind | jitbench_position<JB_T, JB_Asked...>::jb_value << 16;
+        enum : unsigned long long {
+            jb_bits = int(jitbench_scalar<JB_T>::jb_kind) |
+                      jitbench_position<JB_T, JB_Asked...>::jb_value << 16
+        };
     };
     template <class JB_T> struct jb_kind_of<JB_T *> {
         typedef typename jitbench_plain<JB_T>::jb_type jb_target;
-        static constexpr unsigned long long jb_bits =
-            jitbench_scalar<jb_target>::jb_kind | 1 << 8 |
-            jitbench_same<JB_T, const JB_T>::jb_value << 9 |
-            jitbench_same<jb_target, void>::jb_value << 10 | __is_class(jb_target) << 11 |
-            jitbench_position<jb_target, JB_Asked...>::jb_value << 16;
+        enum : unsigned long long {
+            jb_bits = int(jitbench_scalar<jb_target>::jb_kind) | 1 << 8 |
+                      jitbench_same<JB_T, const JB_T>::jb_value << 9 |
+                      jitbench_same<jb_target, void>::jb_value << 10 | __is_class(jb_target) << 11 |
+                      jitbench_position<jb_target, JB_Asked...>::jb_value << 16
+        };
     };
     template <class JB_T> struct jb_facts {
-        static constexpr unsigned long long jb_bits =
-            jb_kind_of<typename jitbench_plain<JB_T>::jb_type>::jb_bits |
-            (unsigned long long)sizeof(JB_T) << 32;
+        enum : unsigned long long {
+            jb_bits = jb_kind_of<typename jitbench_plain<JB_T>::jb_type>::jb_bits |
+                      (unsigned long long)sizeof(JB_T) << 32
+        };
     };
 
     // The tag keeps two equal lists from being abbreviated in the mangled name.

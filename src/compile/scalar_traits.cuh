@@ -8,9 +8,9 @@ struct __half2;
 struct __nv_bfloat16;
 struct __nv_bfloat162;
 
-// NVRTC puts a specialisation's own members into every cubin, but a template's only if used.
+// NVRTC would make a variable of a static member, and that moves the addresses in the user's code.
 template <int JB_Kind> struct jitbench_of_kind {
-    static constexpr int jb_kind = JB_Kind;
+    enum : int { jb_kind = JB_Kind };
 };
 
 template <class JB_T, bool = __is_enum(JB_T)>
@@ -76,10 +76,10 @@ template <class JB_T> struct jitbench_plain<JB_T *const __restrict__> {
 };
 
 template <class JB_A, class JB_B> struct jitbench_same {
-    static constexpr bool jb_value = false;
+    enum : bool { jb_value = false };
 };
 template <class JB_A> struct jitbench_same<JB_A, JB_A> {
-    static constexpr bool jb_value = true;
+    enum : bool { jb_value = true };
 };
 
 #endif

@@ -64,7 +64,7 @@ constexpr bool jitbench_is_narrow =
     jitbench_same<JB_T, __half>::jb_value || jitbench_same<JB_T, __nv_bfloat16>::jb_value;
 template <class JB_T>
 constexpr bool jitbench_is_plain_number =
-    !__is_class(JB_T) && jitbench_scalar<JB_T>::jb_kind != JB_SCALAR_NONE;
+    !__is_class(JB_T) && int(jitbench_scalar<JB_T>::jb_kind) != JB_SCALAR_NONE;
 
 // A function body may return several types, so its result is named: a floating one goes through a
 // double.
