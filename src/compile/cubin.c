@@ -65,6 +65,26 @@ static bool read_symbols(jb_arena *arena, jb_cubin *cubin)
     return false;
 }
 
+static bool is_defined_function(const jb_cubin *cubin, const Elf64_Sym *symbol)
+{
+    return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx > 0 &&
+           symbol->st_shndx < cubin->sections.count;
+}
+
+// Sections that overlap would count the same bytes as code more than once.
+static bool code_fits(jb_arena *arena, const jb_cubin *cubin, size_t image_size)
+{
+    bool *counted = JB_NEW_ARRAY(arena, bool, cubin->sections.count);
+    size_t total = 0;
+    JB_EACH (symbol, cubin->symbols) {
+        if (!is_defined_function(cubin, symbol) || counted[symbol->st_shndx])
+            continue;
+        counted[symbol->st_shndx] = true;
+        total += cubin->sections.items[symbol->st_shndx].contents.size;
+    }
+    return total <= image_size;
+}
+
 bool jb_cubin_read(jb_arena *arena, jb_bytes image, jb_cubin **result, jb_error *error)
 {
     enum { ABI_WITH_WIDE_FLAGS = 8, NARROW_FLAG_ACCELERATED = 0x800 };
@@ -75,7 +95,7 @@ bool jb_cubin_read(jb_arena *arena, jb_bytes image, jb_cubin **result, jb_error 
     bool ok = elf && gelf_getehdr(elf, &header) && header.e_machine == EM_CUDA &&
               header.e_ident[EI_CLASS] == ELFCLASS64 &&
               read_sections(arena, elf, (jb_bytes){copy, image.size}, cubin) &&
-              read_symbols(arena, cubin);
+              read_symbols(arena, cubin) && code_fits(arena, cubin, image.size);
     if (ok) {
         bool wide = header.e_ident[EI_ABIVERSION] >= ABI_WITH_WIDE_FLAGS;
         cubin->capability = (int)(header.e_flags >> (wide ? 8 : 0) & 0xff);
@@ -96,12 +116,6 @@ static const char *symbol_name(const jb_cubin *cubin, const Elf64_Sym *symbol)
     const char *names = cubin->symbol_names.data;
     size_t size = cubin->symbol_names.size, at = symbol->st_name;
     return at < size && memchr(names + at, '\0', size - at) ? names + at : "";
-}
-
-static bool is_defined_function(const jb_cubin *cubin, const Elf64_Sym *symbol)
-{
-    return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx > 0 &&
-           symbol->st_shndx < cubin->sections.count;
 }
 
 jb_strings jb_cubin_kernels(jb_arena *arena, const jb_cubin *cubin)
