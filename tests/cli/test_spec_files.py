@@ -76,9 +76,7 @@ def test_sources_and_headers_from_windows(jitbench, encoding):
 
 
 @pytest.mark.once
-@pytest.mark.parametrize(
-    "name", ["it's \"$n\" $(x) `y`", "-ядро 核 🙂 a,b;c=d:e#f%s&[g]*?\\h"]
-)
+@pytest.mark.parametrize("name", ['it\'s "$n" $(x) `y`', "-ядро 核 🙂 a,b;c=d:e#f%s&[g]*?\\h"])
 def test_any_character_in_a_path(standin, name):
     standin.write(f"{name}/{name}.cu", f'#include "a.h"\n#include <b.h>\n{KERNEL}')
     standin.write(f"{name}/a.h", "#define A 1\n")
