@@ -15,9 +15,9 @@
     X(Version)                                                                                     \
     X(GetErrorString)                                                                              \
     X(GetNumSupportedArchs)                                                                        \
-    X(GetSupportedArchs) X(CreateProgram) X(DestroyProgram) X(AddNameExpression) X(CompileProgram) \
-        X(GetLoweredName) X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX)            \
-            X(GetCUBINSize) X(GetCUBIN)
+    X(GetSupportedArchs)                                                                           \
+    X(CreateProgram) X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName)    \
+        X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize) X(GetCUBIN)
 
 static struct nvrtc_table {
 #define DECLARE(name) __typeof__(nvrtc##name) *(name);
@@ -215,8 +215,9 @@ static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_requ
     jb_binary binary = {.log = ""};
     binary.compiler = jb_string_printf(arena, "%d.%d", nvrtc.version / 100, nvrtc.version % 100);
     choose_options(arena, toolkit, request, &binary);
-    if (prepared->uses_int128)
-        JB_PUSH(arena, binary.options, "--device-int128");
+    JB_EACH (option, prepared->options)
+        if (jb_strings_find(binary.options, *option) < 0)
+            JB_PUSH(arena, binary.options, *option);
     if (!compile(arena, request, prepared, &binary, &error)) {
         binary.outcome = JB_BUILD_REJECTED;
         binary.message = jb_string_copy(arena, error.message);
@@ -240,12 +241,20 @@ void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *sc
     jb_prepare_input input = jb_prepare_input_of(arena, toolkit, request);
     jb_prepared whole = jb_prepare(arena, &input);
     *binary = build(arena, toolkit, request, &whole);
+    // NVRTC takes the members of a class inside a device function for host code.
+    if (binary->outcome == JB_BUILD_REJECTED &&
+        strstr(binary->message, "host functions are not allowed") &&
+        jb_strings_find(binary->options, JB_DEFAULT_DEVICE) < 0) {
+        JB_PUSH(arena, whole.options, JB_DEFAULT_DEVICE);
+        *binary = build(arena, toolkit, request, &whole);
+    }
     if (binary->outcome != JB_BUILD_REJECTED || input.only_wanted || input.device_only)
         return;
     // The fault may lie in device code that these kernels never reach.
     jb_prepare_input narrowed = input;
     narrowed.only_wanted = true;
     jb_prepared part = jb_prepare(arena, &narrowed);
+    part.options = whole.options;
     if (jb_prepared_equal(&whole, &part))
         return;
     const char *first_error = binary->message;

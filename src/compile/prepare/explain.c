@@ -68,6 +68,7 @@ static const char *explain_sign(const char *message)
         {"namespace \"std\" has no member", "NVRTC has no standard library, and this part of it "
                                             "has no stand-in"},
         {"not allowed in JIT mode", "NVRTC takes no host code, and this could not be left out"},
+        {"cannot be specialized in the current", "the stand-ins for std cannot be specialised"},
         {"cannot open source file", "NVRTC searches only the source's folder, 'include' and the "
                                     "toolkit"},
         {"\"thrust\"", "NVRTC cannot take most of Thrust"},

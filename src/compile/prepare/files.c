@@ -154,6 +154,7 @@ static void read_define(reader *from, jb_line *line)
     if (!name->symbol)
         return;
     line->kind = JB_LINE_DEFINE;
+    line->name = name->symbol->name;
     line->called = name->at[name->length] == '(';
     if (line->called) {
         for (; body->length && !jb_token_is(body, ")"); body++)
@@ -209,6 +210,7 @@ static jb_line *read_directive(reader *from, const jb_directive *directive)
     jb_arena *arena = from->code->arena;
     const char *name = jb_string_slice(arena, directive->name, directive->name_length);
     jb_line *line = JB_NEW(arena, jb_line);
+    line->name = name;
     line->tokens = jb_tokens_read(from->code, directive->argument, directive->end);
     if (jb_string_starts(name, "if")) {
         bool guards = is_guard(from, directive, line->tokens.items);
@@ -227,6 +229,7 @@ static jb_line *read_directive(reader *from, const jb_directive *directive)
     } else if (jb_string_equal(name, "define")) {
         read_define(from, line);
     } else if (jb_string_equal(name, "undef") && line->tokens.items->symbol) {
+        line->kind = JB_LINE_UNDEFINE;
         note_configuration(from, line->tokens.items->symbol);
     } else if (jb_string_equal(name, "include")) {
         read_include(from, line, directive->argument);

@@ -23,6 +23,14 @@ bool jb_token_follows_std(const jb_token *token)
            !(jb_token_is(token - 3, "::") && jb_token_is(token - 4, "cuda"));
 }
 
+bool jb_declaration_is_in_std(const jb_declaration *declaration)
+{
+    const jb_token *name = declaration->head.name;
+    return name &&
+           (jb_token_follows_std(name) || (jb_string_equal(declaration->scope->name, "std") &&
+                                           !*declaration->scope->parent->name));
+}
+
 static bool is_member(const jb_token *token)
 {
     return jb_token_among(token - 1, ". ->");
@@ -71,8 +79,6 @@ static bool only_host_declares(const jb_symbol *symbol)
 static bool is_host_library_name(const jb_code_base *code, const jb_token *token)
 {
     const char *name = token->symbol->name;
-    if (jb_token_follows_std(token))
-        return !jb_standard_has(name);
     if (token->symbol->declarations.count > 0 || jb_token_is(token - 1, "::"))
         return false;
     if (jb_token_is(token + 1, "::"))
@@ -143,8 +149,8 @@ static bool names_host(const jb_code_base *code, const jb_declaration *in, const
         return false;
     if (jb_token_is_macro(token))
         return expands_to_host(code, in, token->symbol, depth);
-    if (jb_token_follows_std(token))
-        return is_host_library_name(code, token);
+    if (jb_token_follows_std(token) || (token == in->head.name && jb_declaration_is_in_std(in)))
+        return !jb_standard_has(token->symbol->name);
     return (is_host_library_name(code, token) || only_host_declares(token->symbol)) &&
            !is_local(in, token->symbol);
 }

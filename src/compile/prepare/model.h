@@ -60,6 +60,7 @@ typedef enum jb_line_kind {
     JB_LINE_ELSE,
     JB_LINE_ENDIF,
     JB_LINE_DEFINE,
+    JB_LINE_UNDEFINE,
     JB_LINE_INCLUDE,
     JB_LINE_PRAGMA, // one that binds to a statement
 } jb_line_kind;
@@ -75,6 +76,7 @@ typedef enum jb_header_kind {
 
 typedef struct jb_line {
     jb_line_kind kind;
+    const char *name;   // "ifdef"; of a #define, the macro's
     jb_tokens tokens;   // after the directive's name; of a #define, its body
     jb_strings formals; // a macro's parameters
     bool called;        // it has a list of them
@@ -162,7 +164,7 @@ typedef struct jb_code_base {
     bool libraries_configured;  // a macro that the toolkit's headers test has been set
     bool includes_unknown;      // a header could not be followed
     bool lacks_libraries;       // a header that is not a standard one was left out
-    bool includes_float_h, opens_std, pastes;
+    bool includes_float_h, opens_std, pastes, has_generic_lambda;
 } jb_code_base;
 
 // tokens.c
@@ -205,6 +207,7 @@ void jb_code_base_split(jb_code_base *code);
 void jb_code_base_find_host(jb_code_base *code);
 bool jb_declaration_is_device(const jb_declaration *declaration);
 bool jb_declaration_is_constructor(const jb_declaration *declaration);
+bool jb_declaration_is_in_std(const jb_declaration *declaration);
 bool jb_token_follows_std(const jb_token *token);
 
 // select.c: decides what stays.

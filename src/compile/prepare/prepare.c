@@ -37,11 +37,13 @@ jb_prepared jb_prepare(jb_arena *arena, const jb_prepare_input *input)
         .text = jb_file_emit(code, code->files.items[0]),
         .libraries = list_libraries(code, cub_parts),
         .prelude = jb_standard_prelude(code),
-        .uses_int128 = jb_code_base_uses(code, "__int128") ||
-                       jb_code_base_uses(code, "__int128_t") ||
-                       jb_code_base_uses(code, "__uint128_t"),
         .code = code,
     };
+    if (jb_code_base_uses(code, "__int128") || jb_code_base_uses(code, "__int128_t") ||
+        jb_code_base_uses(code, "__uint128_t"))
+        JB_PUSH(arena, prepared.options, "-device-int128");
+    if (code->has_generic_lambda)
+        JB_PUSH(arena, prepared.options, JB_DEFAULT_DEVICE);
     for (size_t i = 1; i < code->files.count; i++)
         if (!code->files.items[i]->of_toolkit || !input->keep_includes)
             JB_PUSH(arena, prepared.headers, emit_header(code, code->files.items[i]));
@@ -81,7 +83,7 @@ static void read_flags(jb_arena *arena, jb_flags flags, jb_prepare_input *input)
             add_define(&defines, value, length, value[length] ? value + length + 1 : "1");
         if (value && jb_string_equal(flag->name, "-include"))
             JB_PUSH(arena, input->included_first, value);
-        input->default_device |= jb_string_equal(flag->name, "-default-device");
+        input->default_device |= jb_string_equal(flag->name, JB_DEFAULT_DEVICE);
     }
     input->flag_defines = jb_text_string(&defines);
 }

@@ -6,6 +6,8 @@
 #include "compile/request.h"
 #include "compile/toolkit.h"
 
+#define JB_DEFAULT_DEVICE "-default-device"
+
 // It borrows what it points to. Only the text is needed.
 typedef struct jb_prepare_input {
     const char *text, *path;
@@ -34,7 +36,7 @@ typedef struct jb_prepared {
     jb_header_texts headers; // for the compiler to take from memory
     const char *libraries;   // #include lines that can go first, where no define reaches them
     const char *prelude;     // stand-ins for what the device code uses of the standard library
-    bool uses_int128;
+    jb_strings options;      // without which NVRTC refuses what nvcc takes
     const struct jb_code_base *code;
 } jb_prepared;
 

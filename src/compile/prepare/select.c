@@ -26,6 +26,16 @@ static void use_symbol(selection *s, jb_symbol *symbol, unsigned where)
 
 static void use_tokens(selection *s, jb_tokens tokens);
 
+static bool is_lambdas_auto(const jb_token *token)
+{
+    enum { LONGEST_LIST = 32 };
+    if (!jb_token_is(token, "auto"))
+        return false;
+    for (int i = 0; i < LONGEST_LIST && token->length && !jb_token_among(token, "( ; { )"); i++)
+        token--;
+    return jb_token_is(token, "(") && jb_token_is(token - 1, "]");
+}
+
 static void use_token(selection *s, const jb_token *token, unsigned where)
 {
     jb_unit_file *included = token->directive ? token->directive->file : NULL;
@@ -36,6 +46,7 @@ static void use_token(selection *s, const jb_token *token, unsigned where)
     s->code->pastes |= jb_token_is(token, "##");
     if (!token->symbol)
         return;
+    s->code->has_generic_lambda |= token->owner && is_lambdas_auto(token);
     token->symbol->used_in_std |= jb_token_follows_std(token);
     token->symbol->used_as_template |= jb_token_is(token + 1, "<") && !jb_token_is(token - 1, "::");
     use_symbol(s, token->symbol, where);
@@ -185,6 +196,21 @@ static bool use_pasted_names(selection *s)
     return s->pending.count > 0;
 }
 
+// A specialised std::is_integral also answers for std::is_integral_v.
+static void use_std_specialisations(selection *s)
+{
+    jb_code_base *code = s->code;
+    JB_EACH (each, code->declarations) {
+        if (!jb_declaration_is_in_std(*each) || !(*each)->head.name->symbol)
+            continue;
+        jb_symbol *name = (*each)->head.name->symbol;
+        if (jb_code_base_uses(code, jb_string_printf(code->arena, "%s_v", name->name)) ||
+            jb_code_base_uses(code, jb_string_printf(code->arena, "%s_t", name->name)))
+            use_symbol(s, name, JB_USED_IN_CODE);
+        name->used_in_std |= name->uses != 0;
+    }
+}
+
 static bool opens_known_namespace(const jb_code_base *code, const jb_declaration *declaration)
 {
     const jb_token *name = declaration->head.first;
@@ -243,6 +269,8 @@ void jb_code_base_select(jb_code_base *code)
     JB_EACH (each, code->declarations)
         if (!(*each)->parent && !(*each)->in_macro && is_root(code, *each))
             keep(&s, *each, JB_USED_AT_TOP);
+    follow_uses(&s);
+    use_std_specialisations(&s);
     follow_uses(&s);
     for (int round = 0; code->pastes && round < MOST_PASTES && use_pasted_names(&s); round++)
         follow_uses(&s);

@@ -1,0 +1,353 @@
+"""Source preparation: what is left out, what stands in for the standard library, and the errors."""
+
+import textwrap
+
+import pytest
+
+HEAD = "source: k.cu\nkernel: k\narch: sm_90\nlaunch: {grid: 1, block: 32}\n"
+OUT = "args: [{name: out, type: float, count: 64, role: out}]\n"
+KERNEL = "__global__ void k(float *out) { *out = VALUE; }\n"
+
+
+def build(jitbench, source, more="", code=0):
+    jitbench.write("k.cu", source)
+    return jitbench.spec("compile", HEAD + OUT + textwrap.dedent(more), code=code).points
+
+
+def same_as_literal(jitbench, source, value, more=""):
+    """The source's VALUE compiles to the same code as the number."""
+    source = textwrap.dedent(source) + KERNEL
+    variants = f"variants: [{{name: a}}, {{name: b, code: '{KERNEL.replace('VALUE', value)}'}}]\n"
+    ours, literal = build(jitbench, source, more + variants.replace("\n'", "'"))
+    assert ours["build"]["code_hash"] == literal["build"]["code_hash"]
+    return ours
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        (
+            """
+            #include <vector>
+            struct Stale : Gone { std::vector<Missing> all; };
+            void stale(Removed *what) { what->launch<<<1, 2>>>(undeclared; ) ( }
+            Unknown global = make(1);
+            constexpr int twice(int x) { return 2 * x; }
+            #define VALUE twice(21)
+            """,
+            "42",
+        ),
+        (
+            """
+            struct Base { Base() {} double a; char b; };
+            struct Packed : Base { char c; };
+            struct Dynamic { virtual int size() const = 0; virtual ~Dynamic(); int x; };
+            struct Derived : Dynamic { int size() const override { return 1; } int y; };
+            #define VALUE sizeof(Packed) * 100 + sizeof(Derived)
+            """,
+            "1616",
+        ),
+        (
+            """
+            #define MEMBERS int a; double b; void print() { show(a); }
+            #define DECLARE(name) float name = 3;
+            struct S { MEMBERS float (c)[2]; };
+            DECLARE(on_host)
+            #define VALUE sizeof(S)
+            """,
+            "24",
+        ),
+        (
+            """
+            #define EACH(X) X(1) X(2)
+            #define X(n) const int c##n = n;
+            EACH(X)
+            #undef X
+            #define X(n) if (n > 0) { sum += c##n; }
+            __device__ int total() { int sum = 0; EACH(X) return sum; }
+            #define VALUE total()
+            """,
+            "3",
+        ),
+        (
+            """
+            int N;
+            template <class T, int N> struct Size { enum { value = N }; };
+            template <int N> struct Size<float, N> { enum { value = N + 1 }; };
+            #define VALUE Size<float, 4>::value
+            """,
+            "5",
+        ),
+        (
+            """
+            typedef unsigned long uint64_t;
+            constexpr float M_PI = 3;
+            #define FLT_MAX 4
+            #define VALUE M_PI * FLT_MAX + sizeof(uint64_t)
+            """,
+            "20",
+        ),
+        (
+            """
+            __device__ int f() { auto twice = [](auto x) { return 2 * x; }; return twice(4); }
+            #define VALUE f()
+            """,
+            "8",
+        ),
+        (
+            """
+            __device__ int f() { struct Local { int get() { return 9; } }; return Local().get(); }
+            #define VALUE f()
+            """,
+            "9",
+        ),
+        ("#ifndef M_PI\n#define M_PI 3\n#endif\n#define VALUE M_PI\n", "3.14159265f"),
+        ("#define VALUE (float)(long)(((__int128)3 << 100) >> 99)\n", "6"),
+        ("#define NDEBUG\n#include <cassert>\n#define VALUE (assert(!out), 1)\n", "1"),
+    ],
+    ids=[
+        "stale host code",
+        "layouts",
+        "fields in a macro",
+        "a macro used both ways",
+        "shadowed global",
+        "own standard names",
+        "generic lambda",
+        "local class",
+        "fallback",
+        "int128",
+        "NDEBUG",
+    ],
+)
+def test_the_kernel_keeps_its_meaning(jitbench, source, value):
+    assert same_as_literal(jitbench, source, value)["warnings"] == []
+
+
+STANDARD = """
+    #include <algorithm>
+    #include <cfloat>
+    #include <climits>
+    #include <cmath>
+    #include <cstddef>
+    #include <cstdint>
+    #include <limits>
+    #include <type_traits>
+    %s
+    template <class T> using limits = std::numeric_limits<T>;
+    #define HOLDS(type, low, high) static_assert(limits<type>::lowest() == low && \\
+        limits<type>::max() == high && sizeof(high) >= sizeof(type) && -1 < +high == limits<decltype(+type())>::is_signed, #type);
+    HOLDS(char, CHAR_MIN, CHAR_MAX) HOLDS(signed char, SCHAR_MIN, SCHAR_MAX) HOLDS(short, SHRT_MIN, SHRT_MAX)
+    HOLDS(int, INT_MIN, INT_MAX) HOLDS(long, LONG_MIN, LONG_MAX) HOLDS(long long, LLONG_MIN, LLONG_MAX)
+    HOLDS(unsigned char, 0, UCHAR_MAX) HOLDS(ushort, 0, USHRT_MAX) HOLDS(uint, 0, UINT_MAX) HOLDS(ulong, 0, ULONG_MAX)
+    HOLDS(int8_t, INT8_MIN, INT8_MAX) HOLDS(int16_t, INT16_MIN, INT16_MAX) HOLDS(std::int32_t, INT32_MIN, INT32_MAX)
+    HOLDS(int64_t, INT64_MIN, INT64_MAX) HOLDS(uint8_t, 0, UINT8_MAX) HOLDS(uint16_t, 0, UINT16_MAX)
+    HOLDS(uint32_t, 0, UINT32_MAX) HOLDS(std::uint64_t, 0, UINT64_MAX) HOLDS(std::size_t, 0, SIZE_MAX)
+    HOLDS(float, -FLT_MAX, FLT_MAX) HOLDS(double, -DBL_MAX, DBL_MAX)
+    static_assert(limits<float>::min() == FLT_MIN && limits<float>::epsilon() == FLT_EPSILON, "");
+    static_assert(limits<double>::min() == DBL_MIN && limits<double>::epsilon() == DBL_EPSILON, "");
+    struct Pair { char a; double b; };
+    __global__ void k(float *out) {
+        float x = out[1], y = out[2];
+        int n = threadIdx.x;
+        static_assert(std::is_same<decltype(std::sqrt(n)), double>::value, "");
+        static_assert(std::is_same<decltype(std::sqrt(x)), float>::value, "");
+        static_assert(std::is_same<decltype(pow(x, 2.0)), double>::value, "");
+        out[3] = std::min(x, y); out[4] = std::max(x, y); out[5] = std::clamp(n, 2, 9);
+        out[6] = std::max({n, 3, 7}); out[7] = std::sqrt(x) + std::fabs(y) + std::isnan(x);
+        out[8] = INFINITY; out[9] = -HUGE_VALF; out[10] = NAN; out[11] = M_PI * M_SQRT2 + M_E / M_LN2;
+        out[12] = offsetof(Pair, b) + UINT64_C(1); out[13] = sqrt(n);
+    }
+"""
+
+
+@pytest.mark.once
+def test_the_stand_ins_give_the_code_of_the_real_headers(jitbench):
+    ours, theirs = build(
+        jitbench,
+        STANDARD % "",
+        "variants: [{name: a}, {name: b, compiler: nvcc, flags: --expt-relaxed-constexpr}]",
+    )
+    assert ours["build"]["code_hash"] == theirs["build"]["code_hash"]
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("guard", ["", "#if __CUDA_ARCH__"], ids=["before", "after"])
+def test_the_stand_ins_agree_with_cuda_std(jitbench, guard):
+    headers = "".join(f"#include <cuda/std/{name}>\n" for name in ("cstdint", "cfloat", "cmath"))
+    agree = 'static_assert(std::is_same<std::int64_t, cuda::std::int64_t>::value, "");\n'
+    build(jitbench, textwrap.dedent(STANDARD) % f"{guard}\n{headers}{guard and '#endif'}\n{agree}")
+
+
+LIBRARIES = {
+    "fp16, bf16, fp8": (
+        "cuda_fp16.h cuda_bf16.h cuda_fp8.h",
+        "*out = __half2float(hexp(*out)) + float(__nv_bfloat16(*out)) + float(__nv_fp8_e4m3(*out));",
+    ),
+    "cooperative groups": (
+        "cooperative_groups.h cooperative_groups/reduce.h",
+        "namespace cg = cooperative_groups; auto warp = cg::tiled_partition<32>(cg::this_thread_block());"
+        "*out = cg::reduce(warp, *out, cg::plus<float>());",
+    ),
+    "curand": (
+        "curand.h curand_kernel.h",
+        "curandStatePhilox4_32_10_t s; curand_init(1, 2, 0, &s); *out = curand_normal(&s);",
+    ),
+    "cuda/std": (
+        "cuda/std/array cuda/std/complex cuda/atomic",
+        "cuda::std::array<cuda::std::complex<float>, 1> z{*out};"
+        "cuda::atomic_ref<float, cuda::thread_scope_device>(*out) += norm(z[0]);",
+    ),
+    "borrowed from cuda/std": (
+        "array utility",
+        "std::array<std::pair<int, float>, 2> both{}; std::swap(out[0], out[1]); out[2] = both[1].second;",
+    ),
+    "CUB's warps": (
+        "cub/warp/warp_reduce.cuh",
+        "__shared__ cub::WarpReduce<float>::TempStorage s; *out = cub::WarpReduce<float>(s).Sum(*out);",
+    ),
+    "small ones": (
+        "cuComplex.h math_constants.h cuda_pipeline.h cuda_runtime_api.h cuda_profiler_api.h",
+        "*out = cuCabsf(make_cuFloatComplex(*out, CUDART_PI_F)); __pipeline_commit();",
+    ),
+}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("name", LIBRARIES)
+def test_a_library_needs_no_set_up(jitbench, name):
+    headers, body = LIBRARIES[name]
+    includes = "".join(f"#include <{header}>\n" for header in headers.split())
+    # The libraries use T themselves.
+    more = "params: {T: float}\ndefines: [T]"
+    (point,) = build(jitbench, f"{includes}__global__ void k(T *out) {{ {body} }}", more)
+    assert (point["status"], point["warnings"]) == ("compiled", [])
+
+
+def test_wgmma_compiles_for_sm_90a_only(jitbench):
+    source = """
+        #include <cstdint>
+        __global__ void k(float *out) {
+            uint64_t a = out[8], b = out[9];
+            asm volatile("wgmma.fence.sync.aligned;");
+            asm volatile("wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16 {%0, %1, %2, %3}, %4, %5, 1, 1, 1, 0, 0;"
+                         : "+f"(out[0]), "+f"(out[1]), "+f"(out[2]), "+f"(out[3]) : "l"(a), "l"(b));
+            asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;");
+        }
+        """
+    jitbench.write("k.cu", source)
+    plain, hopper = jitbench.spec("compile", HEAD + OUT, "--arch", "sm_90,sm_90a", code=1).points
+    assert hopper["status"] == "compiled"
+    assert "wgmma" in plain["message"]
+    assert "arch: sm_90a" in jitbench("init", "k.cu").stdout
+
+
+def test_errors_keep_their_file_and_line(jitbench):
+    host = 'const char *text = R"(\n\n)";\nvoid host() {\n#pragma omp parallel \\\n  for\n}\n'
+    jitbench.write("sub/h.h", f"#include <vector>\n{host}__device__ int f() {{ return oops; }}\n")
+    source = f'#include "sub/h.h"\n{host.replace("text", "more")}' + KERNEL.replace(
+        "VALUE", "f() + ouch"
+    )
+    (point,) = build(jitbench, source, code=1)
+    assert 'h.h(9): error: identifier "oops"' in point["message"]
+    assert 'k.cu(9): error: identifier "ouch"' in point["message"]
+    assert "compiler: nvcc" not in point["message"]
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (
+            "\nfloat f() { return 1; }\n#define VALUE f()",
+            "k.cu:2) was left out as host code: it has no __device__",
+        ),
+        ("float x = 1;\n#define VALUE x", "neither const nor __device__"),
+        (
+            "#include <string>\nstruct S { std::string s; };\n#define VALUE sizeof(S)",
+            "it uses std::string",
+        ),
+        ("#include <optional>\n#define VALUE *std::optional<int>(1)", "has no stand-in"),
+        (
+            "#include <type_traits>\nstruct Mine {};\n"
+            "namespace std { template <> struct is_integral<Mine> : true_type {}; }\n"
+            "#define VALUE std::is_integral_v<Mine>",
+            "cannot be specialised",
+        ),
+        ('#include "nowhere.h"', "searches only"),
+        ("void host() { if (1) {\n}\n#define VALUE 1", "brackets from"),
+    ],
+    ids=["function", "variable", "type", "library", "specialised", "header", "brackets"],
+)
+def test_a_file_that_is_beyond_it_gets_a_reason(jitbench, source, words):
+    (point,) = build(jitbench, f"{source}\n{KERNEL}", code=1)
+    assert words in point["message"]
+    assert "'compiler: nvcc'" in point["message"]
+
+
+@pytest.mark.once
+def test_nvcc_takes_what_is_beyond_it(jitbench):
+    source = "#include <string>\nstruct S { std::string s; };\n#define VALUE sizeof(S)\n" + KERNEL
+    assert build(jitbench, source, "compiler: nvcc")[0]["status"] == "compiled"
+
+
+def test_a_missing_header_is_mentioned_only_where_it_is_included(jitbench):
+    source = (
+        "#include <viewer/window.hpp>\n#ifdef PLOT\n#include <plot.h>\n#endif\n#define VALUE 1\n"
+    )
+    (warning,) = same_as_literal(jitbench, source + "using namespace viewer;\n", "1")["warnings"]
+    assert "left out <viewer/window.hpp>" in warning
+
+
+def test_another_kernels_fault_costs_only_a_warning(jitbench):
+    source = "#define VALUE 1\n__global__ void other() { broken(); }\n"
+    (warning,) = same_as_literal(jitbench, source, "1")["warnings"]
+    assert "k.cu(2)" in warning
+
+
+def test_an_assertion_still_guards_a_sweep(jitbench):
+    source = 'static_assert(VALUE % 2 == 0, "even only");\n' + KERNEL
+    even, odd = build(jitbench, source, "params: {VALUE: [2, 3]}\ndefines: [VALUE]", code=1)
+    assert even["status"] == "compiled"
+    assert "even only" in odd["message"]
+
+
+@pytest.mark.parametrize(
+    ("top", "more"),
+    [
+        ("#include <lib.h>", "include: [inc]\n"),
+        ('#define LIB "inc/lib.h"\n#include LIB', ""),
+        ("", "flags: [-include, inc/lib.h]\n"),
+    ],
+    ids=["include", "macro", "flag"],
+)
+def test_a_header_is_prepared_however_it_is_included(jitbench, top, more):
+    jitbench.write(
+        "inc/lib.h", "#include <cstdio>\ninline void say() { puts(0); }\nconst int VALUE = 5;"
+    )
+    same_as_literal(jitbench, top + "\n", "5", more)
+
+
+def test_default_device_keeps_the_functions_that_are_called(jitbench):
+    source = """
+        #include <cstdio>
+        int six() { return 6; }
+        int main() { fprintf(stderr, "%d", six()); }
+        #define VALUE six()
+        """
+    same_as_literal(jitbench, source, "6", "flags: [-default-device]\n")
+
+
+def test_init_and_expect_see_the_stand_ins_and_the_sources_types(jitbench):
+    jitbench.write(
+        "k.cu",
+        """
+        #include <iostream>
+        struct Cell { float x; void show() { std::cout << x; } };
+        __global__ void k(Cell *cells, float *out) {}
+        int main() {}
+        """,
+    )
+    args = """args:
+      - {name: cells, type: Cell, count: 4, role: inout, init: {x: "sqrt(i)"}, expect: "cells[i]"}
+      - {name: out, type: float, count: 4, role: out, expect: "std::max(pow(i, 2), DBL_MIN)"}
+    """
+    assert jitbench.spec("compile", HEAD + args).points[0]["status"] == "compiled"
