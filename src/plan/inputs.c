@@ -44,7 +44,7 @@ static bool refuse_missing(jb_arena *arena, const char *path, const char *cause,
         *neighbour = jb_path_name(*neighbour);
     const char *nearest = jb_string_nearest(jb_path_name(path), neighbours);
     return nearest ? JB_HINT(error, "did you mean '%s'?", nearest)
-                   : JB_HINT(error, "paths are relative to the spec");
+                   : place.document && JB_HINT(error, "paths are relative to the spec");
 }
 
 bool jb_inputs_source(jb_inputs *inputs, const char *path, jb_place place, const jb_source **result,

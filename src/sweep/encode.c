@@ -83,6 +83,10 @@ static bool encode_lanes(jb_encoder *encoder, jb_values lanes, const jb_type_fac
                          int64_t at, jb_gpu_parameter *encoded)
 {
     size_t lane_size = type->pointer ? (size_t)type->size : jb_scalar_size(type->scalar);
+    // An empty struct, such as a functor, has no field to name, so 0 stands for it.
+    if (lane_size == 0 && type->size == 1 && lanes.count == 1 &&
+        jb_value_equal(lanes.items[0], jb_value_int(0)))
+        return true;
     if (lane_size == 0 || lanes.count * lane_size != (size_t)type->size)
         return REFUSE(encoder, "it takes %s, but is given %s", describe_type(encoder, type),
                       lanes.count == 1

@@ -3,6 +3,7 @@ fuzz_targets = {
   'spec': 10000,
   'expression': 30000,
   'flags': 10000,
+  'source': 3000,
   'cubin': 10000,
   'fatbin': 3000,
   'npy': 20000,

@@ -1,0 +1,34 @@
+// A .cu file, through preparation and through init.
+#include "fuzz.h"
+
+#include "compile/prepare/prepare.h"
+#include "init/init.h"
+
+static size_t count_lines(const char *text)
+{
+    size_t lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+// With no folder to search, it opens no file.
+FUZZ(arena, input)
+{
+    const char *text = AS_TEXT(arena, input), *spec;
+    for (int mode = 0; mode < 2; mode++) {
+        jb_prepare_input how = {.text = text,
+                                .path = "fuzz.cu",
+                                .wanted = "advance; Body;",
+                                .only_wanted = mode,
+                                .default_device = mode && input.size % 2};
+        jb_prepared prepared = jb_prepare(arena, &how);
+        REQUIRE(count_lines(prepared.text) == count_lines(text), prepared.text);
+        jb_binary binary = {.outcome = JB_BUILD_REJECTED, .message = text, .log = text};
+        jb_prepare_explain(arena, &prepared, &binary);
+    }
+    jb_error error;
+    jb_source source = {.path = "fuzz.cu", .text = text};
+    if (jb_init_write(arena, &source, input.size % 3 ? NULL : "k<int, 2>", &spec, &error))
+        REQUIRE(*spec, text);
+}
