@@ -6,6 +6,7 @@ sources += files(
   'headers.c',
   'nvrtc.c',
   'pool.c',
+  'precompiled.c',
   'probe.c',
   'request.c',
   'toolkit.c',

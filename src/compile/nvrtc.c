@@ -16,7 +16,8 @@
     X(GetErrorString)                                                                              \
     X(GetNumSupportedArchs)                                                                        \
     X(GetSupportedArchs)                                                                           \
-    X(CreateProgram) X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName)    \
+    X(CreateProgram)                                                                               \
+    X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName)                     \
         X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize) X(GetCUBIN)
 
 static struct nvrtc_table {
@@ -25,7 +26,7 @@ static struct nvrtc_table {
     int version; // 1300 for 13.0; 0 until loaded
 } nvrtc;
 
-enum { FIRST_WITH_OWN_CACHE = 1209 };
+enum { FIRST_WITH_PRECOMPILED_HEADERS = 1208, FIRST_WITH_OWN_CACHE = 1209 };
 
 static bool check(nvrtcResult result, const char *doing, jb_error *error)
 {
@@ -183,6 +184,8 @@ static jb_unit assemble(jb_arena *arena, const jb_request *request, const jb_pre
     jb_unit unit = jb_unit_assemble(arena, &stripped);
     jb_text text = {.arena = arena};
     jb_text_add(&text, prepared->libraries);
+    if (*prepared->libraries && nvrtc.version >= FIRST_WITH_PRECOMPILED_HEADERS)
+        jb_text_add(&text, "#pragma nv_hdrstop\n");
     jb_code_add_line_mark(&text, "jitbench's standard library", 1);
     jb_text_printf(&text, "%s%s", prepared->prelude, unit.text);
     unit.text = jb_text_string(&text);
@@ -208,8 +211,8 @@ static bool compile(jb_arena *arena, const jb_request *request, const jb_prepare
     return check(nvrtc.DestroyProgram(&program), "free the program", error) && ok;
 }
 
-static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request,
-                       const jb_prepared *prepared)
+static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_workplace *workplace,
+                       const jb_request *request, const jb_prepared *prepared)
 {
     jb_error error;
     jb_binary binary = {.log = ""};
@@ -218,19 +221,31 @@ static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_requ
     JB_EACH (option, prepared->options)
         if (jb_strings_find(binary.options, *option) < 0)
             JB_PUSH(arena, binary.options, *option);
+    // These change no code and differ from worker to worker, so they stay off the record.
+    size_t recorded = binary.options.count;
+    jb_strings faster =
+        nvrtc.version >= FIRST_WITH_PRECOMPILED_HEADERS
+            ? jb_precompiled_options(arena, workplace, prepared->libraries, binary.options)
+            : (jb_strings){0};
+    JB_EACH (option, faster)
+        JB_PUSH(arena, binary.options, *option);
     if (!compile(arena, request, prepared, &binary, &error)) {
         binary.outcome = JB_BUILD_REJECTED;
         binary.message = jb_string_copy(arena, error.message);
     }
+    binary.options.count = recorded;
+    // A full disk, say, is no fault of the code.
+    if (faster.count > 0 && binary.outcome == JB_BUILD_REJECTED &&
+        (strstr(binary.message, "PCH") || strstr(binary.message, "precompiled")))
+        return build(arena, toolkit, &(jb_workplace){0}, request, prepared);
     jb_prepare_explain(arena, prepared, &binary);
     jb_unit_check_redefinitions(arena, request, &binary);
     return binary;
 }
 
-void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scratch,
+void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const jb_workplace *workplace,
                       const jb_request *request, jb_binary *binary)
 {
-    (void)scratch;
     jb_error error;
     if (!load(toolkit, &error)) {
         *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
@@ -240,13 +255,13 @@ void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *sc
     }
     jb_prepare_input input = jb_prepare_input_of(arena, toolkit, request);
     jb_prepared whole = jb_prepare(arena, &input);
-    *binary = build(arena, toolkit, request, &whole);
+    *binary = build(arena, toolkit, workplace, request, &whole);
     // NVRTC takes the members of a class inside a device function for host code.
     if (binary->outcome == JB_BUILD_REJECTED &&
         strstr(binary->message, "host functions are not allowed") &&
         jb_strings_find(binary->options, JB_DEFAULT_DEVICE) < 0) {
         JB_PUSH(arena, whole.options, JB_DEFAULT_DEVICE);
-        *binary = build(arena, toolkit, request, &whole);
+        *binary = build(arena, toolkit, workplace, request, &whole);
     }
     if (binary->outcome != JB_BUILD_REJECTED || input.only_wanted || input.device_only)
         return;
@@ -258,7 +273,7 @@ void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *sc
     if (jb_prepared_equal(&whole, &part))
         return;
     const char *first_error = binary->message;
-    *binary = build(arena, toolkit, request, &part);
+    *binary = build(arena, toolkit, workplace, request, &part);
     if (binary->outcome == JB_BUILD_OK)
         JB_PUSH(arena, binary->notes,
                 jb_string_printf(arena,

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "compile/binary.h"
+#include "compile/precompiled.h"
 #include "compile/request.h"
 #include "compile/toolkit.h"
 
-// Fills a zeroed `binary`, in `arena`, with whatever came of it. `scratch` is a folder that is
-// this worker's alone, or NULL.
-void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scratch,
+// Fills a zeroed `binary`, in `arena`, with whatever came of it.
+void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const jb_workplace *workplace,
                       const jb_request *request, jb_binary *binary);
 
 // "13.0.88", from the comment at the top of PTX; NULL if it is not there.

@@ -42,7 +42,7 @@ struct jb_pool {
     jb_arena arena;
     job *jobs;
     size_t job_count, most_jobs;
-    jb_map builds, texts;
+    jb_map builds, texts, waiting; // the last counts the builds of a family that have not started
     JB_LIST(jb_build *) queue, urgent;
     size_t next, unfinished;
 
@@ -96,11 +96,33 @@ static bool start_worker(job *self, jb_error *error)
                            error);
 }
 
+// Of the builds that could share a precompiled header with this one. The lock is held.
+static size_t *count_waiting(jb_pool *pool, const jb_request *request)
+{
+    jb_hash family = request->source.hash;
+    jb_hash_add_strings(&family, request->flags);
+    jb_hash_add_string(&family, request->arch.name);
+    size_t *count = jb_map_get(&pool->waiting, family);
+    if (!count)
+        jb_map_put(&pool->arena, &pool->waiting, family, count = JB_NEW(&pool->arena, size_t));
+    return count;
+}
+
+static size_t forecast_alike(jb_pool *pool, const jb_request *request)
+{
+    jb_mutex_lock(&pool->lock);
+    size_t share = *count_waiting(pool, request) / pool->most_jobs;
+    jb_mutex_unlock(&pool->lock);
+    return share;
+}
+
 static jb_channel_status exchange(job *self, const jb_request *request, double deadline,
                                   jb_binary *binary)
 {
     jb_arena arena = {0};
-    jb_compile_order order = {*self->pool->toolkit, scratch_folder(self, &arena), *request};
+    jb_compile_order order = {*self->pool->toolkit,
+                              {scratch_folder(self, &arena), forecast_alike(self->pool, request)},
+                              *request};
     jb_channel_status status =
         jb_channel_send(self->worker.channel, &jb_compile_order_shape, &order, deadline);
     jb_arena_free(&arena);
@@ -198,6 +220,7 @@ static void *run_job(void *argument)
     jb_mutex_lock(&pool->lock);
     for (jb_build *build; (build = take_build(pool));) {
         build->started = true;
+        --*count_waiting(pool, &build->request);
         jb_mutex_unlock(&pool->lock);
         const jb_binary *binary = obtain(self, build);
         jb_mutex_lock(&pool->lock);
@@ -323,6 +346,7 @@ jb_build *jb_pool_submit(jb_pool *pool, const jb_request *request)
         jb_map_put(&pool->arena, &pool->builds, identity, build);
         JB_PUSH(&pool->arena, pool->queue, build);
         pool->unfinished++;
+        ++*count_waiting(pool, request);
         add_job_if_useful(pool);
         jb_condition_broadcast(&pool->submitted);
     }

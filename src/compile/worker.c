@@ -7,9 +7,12 @@
 #include "compile/nvcc/nvcc.h"
 #include "compile/nvrtc.h"
 
+static const jb_shape workplace_shape = JB_STRUCT_SHAPE(
+    jb_workplace, JB_ONE(jb_workplace, scratch, jb_shape_string), JB_PLAIN(jb_workplace, alike));
+
 const jb_shape jb_compile_order_shape =
     JB_STRUCT_SHAPE(jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
-                    JB_ONE(jb_compile_order, scratch, jb_shape_string),
+                    JB_ONE(jb_compile_order, workplace, workplace_shape),
                     JB_ONE(jb_compile_order, request, jb_request_shape));
 
 // Workers take every core; the process that feeds the GPU must still get one at once.
@@ -22,9 +25,9 @@ static void yield_to_others(void)
 static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
 {
     if (order->request.compiler == JB_COMPILER_NVRTC)
-        jb_nvrtc_compile(arena, &order->toolkit, order->scratch, &order->request, binary);
+        jb_nvrtc_compile(arena, &order->toolkit, &order->workplace, &order->request, binary);
     else
-        jb_nvcc_compile(arena, &order->toolkit, order->scratch, &order->request, binary);
+        jb_nvcc_compile(arena, &order->toolkit, order->workplace.scratch, &order->request, binary);
 }
 
 int jb_compile_worker_serve(int channel)

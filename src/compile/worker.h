@@ -1,6 +1,7 @@
 // The compile worker: a process that takes orders and answers each with a jb_binary.
 #pragma once
 
+#include "compile/precompiled.h"
 #include "compile/request.h"
 #include "compile/toolkit.h"
 
@@ -8,7 +9,7 @@
 
 typedef struct jb_compile_order {
     jb_toolkit toolkit;
-    const char *scratch; // a folder that this worker may create and use, or NULL
+    jb_workplace workplace;
     jb_request request;
 } jb_compile_order;
 

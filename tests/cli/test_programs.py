@@ -69,7 +69,7 @@ def machine_code(cubin):
     for name_at, kind, _, _, start, length in headers:
         name = cubin[headers[names][4] + name_at :].split(b"\0", 1)[0].decode()
         # An anonymous namespace is named after the file's contents.
-        name = re.sub(r"_GLOBAL__N__\w+?_cu_[0-9a-f]{8}", "", name)
+        name = re.sub(r"(\d+)(_GLOBAL__N_.*)", lambda part: part[2][int(part[1]) :], name)
         if name.startswith((".text.", ".nv.constant", ".nv.shared.", ".nv.global")):
             sections[name] = length if kind == 8 else cubin[start : start + length]
     return sections
@@ -80,8 +80,9 @@ def test_nvcc_gives_the_same_machine_code_for_the_prepared_text(program, tmp_pat
     source, kernels = program
     found = subprocess.check_output([sys.executable, "tools/find_cuda.py"], cwd=ROOT, text=True)
     toolkit, headers = found.splitlines()[:2]
-    # With its launches gone, nothing else would instantiate a template.
-    instances = ", ".join(f"(void *){kernel}" for kernel in kernels if "<" in kernel)
+    # With its launches gone, nothing else keeps a template or a static kernel. matMul is
+    # overloaded, and is neither.
+    instances = ", ".join(f"(void *){kernel}" for kernel in kernels if kernel != "matMul")
     whole = source.with_name("whole.cu")
     whole.write_text(f'#include "{source.name}"\nvoid *instances[] = {{{instances or 0}}};\n')
 

@@ -135,7 +135,7 @@ STANDARD = """
     %s
     template <class T> using limits = std::numeric_limits<T>;
     #define HOLDS(type, low, high) static_assert(limits<type>::lowest() == low && \\
-        limits<type>::max() == high && sizeof(high) >= sizeof(type) && -1 < +high == limits<decltype(+type())>::is_signed, #type);
+        limits<type>::max() == high && sizeof(high) >= sizeof(type) && -1 < +high == limits<decltype(+(type)0)>::is_signed, #type);
     HOLDS(char, CHAR_MIN, CHAR_MAX) HOLDS(signed char, SCHAR_MIN, SCHAR_MAX) HOLDS(short, SHRT_MIN, SHRT_MAX)
     HOLDS(int, INT_MIN, INT_MAX) HOLDS(long, LONG_MIN, LONG_MAX) HOLDS(long long, LLONG_MIN, LLONG_MAX)
     HOLDS(unsigned char, 0, UCHAR_MAX) HOLDS(ushort, 0, USHRT_MAX) HOLDS(uint, 0, UINT_MAX) HOLDS(ulong, 0, ULONG_MAX)
@@ -181,7 +181,7 @@ def test_the_stand_ins_agree_with_cuda_std(jitbench, guard):
 LIBRARIES = {
     "fp16, bf16, fp8": (
         "cuda_fp16.h cuda_bf16.h cuda_fp8.h",
-        "*out = __half2float(hexp(*out)) + float(__nv_bfloat16(*out)) + float(__nv_fp8_e4m3(*out));",
+        "*out = __half2float(hexp(__half(*out))) + float(__nv_bfloat16(*out)) + float(__nv_fp8_e4m3(*out));",
     ),
     "cooperative groups": (
         "cooperative_groups.h cooperative_groups/reduce.h",
@@ -351,3 +351,36 @@ def test_init_and_expect_see_the_stand_ins_and_the_sources_types(jitbench):
       - {name: out, type: float, count: 4, role: out, expect: "std::max(pow(i, 2), DBL_MIN)"}
     """
     assert jitbench.spec("compile", HEAD + args).points[0]["status"] == "compiled"
+
+
+CUB = """
+    #include <cub/warp/warp_reduce.cuh>
+    #include "scale.h"
+    __global__ void k(float *out) {
+        __shared__ cub::WarpReduce<float, LANES>::TempStorage storage;
+        *out = cub::WarpReduce<float, LANES>(storage).Sum(*out) * scale;
+    }
+    """
+
+
+@pytest.mark.once
+def test_a_precompiled_header_changes_no_code_and_hides_no_edit(jitbench):
+    def sweep(lanes, keep):
+        spec = HEAD + OUT + f"params: {{LANES: {lanes}}}\ndefines: [LANES]"
+        points = jitbench.spec("compile", spec, "--jobs", 1, "--keep", keep).points
+        logs = [path.read_text() for path in (jitbench.folder / keep).glob("*.log")]
+        assert not any("warning" in log for log in logs)
+        return [p["build"] for p in points], sum("using precompiled" in log for log in logs)
+
+    jitbench.write("k.cu", CUB)
+    jitbench.write("scale.h", "const float scale = 2;")
+    builds, uses = sweep([2, 4, 8, 16, 32], "many")
+    assert uses >= 3
+    assert len({build["code_hash"] for build in builds}) == 5
+    jitbench.write("scale.h", "const float scale = 1 + 1;")
+    (alone,), uses = sweep([32], "one")
+    assert (uses, alone["cached"]) == (0, False)
+    assert (alone["code_hash"], alone["options"]) == (
+        builds[-1]["code_hash"],
+        builds[-1]["options"],
+    )

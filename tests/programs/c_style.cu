@@ -33,7 +33,7 @@ __global__ void wave(float *out, const float *in, int n, edge_t edge)
     float x = in[at];
     for (int k = 0; k < STEPS; k++)
         x = edge == WRAP ? sinf(x * (float)M_PI) : fminf(x, FLT_MAX);
-    out[at] = x / sqrt(n) + (x == INFINITY ? NAN : FLT_EPSILON);
+    out[at] = x / sqrt((double)n) + (x == INFINITY ? NAN : FLT_EPSILON);
 }
 
 __global__ void ranges(range_t *ranges, const float *in, size_t n)

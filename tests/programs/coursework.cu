@@ -32,7 +32,7 @@ __global__ void matMul(float* A, float* B, float* C, int N){
 __global__ void noise(double out[], ll seed, int rows, int cols){
 	extern __shared__ double staged[];
 	int i = blockIdx.x*blockDim.x + threadIdx.x;
-	staged[threadIdx.x] = pow(2, i % 8) + log(seed + 2) + floor(i);
+	staged[threadIdx.x] = pow(2.0, i % 8 / 2.0) + log(seed + 2.0);
 	if(i < rows*cols) out[i] = staged[threadIdx.x] * is_signed<ll>::value;
 }
 

@@ -46,7 +46,7 @@ template <> struct jitbench_promotes<6> { typedef int jb_yes; };
 #define JITBENCH_STD_clamp(name) \
     namespace std { \
     template <class JB_T> __device__ constexpr const JB_T &name(const JB_T &jb_x, const JB_T &jb_low, const JB_T &jb_high) \
-    { return jb_x < jb_low ? jb_low : jb_high < jb_x ? jb_high : jb_x; } \
+    { return jb_high < (jb_x < jb_low ? jb_low : jb_x) ? jb_high : (jb_x < jb_low ? jb_low : jb_x); } \
     }
 
 #define JITBENCH_STD_swap(name) \

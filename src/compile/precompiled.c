@@ -1,0 +1,68 @@
+#include "compile/precompiled.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+// Making one costs about as much as reading the headers again, and takes up to 100 MB of disk.
+enum { USES_THAT_PAY = 2, MOST_MADE = 4, MOST_WATCHED = 64 };
+
+// This worker's history.
+static struct {
+    struct sighting {
+        jb_hash key;
+        size_t count;
+        bool made;
+    } seen[MOST_WATCHED];
+    size_t seen_count, made_count;
+} history;
+
+static bool is_heavy(const char *libraries)
+{
+    return strstr(libraries, "<cub/") || strstr(libraries, "<cuda/") ||
+           strstr(libraries, "<cooperative_groups") || strstr(libraries, "<curand_kernel");
+}
+
+// NULL once the table is full.
+static struct sighting *find_sighting(jb_hash key)
+{
+    for (size_t i = 0; i < history.seen_count; i++)
+        if (jb_hash_equal(history.seen[i].key, key))
+            return &history.seen[i];
+    if (history.seen_count == MOST_WATCHED)
+        return NULL;
+    history.seen[history.seen_count].key = key;
+    return &history.seen[history.seen_count++];
+}
+
+jb_strings jb_precompiled_options(jb_arena *arena, const jb_workplace *workplace,
+                                  const char *libraries, jb_strings options)
+{
+    jb_strings added = {0};
+    jb_hash key = jb_hash_of_string(libraries);
+    jb_hash_add_strings(&key, options);
+    JB_EACH (option, options)
+        if (jb_string_starts(*option, "-include") || jb_string_starts(*option, "-pch") ||
+            jb_string_starts(*option, "--pch") || strstr(*option, "-pch="))
+            return added;
+    struct sighting *seen = workplace->scratch && is_heavy(libraries) ? find_sighting(key) : NULL;
+    if (!seen)
+        return added;
+    // A search submits a few builds at a time, so the past counts as a forecast too.
+    bool pays = workplace->alike >= USES_THAT_PAY || seen->count++ >= USES_THAT_PAY;
+    const char *folder =
+        jb_string_printf(arena, "%s/headers-%td", workplace->scratch, seen - history.seen);
+    jb_error ignored;
+    if (!seen->made && pays && history.made_count < MOST_MADE &&
+        jb_folder_create(folder, &ignored)) {
+        seen->made = true;
+        history.made_count++;
+    }
+    if (seen->made) {
+        JB_PUSH(arena, added, "--pch");
+        JB_PUSH(arena, added, jb_string_printf(arena, "--pch-dir=%s", folder));
+        JB_PUSH(arena, added, "--diag-suppress=20283"); // that the source's #line is not in it
+    }
+    return added;
+}
