@@ -48,7 +48,11 @@ def point(variant="a", median=10.0, *, sizes=None, params=None, spec="demo", **f
     return {
         "verify": {"against": "expect"},
         "time_us": {"median": median, "stddev": median / 100, "samples": samples},
-        "rates": {"gb_per_s": 6000 / median, "gflop_per_s": 12000 / median},
+        "rates": {
+            "gb_per_s": 6000 / median,
+            "gflop_per_s": 12000 / median,
+            "percent_of_peak": 200 / median,
+        },
         **made,
     }
 

@@ -117,7 +117,7 @@ static void find_problems(jb_arena *arena, jb_spec_group *spec)
     JB_EACH (point, spec->points) {
         size_t at =
             position_of(arena, &positions, hash_sizes((*point)->sizes), spec->problems.count);
-        if (at == spec->problems.count)
+        if (at >= spec->problems.count)
             JB_PUSH(arena, spec->problems, (jb_problem_group){.sizes = (*point)->sizes});
         JB_PUSH(arena, spec->problems.items[at].points, *point);
     }
@@ -132,7 +132,7 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
     JB_EACH (point, results->points) {
         size_t at =
             position_of(arena, &positions, jb_hash_of_string((*point)->spec), groups.specs.count);
-        if (at == groups.specs.count)
+        if (at >= groups.specs.count)
             JB_PUSH(arena, groups.specs, (jb_spec_group){.name = (*point)->spec});
         JB_PUSH(arena, groups.specs.items[at].points, *point);
         jb_map_put(arena, &groups.by_id, jb_hash_of_string((*point)->id), *point);

@@ -88,6 +88,10 @@ def test_throughput_is_drawn_to_scale_under_the_peak(show):
     assert page.each(".throughput .legend li") == ["fast", "slow"]
     page.enter("[name=unit]", "GFLOP/s")
     assert "FP32 peak, 60000 GFLOP/s" in page.each(".throughput text")
+    copies = [point(sizes={"n": n}, rates={"gb_per_s": 50}) for n in (1, 2)]
+    assert (
+        show(copies).each(".throughput .peak") == [] and len(page.each(".throughput circle")) == 2
+    )
 
 
 def test_samples_are_shown_around_their_medians_or_on_one_scale(show):

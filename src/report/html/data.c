@@ -1,5 +1,6 @@
 #include "report/html/data.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -159,14 +160,23 @@ static json_t *make_facts(jb_arena *arena, const jb_spec_group *spec,
                      "margin", jb_json_real(jb_value_to_real(margin)));
 }
 
+// A copy over PCIe has a rate too, but DRAM is not its ceiling.
+static json_t *make_peaks(const jb_environment_record *environment, const jb_spec_group *spec)
+{
+    double bandwidth = NAN;
+    JB_EACH (point, spec->points)
+        if ((*point)->rates && isfinite((*point)->rates->percent_of_peak))
+            bandwidth = environment->peak_gb_per_s;
+    return json_pack("{s:o, s:o}", "GB/s", jb_json_real(bandwidth), "GFLOP/s",
+                     jb_json_real(environment->peak_gflop_per_s));
+}
+
 void jb_html_data_print(FILE *stream, const jb_results *results, const jb_spec_group *spec)
 {
     jb_arena arena = {0};
     jb_table_kind kind = jb_table_kind_of(results, spec);
     fputs("{\"peaks\":", stream);
-    print_json(stream,
-               json_pack("{s:o, s:o}", "GB/s", jb_json_real(results->environment.peak_gb_per_s),
-                         "GFLOP/s", jb_json_real(results->environment.peak_gflop_per_s)));
+    print_json(stream, make_peaks(&results->environment, spec));
     fputs(",\n\"columns\":", stream);
     print_json(stream, make_columns(kind, spec));
     fputs(",\n\"problems\":[", stream);

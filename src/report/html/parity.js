@@ -29,7 +29,7 @@ function sidesTable({ parity, build, time }) {
       html(
         "tr",
         { class: differs ? "doubtful bold" : "plain" },
-        [name, ours ?? "?", theirs ?? "?"].map((text) => html("td", { class: "left" }, text)),
+        [name, ours ?? "?", theirs ?? "?"].map((text) => html("td", { class: "left", title: text }, text)),
       ),
     );
   const head = ["", "NVRTC", "nvcc"].map((title) => html("th", { class: "left" }, title));
