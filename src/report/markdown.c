@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/formats.h"
+#include "report/parity/grids.h"
 #include "report/plain.h"
 #include "report/section.h"
 #include "report/words.h"
@@ -129,25 +130,63 @@ static void add_list(jb_text *page, const char *lead, jb_strings items)
     jb_text_add(page, items.count ? "\n" : "");
 }
 
-static void add_section(jb_text *page, const jb_section *section, size_t most_log_bytes)
+// Those that did not pass come first.
+static jb_result_list list_parity_points(jb_arena *arena, const jb_spec_group *spec)
+{
+    jb_result_list points = {0};
+    for (int passed = 0; passed < 2; passed++)
+        JB_EACH (point, spec->points)
+            if ((*point)->parity && jb_string_equal((*point)->parity->verdict, "pass") == passed)
+                JB_PUSH(arena, points, *point);
+    return points;
+}
+
+static void add_parity_tables(jb_text *page, const jb_spec_group *spec, jb_result_list points,
+                              size_t most_rows)
 {
     jb_arena *arena = page->arena;
-    jb_markdown_heading(page, 3, section->title);
+    size_t hidden = points.count > most_rows ? points.count - most_rows : 0;
+    points.count -= hidden;
+    const jb_grid grids[] = {jb_parity_grid(arena, spec, points, JB_PARITY_CODE),
+                             jb_parity_flags_grid(arena, spec, points),
+                             jb_parity_grid(arena, spec, points, JB_PARITY_RUN),
+                             jb_parity_grid(arena, spec, points, JB_PARITY_OVERHEAD)};
+    for (size_t i = 0; i < JB_COUNT(grids); i++)
+        jb_markdown_table(page, &grids[i], JB_TONE_BAD);
+    jb_paragraphs legend = {0};
+    jb_paragraphs_add(arena, &legend, JB_TONE_DIM, "A cell a / b has NVRTC's figure, then nvcc's.");
+    if (hidden > 0)
+        jb_paragraphs_add(arena, &legend, JB_TONE_DIM,
+                          jb_report_left_out(arena, hidden, "more point"));
+    jb_markdown_paragraphs(page, legend);
+}
+
+static void add_spec(jb_text *page, const jb_results *results, const jb_spec_group *spec,
+                     const jb_detail *detail)
+{
+    jb_arena *arena = page->arena;
+    jb_section section = jb_section_make(arena, results, spec, detail);
+    jb_result_list parity = list_parity_points(arena, spec);
+    jb_markdown_heading(page, 3, section.title);
     jb_strings verdicts = {0};
-    JB_EACH (verdict, section->verdicts)
+    JB_EACH (verdict, section.verdicts)
         JB_PUSH(arena, verdicts, verdict->text);
     if (verdicts.count > 1)
         add_list(page, "", verdicts);
     else
-        jb_markdown_paragraphs(page, section->verdicts);
-    jb_markdown_paragraphs(page, section->summary);
-    jb_markdown_table(page, &section->grid, JB_TONE_BOLD);
-    jb_markdown_paragraphs(page, section->legend);
-    JB_EACH (failure, section->failures)
+        jb_markdown_paragraphs(page, section.verdicts);
+    jb_markdown_paragraphs(page, section.summary);
+    if (parity.count > 0) {
+        add_parity_tables(page, spec, parity, detail->listed_rows);
+    } else {
+        jb_markdown_table(page, &section.grid, JB_TONE_BOLD);
+        jb_markdown_paragraphs(page, section.legend);
+    }
+    JB_EACH (failure, section.failures)
         jb_markdown_log(page, jb_string_printf(arena, "%s: %s", failure->label, failure->whom),
-                        failure->text, most_log_bytes);
+                        failure->text, detail == &jb_detail_all ? SIZE_MAX : MOST_LOG_BYTES);
     jb_paragraphs more = {0};
-    jb_paragraphs_add(arena, &more, JB_TONE_DIM, section->more_failures);
+    jb_paragraphs_add(arena, &more, JB_TONE_DIM, section.more_failures);
     jb_markdown_paragraphs(page, more);
 }
 
@@ -155,10 +194,8 @@ static void add_report(jb_text *page, const jb_results *results, const jb_groups
                        const jb_detail *detail)
 {
     jb_arena *arena = page->arena;
-    JB_EACH (spec, groups->specs) {
-        jb_section section = jb_section_make(arena, results, spec, detail);
-        add_section(page, &section, detail == &jb_detail_all ? SIZE_MAX : MOST_LOG_BYTES);
-    }
+    JB_EACH (spec, groups->specs)
+        add_spec(page, results, spec, detail);
     jb_markdown_paragraphs(page, jb_report_notes(arena, results));
     add_list(page, "Warning: ", jb_report_warnings(arena, results, groups, detail->messages));
     jb_paragraphs footer = {0};

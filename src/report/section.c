@@ -20,7 +20,7 @@ typedef struct builder {
     bool has_marks;
 } builder;
 
-static const char *left_out(jb_arena *arena, size_t count, const char *what)
+const char *jb_report_left_out(jb_arena *arena, size_t count, const char *what)
 {
     return jb_string_printf(arena, "... and %s; --all shows %s.",
                             jb_words_plural(arena, count, what), count == 1 ? "it" : "them");
@@ -131,7 +131,7 @@ static void add_table(builder *out)
     const char *baselines = explain_baselines(out);
     if (out->hidden > 0)
         jb_paragraphs_add(out->arena, legend, JB_TONE_DIM,
-                          left_out(out->arena, out->hidden, "more point"));
+                          jb_report_left_out(out->arena, out->hidden, "more point"));
     if (out->has_marks || baselines)
         jb_paragraphs_add(out->arena, legend, JB_TONE_DIM,
                           jb_string_printf(out->arena, "%s%s%s",
@@ -154,7 +154,7 @@ static void add_verdicts(builder *out)
     size_t more = verdicts->count - out->detail->verdicts;
     verdicts->count -= more;
     jb_paragraphs_add(out->arena, verdicts, JB_TONE_DIM,
-                      left_out(out->arena, more, "more verdict"));
+                      jb_report_left_out(out->arena, more, "more verdict"));
 }
 
 static const char *describe_unresolved(jb_arena *arena, const jb_spec_group *spec)
@@ -213,8 +213,9 @@ jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_
     for (size_t i = 0; i < identical.count && i < most_sentences; i++)
         jb_paragraphs_add(arena, &summary, JB_TONE_PLAIN, identical.items[i]);
     if (identical.count > most_sentences)
-        jb_paragraphs_add(arena, &summary, JB_TONE_DIM,
-                          left_out(arena, identical.count - most_sentences, "more identical set"));
+        jb_paragraphs_add(
+            arena, &summary, JB_TONE_DIM,
+            jb_report_left_out(arena, identical.count - most_sentences, "more identical set"));
     return summary;
 }
 
@@ -242,7 +243,7 @@ jb_section jb_section_make(jb_arena *arena, const jb_results *results, const jb_
         jb_section_summary(arena, spec, section.kind, detail->messages / MESSAGES_A_SENTENCE);
     if (section.failures.count > detail->messages) {
         section.more_failures =
-            left_out(arena, section.failures.count - detail->messages, "more message");
+            jb_report_left_out(arena, section.failures.count - detail->messages, "more message");
         section.failures.count = detail->messages;
     }
     return section;

@@ -37,6 +37,9 @@ jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_t
 jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind,
                                  size_t most_sentences);
 
+// "... and 3 more points; --all shows them.", where `what` is "more point".
+const char *jb_report_left_out(jb_arena *arena, size_t count, const char *what);
+
 // What closes a report: the notes, and whether it is incomplete.
 jb_paragraphs jb_report_notes(jb_arena *arena, const jb_results *results);
 

@@ -107,7 +107,7 @@ static const jb_result *find_next(const jb_problem_group *problem)
 // Only a point that was measured against the leader gets a ratio.
 static const char *describe_next(jb_arena *arena, const jb_result *next, const jb_result *leader)
 {
-    const jb_versus_record *versus = next->versus_leader;
+    const jb_versus_record *versus = next->versus_leader ? next->versus_leader : next->versus;
     if (!versus || !(versus->ratio > 0) || strcmp(versus->baseline, leader->id) != 0)
         return jb_string_printf(arena, "runs at %s", describe_cost(arena, next));
     return jb_string_printf(arena, "%s (%s)", describe_gap(arena, next, versus->ratio),

@@ -150,6 +150,13 @@ def test_a_parity_failure_is_shown_with_its_cause(jitbench, name):
         assert part in text
 
 
+def test_markdown_sets_the_two_compilers_side_by_side(jitbench):
+    points = [point(verdict, parity=made_up.parity(verdict)) for verdict in ("pass", "fail")]
+    page = as_github_shows(rendered(jitbench, "markdown", points))
+    _, failed, passed = [list(map(text_of, row)) for row in page.find("table").iter("tr")]
+    assert {"fail", "16 / 18"} <= set(failed) and "pass" in passed
+
+
 def test_t4_gives_each_result_its_parts_in_milliseconds(jitbench):
     points = [*mixed(), point("copy", 1, yardstick=True), point("later", status="planned")]
     document = json.loads(rendered(jitbench, "t4", points))

@@ -68,6 +68,8 @@ def test_the_verdict_claims_no_more_than_was_measured(jitbench):
     points = contest(point("a", 10), point("b", 10.01), point("c", 11), point("d", 12))
     points[1]["versus_leader"]["verdict"] = "unclear"
     del points[2]["versus_leader"]
+    assert "The next, c, is 1.10x slower" in words(report(jitbench, points))  # a is its baseline
+    points[2]["versus"]["baseline"] = points[3]["id"]
     assert words(report(jitbench, points)).endswith(
         "a leads at 10.00 us. It could not be told apart from b. The next, c, runs at 11.00 us."
     )
