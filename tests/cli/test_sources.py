@@ -101,6 +101,29 @@ def same_as_literal(jitbench, source, value, more=""):
             """,
             "9",
         ),
+        (
+            """
+            constexpr int width(int bits) { return bits; }
+            struct Bits { unsigned a : width(30); unsigned b : width(30), c : 1; };
+            enum { three = 3 } on_host;
+            #define VALUE sizeof(Bits) + three
+            """,
+            "11",
+        ),
+        (
+            """
+            template <class T> struct Has {
+                template <class U> static long test(typename U::tag *);
+                template <class U> static char test(...);
+                enum { size = sizeof(test<T>(0)) };
+            };
+            struct Tagged { typedef int tag; };
+            #define VALUE Has<Tagged>::size + Has<int>::size
+            """,
+            "9",
+        ),
+        ("typedef Gone out;\n#define VALUE 1\n", "1"),
+        ("#if CUDART_VERSION >= 12000\n#define VALUE 1\n#endif\n", "1"),
         ("#ifndef M_PI\n#define M_PI 3\n#endif\n#define VALUE M_PI\n", "3.14159265f"),
         ("#define VALUE (float)(long)(((__int128)3 << 100) >> 99)\n", "6"),
         ("#define NDEBUG\n#include <cassert>\n#define VALUE (assert(!out), 1)\n", "1"),
@@ -114,6 +137,10 @@ def same_as_literal(jitbench, source, value, more=""):
         "own standard names",
         "generic lambda",
         "local class",
+        "bit-fields",
+        "functions for traits",
+        "a parameter's name",
+        "CUDART_VERSION",
         "fallback",
         "int128",
         "NDEBUG",
@@ -384,3 +411,16 @@ def test_a_precompiled_header_changes_no_code_and_hides_no_edit(jitbench):
         builds[-1]["code_hash"],
         builds[-1]["options"],
     )
+
+
+def test_a_tensor_map_may_not_reach_past_its_buffer(jitbench):
+    jitbench.write(
+        "k.cu", "#include <cuda.h>\n__global__ void k(const __grid_constant__ CUtensorMap m) {}"
+    )
+    args = """args:
+      - {name: data, type: float, count: 4096}
+      - {name: map, tensor_map: {of: data, dims: [64, rows], box: [8, 8]}}
+    """
+    text = HEAD + "sizes: {rows: [64, 65]}\npass: [map]\n" + args
+    fits, spills = jitbench.spec("compile", text, code=1).points
+    assert (fits["status"], spills["status"]) == ("compiled", "bad_arguments")

@@ -86,6 +86,17 @@ static bool is_host_instance(const jb_code_base *code, const jb_token *token)
     return token >= closing && token != *JB_LAST(type->tokens);
 }
 
+// NULL unless it is a host function that stays.
+static const jb_token *place_for_qualifier(const jb_declaration *declaration)
+{
+    const jb_head *head = &declaration->head;
+    if (head->kind != JB_DECLARES_FUNCTION || jb_declaration_is_device(declaration) ||
+        head->defaulted)
+        return NULL;
+    return head->constexpr_word || !jb_declaration_is_for_traits(declaration) ? head->constexpr_word
+                                                                              : head->name;
+}
+
 static void emit_token(emitter *e, const jb_token *token)
 {
     const jb_declaration *owner = token->owner;
@@ -95,8 +106,7 @@ static void emit_token(emitter *e, const jb_token *token)
         emit_hollow(e, token);
     else if (!owner->kept || is_host_instance(e->code, token))
         blank(e, token);
-    else if (token == owner->head.constexpr_word && owner->head.kind == JB_DECLARES_FUNCTION &&
-             !jb_declaration_is_device(owner) && !owner->head.defaulted)
+    else if (token == place_for_qualifier(owner))
         insert(e, token, ON_DEVICE_TOO);
 }
 

@@ -173,6 +173,10 @@ static jb_token **read_token(reading *r, jb_token **at)
         return skip_angles(at);
     if (jb_token_among(token, ": {") && r->names_class)
         return read_class_rest(r, at);
+    if (jb_token_is(token, ":") && r->is_member) { // a bit-field's width
+        take_name(r);
+        return skip_initializer(at);
+    }
     if (jb_token_is(token, "("))
         read_parentheses(r, at);
     else if (jb_token_is(token, "*"))
@@ -231,7 +235,8 @@ static jb_declaration_kind choose_kind(const reading *r, const jb_token *last)
     if (traits & (JB_WORD_ALIAS | JB_WORD_NAMESPACE))
         return head->has_body ? JB_DECLARES_TYPE : JB_DECLARES_ALIAS;
     if (head->has_body)
-        return r->class_name || !head->instance ? JB_DECLARES_TYPE : JB_DECLARES_VARIABLE;
+        return r->class_name || !head->instance || traits & JB_WORD_ENUM ? JB_DECLARES_TYPE
+                                                                         : JB_DECLARES_VARIABLE;
     bool names_only_class = head->name && jb_token_traits(head->name->before) & JB_WORD_CLASS;
     return names_only_class || (r->names_class && (head->instantiates || head->template_parameters))
                ? JB_DECLARES_TYPE

@@ -56,13 +56,33 @@ static bool inherits_device(const jb_declaration *function)
     return found;
 }
 
+bool jb_declaration_is_for_traits(const jb_declaration *function)
+{
+    const jb_symbol *name = function->head.name ? function->head.name->symbol : NULL;
+    return name && name->is_asked_about && !function->head.has_body && !function->head.qualifier;
+}
+
+static void note_questions(const jb_declaration *declaration)
+{
+    JB_EACH (each, declaration->tokens) {
+        if (!jb_token_among(*each, "decltype sizeof") || !jb_token_is(*each + 1, "("))
+            continue;
+        const jb_token *name = *each + 2;
+        while (jb_token_is_name(name) && jb_token_is(name + 1, "::"))
+            name += 2;
+        if (jb_token_is_name(name) && jb_token_among(name + 1, "( <"))
+            name->symbol->is_asked_about = true;
+    }
+}
+
 static bool is_host(const jb_code_base *code, const jb_declaration *declaration)
 {
     const jb_head *head = &declaration->head;
     if (jb_declaration_is_device(declaration) || code->input->default_device)
         return false;
     if (head->kind == JB_DECLARES_FUNCTION)
-        return !(head->traits & JB_WORD_CONSTEXPR) && !head->defaulted;
+        return !(head->traits & JB_WORD_CONSTEXPR) && !head->defaulted &&
+               !jb_declaration_is_for_traits(declaration);
     return head->kind == JB_DECLARES_VARIABLE &&
            !(head->traits & (JB_WORD_CONST | JB_WORD_CONSTEXPR)) &&
            (!declaration->parent || head->traits & JB_WORD_STATIC);
@@ -180,6 +200,8 @@ static bool opens_std(const jb_declaration *declaration)
 void jb_code_base_find_host(jb_code_base *code)
 {
     enum { MOST_ROUNDS = 8 }; // a declaration mostly follows what it uses
+    JB_EACH (each, code->declarations)
+        note_questions(*each);
     JB_EACH (each, code->declarations) {
         jb_declaration *declaration = *each;
         if (declaration->head.kind == JB_DECLARES_FUNCTION && inherits_device(declaration))

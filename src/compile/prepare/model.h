@@ -94,8 +94,10 @@ struct jb_symbol {
     JB_LIST(jb_declaration *) declarations;
     bool always_defined; // by a #define outside every #if
     bool is_base, is_namespace;
+    bool is_asked_about; // by decltype or sizeof, as traits do with functions that have no body
     bool invoked, given_qualifier; // a macro, where a declaration starts
     unsigned uses;                 // JB_USED_*, by what stays
+    const jb_token *parameter;     // the latest that has this name
     bool used_in_std, used_as_template;
 };
 
@@ -207,6 +209,7 @@ void jb_code_base_split(jb_code_base *code);
 void jb_code_base_find_host(jb_code_base *code);
 bool jb_declaration_is_device(const jb_declaration *declaration);
 bool jb_declaration_is_constructor(const jb_declaration *declaration);
+bool jb_declaration_is_for_traits(const jb_declaration *function);
 bool jb_declaration_is_in_std(const jb_declaration *declaration);
 bool jb_token_follows_std(const jb_token *token);
 

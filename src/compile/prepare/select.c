@@ -122,6 +122,34 @@ static void select_member(selection *s, jb_declaration *member)
         keep_hollow(s, member);
 }
 
+static bool names_parameter(const jb_token *token)
+{
+    return jb_token_is_name(token) && !jb_token_is_macro(token) &&
+           jb_token_among(token + 1, ", ) [") &&
+           (jb_token_traits(token - 1) & JB_WORD_TYPE ||
+            jb_token_among(token - 1, "* & __restrict__") ||
+            (jb_token_is_name(token - 1) && !jb_token_is_macro(token - 1)));
+}
+
+// A function's parameters hide whatever else has their names, which may be stale host code.
+static void mark_parameters(const jb_declaration *function)
+{
+    jb_token *token = function->head.parameters;
+    if (!token || function->in_macro || function->head.kind != JB_DECLARES_FUNCTION)
+        return;
+    for (const jb_token *end = jb_token_closing(token);
+         ++token < end && !token->directive && !jb_token_among(token, "= ( [ <");)
+        if (names_parameter(token))
+            token->symbol->parameter = token;
+}
+
+static bool is_parameter(const jb_token *token)
+{
+    const jb_token *declared = token->symbol ? token->symbol->parameter : NULL;
+    return declared && declared->owner == token->owner && token >= declared &&
+           !jb_token_among(token - 1, ":: . -> struct") && !jb_token_is(token + 1, "::");
+}
+
 // `where` is the declaration's place, which matters only for a macro's invocation.
 static void keep(selection *s, jb_declaration *declaration, unsigned where)
 {
@@ -129,8 +157,10 @@ static void keep(selection *s, jb_declaration *declaration, unsigned where)
     declaration->kept = true;
     if (was_kept && !invokes)
         return;
+    mark_parameters(declaration);
     JB_EACH (token, declaration->tokens)
-        use_token(s, *token, invokes && jb_token_is_macro(*token) ? where : JB_USED_IN_CODE);
+        if (!is_parameter(*token))
+            use_token(s, *token, invokes && jb_token_is_macro(*token) ? where : JB_USED_IN_CODE);
     JB_EACH (member, declaration->members)
         select_member(s, *member);
 }
@@ -179,7 +209,7 @@ static bool can_be_pasted(const jb_code_base *code, const char *name)
     for (size_t from = 0; from < length && length <= LONGEST; from++)
         for (size_t to = from + 1; starts[from] && to <= length; to++) {
             const jb_symbol *piece = jb_symbol_find(code, name + from, to - from);
-            starts[to] |= piece && piece->uses;
+            starts[to] |= piece && (piece->uses || piece->parameter);
         }
     return length <= LONGEST && starts[length];
 }

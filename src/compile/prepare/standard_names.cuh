@@ -88,6 +88,7 @@ typedef unsigned long ulong;
 #define PRIu64 "llu"
 #define PRIx32 "x"
 #define PRIx64 "llx"
+#define CUDART_VERSION (1000 * __CUDACC_VER_MAJOR__ + 10 * __CUDACC_VER_MINOR__)
 #define RAND_MAX 2147483647
 #define offsetof(type, field) ((size_t)__INTADDR__(&((type *)0)->field))
 
