@@ -1,0 +1,12 @@
+"""The tutorial's commands, on a real GPU."""
+
+import json
+
+from tutorial import follow
+
+
+def test_every_point_verifies_and_the_wide_kernel_leads(gpu):
+    follow(gpu)
+    points = json.loads((gpu.folder / "silu.json").read_text())["points"]
+    assert [(p["status"], p["verify"]["against"]) for p in points] == [("ok", "reference")] * 6
+    assert "wide" in {point["variant"] for point in points if point["best"]}

@@ -1,0 +1,34 @@
+"""Follows docs/tutorial.md, as its reader would."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+from harness import BINARY, ROOT
+from manual import blocks
+
+
+def follow(tool, edits=()):
+    """What each block of commands prints, after the replacements in `edits`."""
+    shutil.copy(ROOT / "docs" / "tutorial" / "silu.cu", tool.folder)
+    (tool.folder / "bin").mkdir()
+    (tool.folder / "bin" / "jitbench").symlink_to(BINARY)
+    found = subprocess.check_output([sys.executable, "tools/find_cuda.py"], cwd=ROOT, text=True)
+    path = [tool.folder / "bin", f"{found.splitlines()[0]}/bin", os.environ["PATH"]]
+    environment = {**tool.environment, "PATH": os.pathsep.join(map(str, path))}
+    printed = []
+    for commands in blocks("tutorial", "sh"):
+        for old, new in edits:
+            commands = commands.replace(old, new)
+        done = subprocess.run(
+            ["bash", "-e", "-c", commands],
+            cwd=tool.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == ("# exits with 1" in commands), done.stdout + done.stderr
+        printed.append(done.stdout)
+    return printed
