@@ -237,6 +237,7 @@ static void read_cubin_flags(jb_arena *arena, const jb_cubin *cubin, jb_binary *
     side->flags = jb_setting_change(arena, side->flags, "-maxrregcount",
                                     limit ? jb_string_printf(arena, "%d", limit) : "none");
     side->flags = jb_setting_change(arena, side->flags, "-G", debug ? "on" : "off");
+    JB_PUSH(arena, side->recorded, "-G"); // the limit may come from launch bounds instead
     if (side->relocatable)
         side->flags = jb_setting_change(arena, side->flags, "-rdc", "true");
 }
