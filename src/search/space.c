@@ -61,13 +61,12 @@ static int64_t row_at(const jb_dimension *dimension, int64_t place)
 static void show_place(jb_region *region, const jb_dimension *dimension, int64_t place)
 {
     int64_t row = row_at(dimension, place);
+    for (size_t column = 0; dimension->axis && column < dimension->axis->names.count; column++)
+        region->axes[dimension->slot + column] = jb_axis_value(dimension->axis, row, column);
     if (dimension->kind == JB_DIMENSION_FLAG_SET)
         region->choice.flag_set = (size_t)row;
     else if (dimension->kind == JB_DIMENSION_ARCH)
         region->choice.arch = region->choice.spec->archs.items[row];
-    else
-        for (size_t column = 0; column < dimension->axis->names.count; column++)
-            region->axes[dimension->slot + column] = jb_axis_value(dimension->axis, row, column);
 }
 
 static jb_strings names_of(const jb_dimension *dimension)
@@ -328,7 +327,7 @@ static bool shows(const jb_region *region, const jb_dimension *dimension, const 
         return point->arch &&
                jb_filters_keep((jb_filters){&filter, 1, 0}, choice, region->evaluator.device);
     }
-    for (size_t column = 0; column < dimension->axis->names.count; column++)
+    for (size_t column = 0; dimension->axis && column < dimension->axis->names.count; column++)
         if (!jb_value_equal(region->axes[dimension->slot + column],
                             jb_settings_get(point->params, dimension->axis->names.items[column])))
             return false;
