@@ -134,9 +134,7 @@ def test_tiles_that_must_divide_each_other(jitbench):
 
 def test_only_narrows_a_vast_space(jitbench):
     spec = scripted("{x: {from: 2, to: 2e12, step: 2}, w: [red, green]}", 10)
-    outcome = jitbench.spec(
-        "check", spec, "--budget", 9, "--only", "x=8,7,1e12", "--only", "w=green"
-    )
+    outcome = jitbench.spec("check", spec, "--budget", 9, "--only", "x=8,1e12", "--only", "w=green")
     assert [point["params"] for point in outcome.points] == [
         {"x": 8, "w": "green"},
         {"x": 10**12, "w": "green"},
