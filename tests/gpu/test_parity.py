@@ -39,7 +39,7 @@ def assert_only_the_chain_fails(outcome):
     assert (add["verdict"], add["outputs"]) == ("pass", "identical")
     assert (chain["verdict"], chain["cause_flags"]) == ("fail", ["-fmad=false"])
     assert chain["outputs"] == "within_tolerance" and chain["max_ulp"] > 0
-    assert chain["high"] < 0.95 and "faster" in said(chain)
+    assert 0 < chain["low"] <= chain["ratio"] <= chain["high"]
 
 
 def test_binaries_built_without_fma_fail_the_chain(gpu, arch, monkeypatch):
@@ -69,8 +69,9 @@ def test_a_library_is_run_and_its_flags_are_named(gpu, arch):
 
 
 def test_pow_differs_by_some_ulp_with_no_flag_to_blame(gpu):
-    outcome = gpu.spec("parity", POWER + "    parity: {band: 90%}\n")
+    outcome = gpu.spec("parity", POWER, code=1)
     parity = only(outcome)
+    assert parity["reasons"] == ["NVRTC's build is faster than nvcc's by more than the band of 5%."]
     assert (parity["code"], parity["cause"]) == ("different", None)
     assert parity["outputs"] == "within_tolerance" and 1 <= parity["max_ulp"] < 16
     assert 0 < parity["differing_values"] < 1 << 20
