@@ -234,7 +234,9 @@ class TestBuildTimeBinaries:
             command = [ROOT / "tools" / "prebuild.py", f"--lister={lister}", "--archs=sm_90"]
             command += [f"--nvcc={nvcc_path()}", "--command-line=record", "--folder=a $b"]
             command += ["--output=out.c", "--depfile=out.d", *options, BUNDLED]
-            return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+            return subprocess.run(
+                command, cwd=tmp_path, capture_output=True, text=True, check=False
+            )
 
         def archs(recorded):
             assert prebuild(recorded).returncode == 0

@@ -203,7 +203,8 @@ const char *jb_parity_other_flags(jb_arena *arena, const jb_parity_record *recor
     for (size_t i = MAIN_FLAGS; i < record->flags.count; i++) {
         const jb_parity_flag_record *flag = &record->flags.items[i];
         jb_text_separate(&text, "; ");
-        jb_text_printf(&text, "%s: %s / %s", flag->name, value_of(flag, false), value_of(flag, true));
+        jb_text_printf(&text, "%s: %s / %s", flag->name, value_of(flag, false),
+                       value_of(flag, true));
     }
     return text.data;
 }

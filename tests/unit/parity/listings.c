@@ -25,7 +25,8 @@ TEST(ptx_differs_only_where_the_kernel_or_its_callee_does)
     assert_non_null(strstr(first, "add.f32"));
     assert_null(strstr(first, "other"));
     assert_string_equal(first, jb_ptx_normalise(&arena, module(&arena, "x", 7, "add"), "_Z1kx"));
-    assert_string_not_equal(first, jb_ptx_normalise(&arena, module(&arena, "l", 0, "mul"), "_Z1kl"));
+    assert_string_not_equal(first,
+                            jb_ptx_normalise(&arena, module(&arena, "l", 0, "mul"), "_Z1kl"));
     assert_string_equal(jb_ptx_normalise(&arena, module(&arena, "l", 0, "add"), "absent"), "");
     jb_arena_free(&arena);
 }

@@ -6,7 +6,8 @@ static jb_arena arena;
 
 static jb_flags flags(const char *text)
 {
-    return jb_flags_read(&arena, *text ? jb_string_split(&arena, text, ' ') : (jb_strings){0}, NULL);
+    return jb_flags_read(&arena, *text ? jb_string_split(&arena, text, ' ') : (jb_strings){0},
+                         NULL);
 }
 
 static const char *value(const char *text, const char *key)
@@ -56,7 +57,8 @@ TEST(a_change_is_the_least_that_has_the_effect)
 
 TEST(spelling_and_order_are_no_difference)
 {
-    assert_string_equal(differing("--fmad false -use_fast_math", "--use_fast_math -fmad=false"), "");
+    assert_string_equal(differing("--fmad false -use_fast_math", "--use_fast_math -fmad=false"),
+                        "");
     assert_string_equal(differing("-DN=1 -DM=1 -G", "-DM=1 -DN=2 -ftz=true"), "-DN -G -ftz");
     jb_arena_free(&arena);
 }
