@@ -11,14 +11,12 @@
 #include "compile/probe.h"
 #include "compile/unit.h"
 
-#define NVRTC_FUNCTIONS(X)                                                                         \
-    X(Version)                                                                                     \
-    X(GetErrorString)                                                                              \
-    X(GetNumSupportedArchs)                                                                        \
-    X(GetSupportedArchs)                                                                           \
-    X(CreateProgram)                                                                               \
-    X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName)                     \
-        X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize) X(GetCUBIN)
+// clang-format off
+#define NVRTC_FUNCTIONS(X) \
+    X(Version) X(GetErrorString) X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram) \
+    X(DestroyProgram) X(AddNameExpression) X(CompileProgram) X(GetLoweredName) \
+    X(GetProgramLogSize) X(GetProgramLog) X(GetPTXSize) X(GetPTX) X(GetCUBINSize) X(GetCUBIN)
+// clang-format on
 
 static struct nvrtc_table {
 #define DECLARE(name) __typeof__(nvrtc##name) *(name);
@@ -236,7 +234,7 @@ static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_work
     binary.options.count = recorded;
     // A full disk, say, is no fault of the code.
     if (faster.count > 0 && binary.outcome == JB_BUILD_REJECTED &&
-        (strstr(binary.message, "PCH") || strstr(binary.message, "precompiled")))
+        (strstr(binary.message, "catastrophic") || strstr(binary.message, "PCH")))
         return build(arena, toolkit, &(jb_workplace){0}, request, prepared);
     jb_prepare_explain(arena, prepared, &binary);
     jb_unit_check_redefinitions(arena, request, &binary);

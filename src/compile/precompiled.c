@@ -1,11 +1,13 @@
 #include "compile/precompiled.h"
 
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 
 #include "base/file.h"
 #include "base/text.h"
 
-// Making one costs about as much as reading the headers again, and takes up to 100 MB of disk.
+// Making one costs about as much as reading the headers again.
 enum { USES_THAT_PAY = 2, MOST_MADE = 4, MOST_WATCHED = 64 };
 
 // This worker's history.
@@ -22,6 +24,17 @@ static bool is_heavy(const char *libraries)
 {
     return strstr(libraries, "<cub/") || strstr(libraries, "<cuda/") ||
            strstr(libraries, "<cooperative_groups") || strstr(libraries, "<curand_kernel");
+}
+
+// NVRTC maps its file, so running out of room would kill the worker. Others are writing theirs too.
+static bool has_room(const char *folder)
+{
+    const double ample_bytes = 4e9;
+    struct statvfs disk;
+    struct rlimit file_size;
+    return statvfs(folder, &disk) == 0 &&
+           (double)disk.f_bavail * (double)disk.f_frsize > ample_bytes &&
+           getrlimit(RLIMIT_FSIZE, &file_size) == 0 && (double)file_size.rlim_cur > ample_bytes;
 }
 
 // NULL once the table is full.
@@ -55,7 +68,7 @@ jb_strings jb_precompiled_options(jb_arena *arena, const jb_workplace *workplace
         jb_string_printf(arena, "%s/headers-%td", workplace->scratch, seen - history.seen);
     jb_error ignored;
     if (!seen->made && pays && history.made_count < MOST_MADE &&
-        jb_folder_create(folder, &ignored)) {
+        jb_folder_create(folder, &ignored) && has_room(folder)) {
         seen->made = true;
         history.made_count++;
     }

@@ -118,7 +118,7 @@ static const char *write_spec(jb_draft *draft, const char *path, jb_stretches gi
         jb_text_printf(&file, "%s%c", *at == '$' ? "$" : "", *at);
     jb_text_printf(&spec, "# %s\n# Save this beside the source, and check each guess.\n",
                    describe(arena, draft->kernel));
-    jb_text_printf(&spec, "source: %s\nkernel: %s\n", jb_yaml_scalar(arena, file.data),
+    jb_text_printf(&spec, "source: %s\nkernel: %s\n", jb_yaml_scalar(arena, jb_text_string(&file)),
                    jb_yaml_scalar(arena, kernel));
     write_build(&spec, draft->code);
     write_sizes(&spec, draft);
@@ -157,7 +157,8 @@ static bool find_kernel(jb_arena *arena, const char *path, jb_kernel_outlines ke
     }
     if (matches.count == 0) {
         jb_error_set(error, JB_EXIT_USAGE, "%s has no kernel '%s'", path, name);
-        return jb_hint_nearest(error, name, names);
+        jb_hint_nearest(error, name, names);
+        return false;
     }
     if (matches.count == 1)
         return true;

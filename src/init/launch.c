@@ -41,7 +41,8 @@ static const char *choose_block(jb_draft *draft, const char **why)
         return bound;
     *why = "guessed from the template parameter's name";
     JB_EACH (choice, draft->choices)
-        if ((strcasestr(choice->name, "threads") || strcasestr(choice->name, "block")) &&
+        if (choice->name &&
+            (strcasestr(choice->name, "threads") || strcasestr(choice->name, "block")) &&
             *choice->value >= '1' && *choice->value <= '9')
             return choice->name;
     const char *name = jb_draft_name(draft, "block");

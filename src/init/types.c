@@ -65,7 +65,7 @@ const char *jb_draft_spell(const jb_draft *draft, jb_tokens tokens)
     JB_EACH (token, tokens) {
         if ((token->symbol && token[-1].symbol) || jb_token_is(token - 1, ","))
             jb_text_separate(&text, " ");
-        if (jb_token_is_name(token) && !jb_token_is(token - 1, "::"))
+        if (token->symbol && jb_token_is_name(token) && !jb_token_is(token - 1, "::"))
             jb_text_add(&text, spell_name(draft, token));
         else
             jb_text_append(&text, token->at, token->length);

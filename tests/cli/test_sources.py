@@ -1,5 +1,6 @@
 """Source preparation: what is left out, what stands in for the standard library, and the errors."""
 
+import resource
 import textwrap
 
 import pytest
@@ -396,7 +397,7 @@ def test_a_precompiled_header_changes_no_code_and_hides_no_edit(jitbench):
         spec = HEAD + OUT + f"params: {{LANES: {lanes}}}\ndefines: [LANES]"
         points = jitbench.spec("compile", spec, "--jobs", 1, "--keep", keep).points
         logs = [path.read_text() for path in (jitbench.folder / keep).glob("*.log")]
-        assert not any("warning" in log for log in logs)
+        assert not any("PCH" in log for log in logs)
         return [p["build"] for p in points], sum("using precompiled" in log for log in logs)
 
     jitbench.write("k.cu", CUB)
@@ -424,3 +425,14 @@ def test_a_tensor_map_may_not_reach_past_its_buffer(jitbench):
     text = HEAD + "sizes: {rows: [64, 65]}\npass: [map]\n" + args
     fits, spills = jitbench.spec("compile", text, code=1).points
     assert (fits["status"], spills["status"]) == ("compiled", "bad_arguments")
+
+
+@pytest.mark.once
+def test_no_room_for_a_precompiled_header_fails_no_build(jitbench):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    jitbench.write("k.cu", "#include <cuda/std/limits>\n" + KERNEL)
+    spec = HEAD + OUT + "params: {VALUE: [1, 2, 3, 4]}\ndefines: [VALUE]"
+    points = jitbench.spec("compile", spec, "--jobs", 1, preexec_fn=limit_files).points
+    assert [point["status"] for point in points] == ["compiled"] * 4

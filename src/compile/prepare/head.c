@@ -144,7 +144,7 @@ static jb_token **read_class_rest(reading *r, jb_token **at)
     r->head.specialises |= jb_token_is((*at)->before, ">");
     take_name(r);
     for (; at[1] && !jb_token_is(*at, "{"); at++)
-        if (jb_token_is_name(*at))
+        if ((*at)->symbol && jb_token_is_name(*at))
             (*at)->symbol->is_base = true;
     r->head.has_body = true;
     r->names_class = false;
@@ -256,7 +256,7 @@ jb_head jb_head_read(jb_arena *arena, jb_token *last, bool is_member)
     while (*at && !r.head.parameters)
         at = read_token(&r, at) + 1;
     // `TEST(a, b) {` is a function too.
-    if (!r.head.parameters && r.macro_call && !r.head.assigned && !r.head.has_body &&
+    if (!r.head.parameters && r.macro_call && !r.head.assigned && !r.head.has_body && last &&
         jb_token_is(last, "{") && !jb_token_is_name(last->before))
         r.head.parameters = r.macro_call;
     read_function_rest(&r, at);

@@ -160,19 +160,17 @@ static void add_names(jb_text *prelude, const jb_code_base *code)
     }
 }
 
-// The macro of standard_functions.cuh that declares it, or NULL.
-static const char *declarer_of(const jb_code_base *code, const jb_symbol *symbol)
+// Invokes the macro of standard_functions.cuh that declares it, if there is one.
+static void add_function(jb_text *own, const jb_code_base *code, const jb_symbol *symbol)
 {
     const char *name = symbol->name;
-    if (symbol->uses && !is_declared_by_user(symbol)) {
-        if (jb_words_have(UNARY_MATH, name, strlen(name)))
-            return "UNARY";
-        if (jb_words_have(BINARY_MATH, name, strlen(name)))
-            return "BINARY";
-    }
-    return is_wanted_in_std(code, symbol) && jb_patterns_match("min max clamp swap nullptr_t", name)
-               ? name
-               : NULL;
+    bool is_free = symbol->uses && !is_declared_by_user(symbol);
+    if (is_free && jb_words_have(UNARY_MATH, name, strlen(name)))
+        jb_text_printf(own, "JITBENCH_STD_UNARY(%s)\n", name);
+    if (is_free && jb_words_have(BINARY_MATH, name, strlen(name)))
+        jb_text_printf(own, "JITBENCH_STD_BINARY(%s)\n", name);
+    if (is_wanted_in_std(code, symbol) && jb_patterns_match("min max clamp swap nullptr_t", name))
+        jb_text_printf(own, "JITBENCH_STD_%s(%s)\n", name, name);
 }
 
 const char *jb_standard_prelude(const jb_code_base *code)
@@ -182,9 +180,8 @@ const char *jb_standard_prelude(const jb_code_base *code)
     jb_text_add(&prelude, float_of_bits);
     add_names(&prelude, code);
     JB_EACH (each, code->symbols) {
-        const char *name = (*each)->name, *declarer = declarer_of(code, *each);
-        if (declarer)
-            jb_text_printf(&own, "JITBENCH_STD_%s(%s)\n", declarer, name);
+        const char *name = (*each)->name;
+        add_function(&own, code, *each);
         if (!is_wanted_in_std(code, *each))
             continue;
         if (is_global(name))
