@@ -77,12 +77,12 @@ bool jb_npy_parse(jb_arena *arena, jb_bytes start, jb_npy_header *header, jb_err
 const char *jb_npy_dtype(jb_arena *arena, jb_type type)
 {
     size_t size = type.complex ? jb_type_size(type) : jb_scalar_size(type.scalar);
-    char kind = type.complex                         ? 'c'
-                : type.scalar == JB_SCALAR_BOOL      ? 'b'
-                : type.scalar == JB_SCALAR_BF16      ? 'V'
-                : jb_scalar_is_floating(type.scalar) ? 'f'
-                : type.scalar >= JB_SCALAR_U8        ? 'u'
-                                                     : 'i';
+    int kind = type.complex                         ? 'c'
+               : type.scalar == JB_SCALAR_BOOL      ? 'b'
+               : type.scalar == JB_SCALAR_BF16      ? 'V'
+               : jb_scalar_is_floating(type.scalar) ? 'f'
+               : type.scalar >= JB_SCALAR_U8        ? 'u'
+                                                    : 'i';
     return jb_string_printf(arena, "%c%c%zu", size == 1 ? '|' : '<', kind, size);
 }
 

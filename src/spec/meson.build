@@ -16,6 +16,7 @@ sources += files(
   'scope.c',
   'spec.c',
   'steps.c',
+  'syntax.c',
   'table.c',
   'template.c',
   'type.c',

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "spec/characters.h"
 #include "spec/commas.h"
+#include "spec/syntax.h"
 
 // A node, and what it amounts to with its aliases written out.
 typedef struct subtree {
@@ -64,45 +65,6 @@ static const char *line_at(loader *in, int line)
     return jb_string_slice(&in->scratch, text, strcspn(text, "\n"));
 }
 
-static const char ternary_hint[] =
-    "YAML reads the ' : ' of a ? : as a key; put the expression in quotes";
-
-static const char *syntax_hint(const loader *in, const char *line, const char *problem,
-                               const char *context)
-{
-    if (memchr(line, '\t', strspn(line, " \t")))
-        return "YAML does not allow tabs in indentation; use spaces";
-    if (jb_string_starts(line, "```"))
-        return "remove the ``` lines, which belong to Markdown";
-    if (in->bare_code)
-        return "write 'code: |' and indent the lines below it, so that YAML leaves them alone";
-    if (strchr(line, '?') && strstr(strchr(line, '?'), ": "))
-        return ternary_hint;
-    if (strstr(line, ": !") || strstr(line, "- !") || strstr(line, "[!") || strstr(line, ", !"))
-        return "YAML reads a leading '!' as a tag, not a negation; put the expression in quotes, "
-               "or write 'not'";
-    if (strstr(line, "${"))
-        return "inside { } or [ ], write $name or put the text in quotes; specs never read the "
-               "environment";
-    if (strstr(problem, "unexpected ':'"))
-        return "put a space after the colon";
-    if (strstr(problem, "Unicode"))
-        return "write the character itself, in UTF-8; Python's json.dump does with "
-               "ensure_ascii=False";
-    if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
-        return "a backslash starts an escape inside \"...\"; use '...' or double it";
-    if (strstr(context, "quoted"))
-        return "a quote is not closed";
-    if (strstr(context, "flow"))
-        return "inside { } or [ ], put text that has brackets, commas, ? or : in quotes, and check "
-               "that each bracket is closed";
-    if (strstr(context, "tag") || strstr(context, "alias") || strstr(context, "anchor") ||
-        strstr(problem, "cannot start"))
-        return "put a value that starts with ! & * % @ or ` in quotes";
-    return "check the indentation, and put text that has ': ' or starts with a quote in quotes as "
-           "a whole";
-}
-
 static bool refuse_syntax(loader *in)
 {
     const yaml_parser_t *parser = &in->parser;
@@ -128,7 +90,7 @@ static bool refuse_syntax(loader *in)
     }
     jb_error_set_at(in->error, place, "this is not valid YAML: %s%s%s", problem,
                     *context ? " " : "", context);
-    return JB_HINT(in->error, "%s", syntax_hint(in, line, problem, context));
+    return JB_HINT(in->error, "%s", jb_syntax_hint(line, problem, context, in->bare_code != NULL));
 }
 
 static bool check_tag(loader *in, const yaml_char_t *tag, jb_place place)
@@ -269,7 +231,8 @@ static bool check_key(loader *in, const jb_node *key, jb_map *seen)
         return JB_HINT(in->error, "for axes that move together, write \"m, n\": [[64, 128], ...]");
     }
     if (key->style == JB_STYLE_PLAIN && strchr(key->text, '?'))
-        return JB_REFUSE(in->error, key->place, ternary_hint, "'%s' is read as a key", key->text);
+        return JB_REFUSE(in->error, key->place, jb_syntax_ternary_hint, "'%s' is read as a key",
+                         key->text);
     const jb_node *first = jb_map_get(seen, jb_hash_of_string(key->text));
     if (first) {
         jb_error_set_at(in->error, key->place, "the key '%s' is repeated", key->text);

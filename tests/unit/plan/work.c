@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "plan/plan.h"
 
@@ -29,14 +30,16 @@ static jb_work resolve(const char *keys, bool reference)
     jb_text_printf(&text, "%s%s", common, keys);
     jb_spec *spec;
     jb_plan *plan;
-    jb_work work = {0};
+    jb_work work;
     jb_error error;
     if (!jb_spec_parse(&arena, "spec.yaml", (jb_bytes){text.data, text.length}, NULL, &spec,
                        &error) ||
         !jb_plan_make(&arena, spec, &(jb_device_facts){0}, (jb_filters){0}, &plan, &error) ||
         !(reference ? jb_plan_reference_work : jb_plan_work)(
-            plan, &arena, *JB_LAST(plan->problems.items->points), &work, &error))
+            plan, &arena, *JB_LAST(plan->problems.items->points), &work, &error)) {
         fail_msg("%s", error.message);
+        abort(); // cmocka does not declare that a failure never returns
+    }
     return work;
 }
 
