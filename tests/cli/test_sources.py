@@ -436,3 +436,16 @@ def test_no_room_for_a_precompiled_header_fails_no_build(jitbench):
     spec = HEAD + OUT + "params: {VALUE: [1, 2, 3, 4]}\ndefines: [VALUE]"
     points = jitbench.spec("compile", spec, "--jobs", 1, preexec_fn=limit_files).points
     assert [point["status"] for point in points] == ["compiled"] * 4
+
+
+def test_a_header_behind_a_stand_in_is_in_the_cache_key(jitbench, toolkit):
+    toolkit.lay_out(jitbench.folder / "toolkit" / "lib")
+    jitbench.write("toolkit/include/cuda_fp16.h", "")
+    jitbench.write("k.cu", KERNEL.replace("VALUE", "std::numeric_limits<int>::digits"))
+    hashes = set()
+    for digits in (1, 2):
+        limits = f"template <class> struct numeric_limits {{ enum {{ digits = {digits} }}; }};"
+        jitbench.write("toolkit/include/cuda/std/limits", f"namespace cuda::std {{ {limits} }}\n")
+        env = {"JITBENCH_TOOLKIT": str(jitbench.folder / "toolkit")}
+        hashes.add(jitbench.spec("compile", HEAD + OUT, env=env).points[0]["build"]["code_hash"])
+    assert len(hashes) == 2
