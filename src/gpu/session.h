@@ -37,6 +37,7 @@ typedef struct jb_session {
     CUstream streams[JB_MOST_STREAMS]; // the first does all but the other copies of an execution
     CUevent joints[JB_MOST_STREAMS];
     jb_support support;
+    CUmodule support_modules[JB_SUPPORT_PARTS];
     CUdeviceptr scratch; // room for a tally, a histogram or a field list
     jb_store store;
     jb_queued queued;

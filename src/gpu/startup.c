@@ -149,7 +149,7 @@ bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
         const char *name;
         CUfunction *function;
     } kernels[] = {JB_SUPPORT_KERNELS(KERNEL)};
-    CUmodule modules[JB_SUPPORT_PARTS];
+    CUmodule *modules = session->support_modules;
     CUresult result = CUDA_SUCCESS;
     for (int part = 0; part < JB_SUPPORT_PARTS && result == CUDA_SUCCESS; part++)
         result = session->driver.ModuleLoadDataEx(&modules[part], request->support.items[part].data,
