@@ -12,10 +12,15 @@ class Toolkit:
     nvrtc: Path
     builtins: Path
     version: tuple
+    headers: list
 
     def need(self, *version):
         if self.version < version:
             pytest.skip(f"this needs CUDA {version[0]}.{version[1]}")
+
+    def need_header(self, name):
+        if not any((Path(folder) / name).exists() for folder in self.headers):
+            pytest.skip(f"this toolkit has no {name}")
 
     def lay_out(self, folder, builtins=True):
         """Makes the folder hold a working NVRTC, as hard links or else copies."""
@@ -34,4 +39,5 @@ def toolkit():
     found = re.search(r"^NVRTC +(\d+)\.(\d+)[\d.]*, (.*)$", doctor.stdout, re.MULTILINE)
     nvrtc = Path(found[3]).resolve()
     builtins = max(nvrtc.parent.glob("libnvrtc-builtins.so.*")).resolve()
-    return Toolkit(nvrtc, builtins, (int(found[1]), int(found[2])))
+    headers = re.search(r"^headers +(.*)$", doctor.stdout, re.MULTILINE)[1].split(", ")
+    return Toolkit(nvrtc, builtins, (int(found[1]), int(found[2])), headers)

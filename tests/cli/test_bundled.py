@@ -16,6 +16,8 @@ pytestmark = pytest.mark.once
 def test_every_spec_compiles_without_a_warning(jitbench, toolkit, specs, arch):
     if arch == "sm_120":
         toolkit.need(12, 8)
+    if specs is EXAMPLES:
+        toolkit.need(12, 9)  # for CUB under NVRTC
     specs = [spec for spec in specs if arch != "sm_80" or spec.stem not in NEED_SM_90]
     outcome = jitbench.results("compile", *specs, "--arch", arch)
     assert {point["spec"] for point in outcome.points} == {spec.stem for spec in specs}

@@ -91,7 +91,11 @@ def test_a_flag_that_changes_only_a_constant_is_found(jitbench):
 
 
 @pytest.mark.parametrize("text", [POWER, TILED], ids=["pow", "tiled"])
-def test_compilers_that_differ_by_themselves_pass_with_a_note_unless_strict(jitbench, text):
+def test_compilers_that_differ_by_themselves_pass_with_a_note_unless_strict(
+    jitbench, toolkit, text
+):
+    if text == POWER:
+        toolkit.need(12, 9)  # for pow(float, int) under NVRTC
     options = *SM_90, "--nvcc-flags=-lineinfo"
     parity = only(jitbench.spec("parity", text, *options))
     assert (parity["verdict"], parity["code"], parity["cause"]) == ("pass", "different", None)
@@ -100,7 +104,8 @@ def test_compilers_that_differ_by_themselves_pass_with_a_note_unless_strict(jitb
     assert (strict["verdict"], strict["cause"]) == ("fail", None)
 
 
-def test_a_flag_that_only_lets_nvcc_compile_is_not_blamed(jitbench):
+def test_a_flag_that_only_lets_nvcc_compile_is_not_blamed(jitbench, toolkit):
+    toolkit.need(12, 9)  # for pow(float, int) under NVRTC
     above = "#if !defined(__CUDACC_RTC__) && !defined(HOSTED)\n#error no\n#endif"
     text = small("*out = pow(out[1], (int)out[2]);", above=above)
     parity = only(jitbench.spec("parity", text, "--nvcc-flags=-DHOSTED"))

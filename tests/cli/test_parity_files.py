@@ -42,7 +42,8 @@ def test_the_smallest_set_that_reproduces_a_library_is_named(jitbench, flags, sm
     assert all(flag in parity["cause"] for flag in smallest) and not parity["notes"]
 
 
-def test_flags_on_nvrtcs_side_are_named_too(jitbench):
+def test_flags_on_nvrtcs_side_are_named_too(jitbench, toolkit):
+    toolkit.need(13, 0)  # for cubins that record their flags
     cubin = mix_cubin(jitbench.folder)
     points = jitbench.results("parity", MIX, *SM_90, "--against", cubin, code=1).points
     assert [point["parity"]["add_to_nvcc"] for point in points] == [[], [FAST], [FMAD], []]
@@ -65,7 +66,9 @@ def test_a_register_limit_is_named(jitbench):
 
 
 @pytest.mark.once
-def test_flags_are_found_in_a_kernel_that_the_compilers_build_differently(jitbench):
+def test_flags_are_found_in_a_kernel_that_the_compilers_build_differently(jitbench, toolkit):
+    toolkit.need(13, 0)  # for cubins that record their flags
+
     def check(*flags, **options):
         nvcc(jitbench.folder, "k.cubin", "-cubin", "-arch=sm_90", *flags, "k.cu")
         return only(jitbench.spec("parity", TILED, *SM_90, "--against", "k.cubin", **options))
@@ -74,9 +77,9 @@ def test_flags_are_found_in_a_kernel_that_the_compilers_build_differently(jitben
     assert "compilers themselves differ" in said(check())
     assert check(DIV, code=1)["cause_flags"] == [DIV]
     # Without nvcc, only what the file records can be blamed.
-    toolkit = toolkit_with(jitbench.folder)
-    assert "nvcc could not be used" in said(check(DIV, env=toolkit))
-    assert check(FMAD, code=1, env=toolkit)["cause_flags"] == [FMAD]
+    no_nvcc = toolkit_with(jitbench.folder)
+    assert "nvcc could not be used" in said(check(DIV, env=no_nvcc))
+    assert check(FMAD, code=1, env=no_nvcc)["cause_flags"] == [FMAD]
 
 
 def test_without_nvcc_the_search_uses_nvrtc(jitbench):
@@ -87,7 +90,8 @@ def test_without_nvcc_the_search_uses_nvrtc(jitbench):
 
 
 @pytest.mark.once
-def test_a_file_from_another_source_blames_no_flag(jitbench):
+def test_a_file_from_another_source_blames_no_flag(jitbench, toolkit):
+    toolkit.need(12, 9)  # for pow(float, int) under NVRTC
     jitbench.write("k.cu", source_of(POWER).replace("by);", "by) + 1;"))
     nvcc(jitbench.folder, "k.cubin", "-cubin", "-arch=sm_90", "k.cu")
     parity = only(jitbench.spec("parity", POWER, *SM_90, "--against", "k.cubin"))
@@ -107,7 +111,9 @@ def test_a_file_from_another_source_blames_no_flag(jitbench):
         pytest.param("-rdc=true main.cpp", marks=pytest.mark.once),
     ],
 )
-def test_every_kind_of_file_is_read(jitbench, options):
+def test_every_kind_of_file_is_read(jitbench, toolkit, options):
+    if "-compress-mode" in options:
+        toolkit.need(12, 8)
     jitbench.write("main.cpp", "int main() {}")
     archs = "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"
     built = nvcc(jitbench.folder, "built", *archs, *options.split(), FAST, CASES / "mix.cu")

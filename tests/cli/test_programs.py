@@ -32,7 +32,11 @@ KERNELS = {
 
 
 @pytest.fixture(params=KERNELS)
-def program(request, tmp_path):
+def program(request, tmp_path, toolkit):
+    if request.param == "block_scan.cu":
+        toolkit.need(12, 9)  # for CUB under NVRTC
+    if request.param == "tensor_cores.cu":
+        toolkit.need_header("cublas_v2.h")
     shutil.copytree(PROGRAMS, tmp_path / "programs")
     return tmp_path / "programs" / request.param, KERNELS[request.param]
 

@@ -242,7 +242,11 @@ LIBRARIES = {
 
 @pytest.mark.once
 @pytest.mark.parametrize("name", LIBRARIES)
-def test_a_library_needs_no_set_up(jitbench, name):
+def test_a_library_needs_no_set_up(jitbench, toolkit, name):
+    if "CUB" in name:
+        toolkit.need(12, 9)  # for CUB under NVRTC
+    if name == "curand":
+        toolkit.need_header("curand.h")
     headers, body = LIBRARIES[name]
     includes = "".join(f"#include <{header}>\n" for header in headers.split())
     # The libraries use T themselves.
@@ -392,7 +396,9 @@ CUB = """
 
 
 @pytest.mark.once
-def test_a_precompiled_header_changes_no_code_and_hides_no_edit(jitbench):
+def test_a_precompiled_header_changes_no_code_and_hides_no_edit(jitbench, toolkit):
+    toolkit.need(12, 9)  # for CUB under NVRTC
+
     def sweep(lanes, keep):
         spec = HEAD + OUT + f"params: {{LANES: {lanes}}}\ndefines: [LANES]"
         points = jitbench.spec("compile", spec, "--jobs", 1, "--keep", keep).points
