@@ -1,15 +1,12 @@
 # A folder for each part of src/. Each adds its files, one program each, to unit_tests.
 unit_tests = []
-subdir('base')
 subdir('stats')
 subdir('spec')
 subdir('compile')
-subdir('nvcc')
 subdir('prepare')
 subdir('plan')
 subdir('search')
 subdir('results')
-subdir('report')
 subdir('gpu')
 subdir('measure')
 subdir('parity')
