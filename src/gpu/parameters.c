@@ -46,10 +46,9 @@ static bool encode_tensor_map(jb_session *session, const jb_gpu_job *job, const 
                                  : map->swizzle_bytes == 32 ? CU_TENSOR_MAP_SWIZZLE_32B
                                                             : CU_TENSOR_MAP_SWIZZLE_NONE;
     CUresult result = session->driver.TensorMapEncodeTiled(
-        &encoded, tensor_type(buffer), (cuuint32_t)map->rank,
-        pointer,
-        dims, strides, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
-        CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+        &encoded, tensor_type(buffer), (cuuint32_t)map->rank, pointer, dims, strides, box, steps,
+        CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+        CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
     if (result == CUDA_ERROR_INVALID_VALUE)
         return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
                                "the driver refused the tensor map over '%s': its start, its "
