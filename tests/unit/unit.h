@@ -17,3 +17,11 @@
         const struct CMUnitTest tests[] = {__VA_ARGS__};                                           \
         return cmocka_run_group_tests(tests, NULL, NULL);                                          \
     }
+
+// main, for a program that cannot run here. cmocka 1.1.5 reports its own skip() as a failure.
+#define SKIP_TESTS(reason)                                                                         \
+    int main(void)                                                                                 \
+    {                                                                                              \
+        print_message("1..1\nok 1 # SKIP %s\n", reason);                                           \
+        return 0;                                                                                  \
+    }

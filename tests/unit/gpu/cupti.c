@@ -26,11 +26,8 @@ TEST(declarations_match_the_header)
     assert_int_equal(offsetof(jb_cupti_record, end), offsetof(CUpti_ActivityMemcpy6, end));
 #endif
 }
-#else
-TEST(declarations_match_the_header)
-{
-    skip();
-}
-#endif
 
 RUN_TESTS(cmocka_unit_test(declarations_match_the_header))
+#else
+SKIP_TESTS("this toolkit has no cupti.h")
+#endif

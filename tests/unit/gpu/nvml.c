@@ -31,11 +31,8 @@ TEST(declarations_match_the_header)
     TAKES(nvmlDeviceGetComputeRunningProcesses_v3, nvmlDevice_t, unsigned *, nvmlProcessInfo_t *);
     TAKES(nvmlDeviceGetTotalEnergyConsumption, nvmlDevice_t, unsigned long long *);
 }
-#else
-TEST(declarations_match_the_header)
-{
-    skip();
-}
-#endif
 
 RUN_TESTS(cmocka_unit_test(declarations_match_the_header))
+#else
+SKIP_TESTS("this toolkit has no nvml.h")
+#endif
