@@ -157,8 +157,8 @@ static void record_times(duel *self)
     jb_parity_record *record = self->record;
     const jb_contender *ours = &self->sides[NVRTC].runner.contender;
     const jb_build_record *jit = result->build, *ahead = record->nvcc_build;
-    jb_record_time(&station->arena, result, ours->samples, self->sides[NVRTC].job,
-                   &self->prepared->metrics, station->survey->devices.items);
+    jb_record_time(&station->arena, result, &self->sides[NVRTC].runner, &self->prepared->metrics,
+                   station->survey->devices.items);
     record->nvcc_median_us =
         jb_time_record_make(&self->arena, self->sides[NVCC].runner.contender.samples)->median;
     record->jit_ms = jit->compile_ms + jit->load_ms + jit->first_launch_ms - ahead->load_ms -

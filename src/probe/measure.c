@@ -137,6 +137,9 @@ static void record(probe_run *run, const entrant *timed)
     jb_result *result = timed->result;
     result->status = JB_STATUS_OK;
     result->time_us = jb_time_record_make(arena, timed->contender.samples);
+    bool on_host = timed->contender.measure.span == JB_SPAN_WALL;
+    result->time_us->method = jb_method_names[on_host ? JB_METHOD_HOST : JB_METHOD_EVENTS];
+    result->time_us->subtracted = 0;
     result->rates = rates_of(arena, &run->order.operations.items[timed->position],
                              result->time_us->median, run->station->survey->devices.items);
     result->versus = record_versus(arena, &timed->contender.versus);

@@ -113,10 +113,8 @@ static void record_measurement(jb_entry *entry)
     const jb_contender *contender = &entry->runner.contender;
     jb_result *result = entry->result;
     jb_record_status(arena, result, JB_STATUS_OK, NULL);
-    jb_record_time(arena, result, contender->samples, entry->runner.job, &entry->prepared.metrics,
+    jb_record_time(arena, result, &entry->runner, &entry->prepared.metrics,
                    run->station->survey->devices.items);
-    result->time_us->method = jb_method_names[entry->runner.method];
-    result->time_us->subtracted = entry->runner.subtracted_us;
     result->versus = record_comparison(arena, &contender->versus);
     record_place(entry);
 }

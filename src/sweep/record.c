@@ -123,10 +123,13 @@ static bool is_near_l2(const jb_gpu_job *job, double bytes_moved, const jb_gpu_d
     return fmin(held, bytes_moved) < many_times * gpu->l2_bytes;
 }
 
-void jb_record_time(jb_arena *arena, jb_result *result, jb_reals samples, const jb_gpu_job *job,
+void jb_record_time(jb_arena *arena, jb_result *result, const jb_runner *runner,
                     const jb_metrics *metrics, const jb_gpu_description *gpu)
 {
-    result->time_us = jb_time_record_make(arena, samples);
+    const jb_gpu_job *job = runner->job;
+    result->time_us = jb_time_record_make(arena, runner->contender.samples);
+    result->time_us->method = jb_method_names[runner->method];
+    result->time_us->subtracted = runner->subtracted_us;
     if (isnan(metrics->bytes) && isnan(metrics->flops) && isnan(metrics->items))
         return;
     double per_second = job->measure.streams * 1e6 / result->time_us->median,

@@ -3,6 +3,7 @@
 
 #include "gpu/protocol.h"
 #include "plan/plan.h"
+#include "sweep/stopwatch.h"
 
 // A `planned` result. It shares its `measure` with `previous` where it can; that may be NULL.
 jb_result *jb_record_plan(jb_arena *arena, const jb_problem *problem, const jb_point *point,
@@ -19,7 +20,7 @@ void jb_record_verification(jb_arena *arena, jb_result *result, const char *agai
 // Any status but `ok` takes the time and all that follows from it away.
 void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, const char *message);
 
-void jb_record_time(jb_arena *arena, jb_result *result, jb_reals samples, const jb_gpu_job *job,
+void jb_record_time(jb_arena *arena, jb_result *result, const jb_runner *runner,
                     const jb_metrics *metrics, const jb_gpu_description *gpu);
 
 // Adds it unless the list has it already.

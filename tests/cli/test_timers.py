@@ -42,3 +42,14 @@ def test_each_problem_chooses_for_itself(standin):
     launch = {"grid": "blocks", "block": 1024}
     spec = script(variant("a", 40), sizes={"blocks": [20_000, 1]}, launch=launch)
     assert times(standin.spec("run", spec)) == [("serial", 1.8, 40), ("traced", 0, 40)]
+
+
+def test_parity_records_its_method_too(standin):
+    outcome = standin.spec("parity", script(variant("a", 40), launch=MANY_WAVES))
+    assert times(outcome) == [("serial", 1.8, 40)]
+    assert "serial records less 1.8 us" in " ".join(outcome.stdout.split())
+
+
+def test_so_does_the_probe(standin):
+    methods = {p["spec"]: p["time_us"]["method"] for p in standin.results("probe").points}
+    assert (methods["device_copy"], methods["upload"]) == ("events", "host")
