@@ -16,10 +16,7 @@
 
 enum { READ_BLOCK = 1 << 16 };
 
-typedef void consume_fn(void *context, const char *block, size_t size);
-
-static bool read_blocks(const char *path, size_t limit, consume_fn *consume, void *context,
-                        jb_error *error)
+static bool read_blocks(const char *path, size_t limit, jb_text *text, jb_error *error)
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
@@ -27,7 +24,7 @@ static bool read_blocks(const char *path, size_t limit, consume_fn *consume, voi
     char block[READ_BLOCK];
     size_t total = 0, size;
     while (total <= limit && (size = fread(block, 1, sizeof block, file)) > 0) {
-        consume(context, block, size);
+        jb_text_append(text, block, size);
         total += size;
     }
     int failure = ferror(file) ? errno : 0;
@@ -41,11 +38,6 @@ static bool read_blocks(const char *path, size_t limit, consume_fn *consume, voi
     return true;
 }
 
-static void append_block(void *text, const char *block, size_t size)
-{
-    jb_text_append(text, block, size);
-}
-
 bool jb_file_read(jb_arena *arena, const char *path, size_t limit, jb_bytes *contents,
                   jb_error *error)
 {
@@ -55,21 +47,10 @@ bool jb_file_read(jb_arena *arena, const char *path, size_t limit, jb_bytes *con
         text.capacity = (size_t)status.st_size + 1;
         text.data = jb_arena_alloc(arena, text.capacity, 1);
     }
-    if (!read_blocks(path, limit, append_block, &text, error))
+    if (!read_blocks(path, limit, &text, error))
         return false;
     *contents = (jb_bytes){jb_text_string(&text), text.length};
     return true;
-}
-
-static void hash_block(void *hash, const char *block, size_t size)
-{
-    jb_hash_add(hash, block, size);
-}
-
-bool jb_file_hash(const char *path, jb_hash *hash, jb_error *error)
-{
-    *hash = (jb_hash){0};
-    return read_blocks(path, SIZE_MAX, hash_block, hash, error);
 }
 
 void jb_file_add_release(jb_hash *hash, const char *path)
@@ -135,7 +116,7 @@ static FILE *open_replacement(jb_output *output)
 bool jb_output_open(jb_output *output, const char *path, jb_error *error)
 {
     *output = (jb_output){.path = path};
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    if (jb_file_is_stdout(path))
         output->stream = stdout;
     else if (jb_folder_exists(path) || jb_string_ends(path, "/"))
         errno = EISDIR;
@@ -229,6 +210,11 @@ bool jb_file_exists(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool jb_file_is_stdout(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
 bool jb_file_is_special(const char *path)

@@ -13,9 +13,6 @@
 bool jb_file_read(jb_arena *arena, const char *path, size_t limit, jb_bytes *contents,
                   jb_error *error);
 
-// Hashes a file of any size.
-bool jb_file_hash(const char *path, jb_hash *hash, jb_error *error);
-
 // Folds in what changes whenever the file is written or replaced, even with its old time put back.
 void jb_file_add_identity(jb_hash *hash, const char *path);
 
@@ -50,6 +47,7 @@ bool jb_output_check(const char *path, jb_error *error);
 bool jb_file_write(const char *path, jb_bytes contents, jb_error *error);
 
 bool jb_file_exists(const char *path);           // and is not a folder
+bool jb_file_is_stdout(const char *path);        // "-" or /dev/stdout
 bool jb_file_is_special(const char *path);       // "-", /dev/fd/N, a device or a pipe
 bool jb_file_same(const char *a, const char *b); // also for files that don't exist yet
 bool jb_folder_exists(const char *path);

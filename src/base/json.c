@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/value.h"
@@ -27,6 +28,14 @@ json_t *jb_json_string(const char *string)
         jb_arena_free(&arena);
     }
     return jb_memory_checked(json);
+}
+
+void jb_json_print(jb_text *text, json_t *json, size_t flags)
+{
+    char *printed = jb_memory_checked(json_dumps(jb_memory_checked(json), flags));
+    jb_text_add(text, printed);
+    free(printed);
+    json_decref(json);
 }
 
 json_t *jb_json_real(double real)

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/shape.h"
+#include "base/text.h"
 
 // Fifteen digits print 3.58 as written, and are far more than any measurement has.
 #define JB_JSON_FLAGS JSON_REAL_PRECISION(15)
@@ -20,6 +21,9 @@ bool jb_json_read(jb_arena *arena, const json_t *json, const jb_shape *shape, vo
 // Checked forms of Jansson's calls. Each takes over the reference `value`.
 void jb_json_set(json_t *object, const char *key, json_t *value);
 void jb_json_append(json_t *array, json_t *value);
+
+// Prints it with Jansson's `flags`, and takes over the reference.
+void jb_json_print(jb_text *text, json_t *json, size_t flags);
 
 // A string, with invalid UTF-8 repaired; null for NULL.
 json_t *jb_json_string(const char *string);

@@ -174,6 +174,12 @@ int jb_strings_find(jb_strings strings, const char *string)
     return -1;
 }
 
+void jb_strings_add_once(jb_arena *arena, jb_strings *strings, const char *string)
+{
+    if (jb_strings_find(*strings, string) < 0)
+        JB_PUSH(arena, *strings, string);
+}
+
 jb_strings jb_strings_of(const char *const *array)
 {
     jb_strings strings = {.items = (const char **)array};

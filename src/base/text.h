@@ -48,6 +48,9 @@ const char *jb_strings_join(jb_arena *arena, jb_strings strings, const char *sep
 // The position of `string`, or -1.
 int jb_strings_find(jb_strings strings, const char *string);
 
+// Borrows `string`, unless the list has an equal one already.
+void jb_strings_add_once(jb_arena *arena, jb_strings *strings, const char *string);
+
 // A view of a NULL-terminated array.
 jb_strings jb_strings_of(const char *const *array);
 

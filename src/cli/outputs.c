@@ -15,14 +15,9 @@ static jb_renderer *const renderers[JB_FORMAT_COUNT] = {
     [JB_FORMAT_T4] = jb_t4_write,     [JB_FORMAT_HEADER] = jb_header_write,
 };
 
-static bool is_stdout(const char *path)
-{
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
 static bool check_distinct(const char *path, const char *other, const char *what, jb_error *error)
 {
-    bool both_stdout = is_stdout(path) && is_stdout(other);
+    bool both_stdout = jb_file_is_stdout(path) && jb_file_is_stdout(other);
     if (!both_stdout && (jb_file_is_special(path) || !jb_file_same(path, other)))
         return true;
     jb_error_set(error, JB_EXIT_USAGE, "the output %s is also %s", path, what);
@@ -72,7 +67,7 @@ bool jb_outputs_save(const jb_invocation *invocation, jb_render_fn *render, cons
 bool jb_outputs_take_stdout(const jb_invocation *invocation)
 {
     for (int format = 0; format < JB_FORMAT_COUNT; format++)
-        if (invocation->outputs[format] && is_stdout(invocation->outputs[format]))
+        if (invocation->outputs[format] && jb_file_is_stdout(invocation->outputs[format]))
             return true;
     return false;
 }

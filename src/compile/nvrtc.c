@@ -87,10 +87,10 @@ static void choose_options(jb_arena *arena, const jb_toolkit *toolkit, const jb_
         JB_PUSH(arena, *options, jb_string_printf(arena, "-I%s", *folder));
     // Neither of these changes the code. The log is the only record of spills, and a hit in
     // NVRTC's own cache would drop that log and falsify the compile time.
-    if (!request->arch.ptx && jb_strings_find(*options, "-Xptxas=-v") < 0)
-        JB_PUSH(arena, *options, "-Xptxas=-v");
-    if (nvrtc.version >= FIRST_WITH_OWN_CACHE && jb_strings_find(*options, "--no-cache") < 0)
-        JB_PUSH(arena, *options, "--no-cache");
+    if (!request->arch.ptx)
+        jb_strings_add_once(arena, options, "-Xptxas=-v");
+    if (nvrtc.version >= FIRST_WITH_OWN_CACHE)
+        jb_strings_add_once(arena, options, "--no-cache");
 }
 
 typedef nvrtcResult size_fn(nvrtcProgram program, size_t *size);
@@ -217,8 +217,7 @@ static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_work
     binary.compiler = jb_string_printf(arena, "%d.%d", nvrtc.version / 100, nvrtc.version % 100);
     choose_options(arena, toolkit, request, &binary);
     JB_EACH (option, prepared->options)
-        if (jb_strings_find(binary.options, *option) < 0)
-            JB_PUSH(arena, binary.options, *option);
+        jb_strings_add_once(arena, &binary.options, *option);
     // These change no code and differ from worker to worker, so they stay off the record.
     size_t recorded = binary.options.count;
     jb_strings faster =

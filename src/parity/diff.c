@@ -26,8 +26,8 @@ static void write_sass_line(jb_text *out, const char *line, jb_strings *function
                *last = strrchr(name, '$'); // a function inside a kernel is $kernel$function
     if (jb_string_starts(name, ".L_x_"))
         name = ".L";
-    else if (*name && !last && jb_strings_find(*functions, name) < 0)
-        JB_PUSH(out->arena, *functions, name);
+    else if (*name && !last)
+        jb_strings_add_once(out->arena, functions, name);
     jb_text_printf(
         out, "    %.*s%s%s\n", (int)(target - line), line,
         jb_signature_name(out->arena, jb_symbol_signature(out->arena, last ? last + 1 : name)),

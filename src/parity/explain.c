@@ -25,8 +25,8 @@ static void add_keys(jb_arena *arena, jb_flags flags, jb_strings *keys)
 {
     JB_EACH (flag, flags) {
         const char *key = jb_setting_key(arena, flag);
-        if (!jb_flag_is_host_only(flag) && jb_strings_find(*keys, key) < 0)
-            JB_PUSH(arena, *keys, key);
+        if (!jb_flag_is_host_only(flag))
+            jb_strings_add_once(arena, keys, key);
     }
 }
 

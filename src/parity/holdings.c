@@ -64,8 +64,7 @@ static const char *list_contents(jb_arena *arena, jb_holdings *holdings)
     jb_strings archs = {0};
     jb_text text = {.arena = arena};
     JB_EACH (image, holdings->images)
-        if (jb_strings_find(archs, image->arch.name) < 0)
-            JB_PUSH(arena, archs, image->arch.name);
+        jb_strings_add_once(arena, &archs, image->arch.name);
     jb_text_add(&text, archs.count ? "It holds:" : "No device code was found in it.");
     JB_EACH (arch, archs)
         jb_text_printf(&text, "\n  %s: %s", *arch, list_kernels(arena, holdings, *arch));

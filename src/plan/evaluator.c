@@ -80,8 +80,7 @@ static bool look_up(jb_environment *environment, const jb_term *name, jb_value *
     *value = evaluator->device->facts[name->slot];
     if (value->kind == JB_VALUE_NONE) {
         *value = (jb_value){.kind = JB_VALUE_UNRESOLVED, .word = jb_device_fact_names[name->slot]};
-        if (jb_strings_find(evaluator->unresolved, value->word) < 0)
-            JB_PUSH(environment->arena, evaluator->unresolved, value->word);
+        jb_strings_add_once(environment->arena, &evaluator->unresolved, value->word);
     }
     return true;
 }

@@ -72,8 +72,7 @@ static bool check_rank(const jb_spec *spec, const jb_work *work, jb_error *error
 static void note_work(jb_plan *plan, const jb_point *point, const jb_work *work)
 {
     JB_EACH (fact, work->unresolved)
-        if (jb_strings_find(plan->unresolved, *fact) < 0)
-            JB_PUSH(plan->arena, plan->unresolved, *fact);
+        jb_strings_add_once(plan->arena, &plan->unresolved, *fact);
     if (!work->buildable && !plan->unbuildable)
         plan->unbuildable = point;
 }

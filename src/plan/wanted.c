@@ -16,17 +16,8 @@ typedef struct inquiry {
 static void offer(inquiry *asked, const char *text)
 {
     enum { MOST_OFFERED = 100 };
-    if (text && asked->others.count < MOST_OFFERED && jb_strings_find(asked->others, text) < 0)
-        JB_PUSH(asked->arena, asked->others, text);
-}
-
-static bool range_holds(const jb_axis *axis, jb_value value)
-{
-    int64_t number, distance;
-    return jb_value_to_int(value, &number) &&
-           !__builtin_sub_overflow(number, axis->from, &distance) && distance != INT64_MIN &&
-           distance % axis->step == 0 && distance / axis->step >= 0 &&
-           distance / axis->step < axis->count;
+    if (text && asked->others.count < MOST_OFFERED)
+        jb_strings_add_once(asked->arena, &asked->others, text);
 }
 
 static void search_axes(inquiry *asked, jb_axes axes)
@@ -37,7 +28,7 @@ static void search_axes(inquiry *asked, jb_axes axes)
         if (column < 0)
             continue;
         asked->is_axis = true;
-        asked->found |= !axis->values && range_holds(axis, asked->value);
+        asked->found |= !axis->values && jb_axis_row_in_range(axis, asked->value) >= 0;
         for (int64_t row = 0; row < axis->count && (axis->values || row < MOST_SHOWN); row++) {
             jb_value value = jb_axis_value(axis, row, (size_t)column);
             asked->found |= jb_value_equal(value, asked->value);

@@ -232,8 +232,7 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
         return false;
     if (work->request.source.text)
         kernel = jb_type_spell_out(arena, kernel, work->request.source.text, false);
-    if (jb_strings_find(work->request.kernels, kernel) < 0)
-        JB_PUSH(arena, work->request.kernels, kernel);
+    jb_strings_add_once(arena, &work->request.kernels, kernel);
     if (work->request.kernels.count > MOST_KERNELS)
         return JB_REFUSE(evaluator->error, spec->place, "pass 'step' as an argument",
                          "one execution cannot use more than %d kernels", MOST_KERNELS);

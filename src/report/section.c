@@ -162,8 +162,7 @@ static const char *describe_unresolved(jb_arena *arena, const jb_spec_group *spe
     jb_strings facts = {0};
     JB_EACH (point, spec->points)
         JB_EACH (fact, (*point)->unresolved)
-            if (jb_strings_find(facts, *fact) < 0)
-                JB_PUSH(arena, facts, *fact);
+            jb_strings_add_once(arena, &facts, *fact);
     return facts.count == 0
                ? NULL
                : jb_string_printf(arena, "Unresolved without a GPU: %s. --set %s=N gives a value.",

@@ -1,6 +1,5 @@
 // T4 1.0.0, the autotuning community's results format. Its times are in milliseconds.
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/json.h"
 #include "report/formats.h"
@@ -101,10 +100,11 @@ static json_t *make_result(const jb_results *results, const jb_result *point)
 
 static void print(FILE *stream, json_t *json)
 {
-    char *text = jb_memory_checked(json_dumps(json, JB_JSON_FLAGS));
-    fputs(text, stream);
-    free(text);
-    json_decref(json);
+    jb_arena scratch = {0};
+    jb_text text = {.arena = &scratch};
+    jb_json_print(&text, json, JB_JSON_FLAGS);
+    fputs(text.data, stream);
+    jb_arena_free(&scratch);
 }
 
 void jb_t4_write(FILE *stream, const jb_results *results, bool all)

@@ -24,12 +24,6 @@ typedef struct merger {
     bool stale; // shards ran one baseline, and it was not the same work
 } merger;
 
-static void add_once(jb_arena *arena, jb_strings *list, const char *text)
-{
-    if (jb_strings_find(*list, text) < 0)
-        JB_PUSH(arena, *list, text);
-}
-
 static bool differ(const char *a, const char *b)
 {
     return a && b && strcmp(a, b) != 0;
@@ -67,11 +61,12 @@ static void merge_version(merger *state, const char *what, const char **merged, 
     if (!*merged || (other && jb_string_starts(other, *merged)))
         *merged = other;
     else if (other && !jb_string_starts(*merged, other))
-        add_once(state->arena, &state->merged->warnings,
-                 jb_string_printf(state->arena,
-                                  "the files come from different versions of %s, %s and %s, which "
-                                  "can change times; run them again on one",
-                                  what, *merged, other));
+        jb_strings_add_once(
+            state->arena, &state->merged->warnings,
+            jb_string_printf(state->arena,
+                             "the files come from different versions of %s, %s and %s, which "
+                             "can change times; run them again on one",
+                             what, *merged, other));
 }
 
 static void widen(jb_range_record *range, jb_range_record other)
@@ -211,11 +206,11 @@ static void merge_file(merger *state, const jb_results_file *file)
     merged->complete &= own->complete || !has_whole_sweeps(arena, own);
     merge_environment(state, &own->environment);
     JB_EACH (warning, own->warnings)
-        add_once(arena, &merged->warnings, *warning);
+        jb_strings_add_once(arena, &merged->warnings, *warning);
     jb_strings outdated = jb_results_coverage(arena, own);
     JB_EACH (note, own->notes)
         if (jb_strings_find(outdated, *note) < 0)
-            add_once(arena, &merged->notes, *note);
+            jb_strings_add_once(arena, &merged->notes, *note);
     JB_EACH (record, own->searches)
         merge_search(state, record);
     JB_EACH (shard, own->shards)
@@ -301,9 +296,10 @@ static void add_remarks(merger *state)
                 jb_string_printf(arena, "%zu point%s in more than one file; the later file's stand",
                                  state->replaced, state->replaced == 1 ? " is" : "s are"));
     if (state->stale)
-        add_once(arena, &merged->warnings,
-                 "the shards did not run the same baseline: its source, spec, seed or toolchain "
-                 "differed. 'jitbench run --resume' on the merged file measures what is stale");
+        jb_strings_add_once(
+            arena, &merged->warnings,
+            "the shards did not run the same baseline: its source, spec, seed or toolchain "
+            "differed. 'jitbench run --resume' on the merged file measures what is stale");
     jb_strings coverage = jb_results_coverage(arena, merged);
     JB_EACH (sentence, coverage)
         JB_PUSH(arena, merged->notes, *sentence);

@@ -1,6 +1,5 @@
 // Records as lines of JSON. Building Jansson's tree for each would take most of the time of a large
 // `check`, so Jansson is given only the values that need escaping or rounding.
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -9,10 +8,7 @@
 // Takes over the reference.
 static void print_json(jb_text *text, json_t *json)
 {
-    char *printed = jb_memory_checked(json_dumps(json, JB_JSON_FLAGS | JSON_ENCODE_ANY));
-    jb_text_add(text, printed);
-    free(printed);
-    json_decref(json);
+    jb_json_print(text, json, JB_JSON_FLAGS | JSON_ENCODE_ANY);
 }
 
 static void print_string(jb_text *text, const char *string)

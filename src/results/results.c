@@ -54,13 +54,22 @@ double jb_result_cost(const jb_result *result)
                                                     : result->time_us->median;
 }
 
+bool jb_result_fails_parity(const jb_result *result)
+{
+    return result->parity && jb_string_equal(result->parity->verdict, "fail");
+}
+
+bool jb_result_is_finding(const jb_result *result)
+{
+    return jb_status_is_finding(result->status) || jb_result_fails_parity(result);
+}
+
 bool jb_results_have_finding(const jb_results *results)
 {
     size_t skipped = 0;
     JB_EACH (each, results->points) {
         const jb_result *point = *each;
-        if (jb_status_is_finding(point->status) ||
-            (point->parity && jb_string_equal(point->parity->verdict, "fail")))
+        if (jb_result_is_finding(point))
             return true;
         skipped += point->status == JB_STATUS_SKIPPED;
     }

@@ -170,5 +170,10 @@ jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples);
 // What points are ranked by: the median time, or time for a unit of work. NaN without a time.
 double jb_result_cost(const jb_result *result);
 
+bool jb_result_fails_parity(const jb_result *result);
+
+// By its status, or by its parity.
+bool jb_result_is_finding(const jb_result *result);
+
 // Whether any point is a finding or a parity failure, or every point was skipped.
 bool jb_results_have_finding(const jb_results *results);

@@ -77,17 +77,6 @@ static jb_strings names_of(const jb_dimension *dimension)
                : jb_strings_of(dimension->kind == JB_DIMENSION_ARCH ? arch : flag_set);
 }
 
-// The row of an evenly spaced range that has the value, or -1.
-static int64_t row_in_range(const jb_axis *axis, jb_value value)
-{
-    int64_t number, offset;
-    if (!jb_value_to_int(value, &number) || __builtin_sub_overflow(number, axis->from, &offset) ||
-        offset == INT64_MIN || offset % axis->step != 0)
-        return -1;
-    int64_t row = offset / axis->step;
-    return row >= 0 && row < axis->count ? row : -1;
-}
-
 typedef JB_LIST(int64_t) row_list;
 
 // A range may be too long to go through, so the filter's values are looked up in it.
@@ -98,7 +87,7 @@ static row_list rows_in_range(jb_arena *arena, const jb_axis *axis, const jb_fil
         jb_value value;
         jb_error ignored;
         int64_t row = jb_literal_parse(*wanted, (jb_place){0}, &value, &ignored)
-                          ? row_in_range(axis, value)
+                          ? jb_axis_row_in_range(axis, value)
                           : -1;
         JB_EACH (earlier, rows)
             row = *earlier == row ? -1 : row;
@@ -339,7 +328,7 @@ static int64_t find_place(jb_region *region, const jb_dimension *dimension, cons
 {
     const jb_axis *axis = dimension->axis;
     if (axis && !axis->values && !dimension->rows)
-        return row_in_range(axis, jb_settings_get(point->params, axis->names.items[0]));
+        return jb_axis_row_in_range(axis, jb_settings_get(point->params, axis->names.items[0]));
     for (int64_t place = 0; place < dimension->count; place++) {
         show_place(region, dimension, place);
         if (shows(region, dimension, point))

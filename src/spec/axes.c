@@ -18,6 +18,16 @@ jb_value jb_axis_value(const jb_axis *axis, int64_t row, size_t column)
     return axis->values[(size_t)row * axis->names.count + column];
 }
 
+int64_t jb_axis_row_in_range(const jb_axis *axis, jb_value value)
+{
+    int64_t number, offset;
+    if (!jb_value_to_int(value, &number) || __builtin_sub_overflow(number, axis->from, &offset) ||
+        offset == INT64_MIN || offset % axis->step != 0)
+        return -1;
+    int64_t row = offset / axis->step;
+    return row >= 0 && row < axis->count ? row : -1;
+}
+
 jb_numbers jb_axis_numbers(const jb_axis *axis, size_t column)
 {
     return axis->numbers ? axis->numbers[column] : JB_NUMBERS_INTEGERS;

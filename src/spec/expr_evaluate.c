@@ -262,8 +262,7 @@ bool jb_expr_hint_values(const jb_expr *expr, jb_environment *environment, jb_er
             continue;
         const char *setting =
             jb_string_printf(arena, "%s = %s", (*name)->value.word, jb_value_text(arena, value));
-        if (jb_strings_find(shown, setting) < 0)
-            JB_PUSH(arena, shown, setting);
+        jb_strings_add_once(arena, &shown, setting);
     }
     hinting = false;
     return shown.count > 0 && JB_HINT(error, "here %s", jb_strings_join(arena, shown, ", "));

@@ -26,6 +26,9 @@ typedef JB_LIST(jb_axis) jb_axes;
 
 jb_value jb_axis_value(const jb_axis *axis, int64_t row, size_t column);
 
+// The row of an evenly spaced range that has the value, or -1.
+int64_t jb_axis_row_in_range(const jb_axis *axis, jb_value value);
+
 typedef struct jb_let {
     const char *name;
     jb_place place;

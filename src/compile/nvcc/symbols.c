@@ -89,8 +89,7 @@ jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx)
     for (const char *at = ptx; (at = strstr(at, keyword));) {
         at += strlen(keyword);
         const char *symbol = jb_string_slice(arena, at, strcspn(at, "( \t\n"));
-        if (jb_strings_find(symbols, symbol) < 0)
-            JB_PUSH(arena, symbols, symbol);
+        jb_strings_add_once(arena, &symbols, symbol);
     }
     return symbols;
 }

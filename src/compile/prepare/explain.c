@@ -13,8 +13,7 @@ static void note_missing_headers(jb_arena *arena, jb_binary *binary)
             "left out %.*s, which was not found; if device code needs it, add its folder to "
             "'include'",
             (int)strcspn(at, "\"\n"), at);
-        if (jb_strings_find(binary->notes, note) < 0)
-            JB_PUSH(arena, binary->notes, note);
+        jb_strings_add_once(arena, &binary->notes, note);
     }
 }
 

@@ -125,8 +125,8 @@ jb_strings jb_standard_headers_for(jb_arena *arena, const char *text)
         if (length > 0 && length < sizeof name)
             memcpy(name, at, length);
         const char *header = *name ? header_of(name) : NULL;
-        if (header && jb_strings_find(headers, header) < 0)
-            JB_PUSH(arena, headers, header);
+        if (header)
+            jb_strings_add_once(arena, &headers, header);
         at += length ? length : 1;
     }
     return headers;

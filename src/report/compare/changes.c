@@ -4,20 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "results/parity.h"
-
 const char *const jb_change_names[] = {"broken",  "slower",  "faster", "untimed",  "fixed",
                                        "failing", "missing", "added",  "unchanged"};
 
 bool jb_change_is_regression(const jb_change *change)
 {
     return change->kind == JB_CHANGE_BROKEN || change->kind == JB_CHANGE_SLOWER;
-}
-
-static bool fails(const jb_result *point)
-{
-    return jb_status_is_finding(point->status) ||
-           (point->parity && jb_string_equal(point->parity->verdict, "fail"));
 }
 
 static double median_of(const jb_result *point)
@@ -32,15 +24,15 @@ static jb_change_kind judge(const jb_change *change, double threshold)
     const jb_result *before = change->before, *after = change->after;
     if (!before || !after)
         return before ? JB_CHANGE_MISSING : JB_CHANGE_ADDED;
-    bool passed =
-        !fails(before) && (before->status == JB_STATUS_OK || before->status == JB_STATUS_COMPILED);
-    if (fails(after))
+    bool passed = !jb_result_is_finding(before) &&
+                  (before->status == JB_STATUS_OK || before->status == JB_STATUS_COMPILED);
+    if (jb_result_is_finding(after))
         return passed ? JB_CHANGE_BROKEN : JB_CHANGE_FAILING;
     // Exactly the threshold is not more than it, whatever the rounding.
     double limit = threshold + 1e-12;
     if (change->ratio - 1 > limit)
         return JB_CHANGE_SLOWER;
-    if (fails(before))
+    if (jb_result_is_finding(before))
         return after->status == JB_STATUS_OK || after->status == JB_STATUS_COMPILED
                    ? JB_CHANGE_FIXED
                    : JB_CHANGE_UNTIMED;
@@ -63,8 +55,8 @@ static int by_importance(const void *a, const void *b)
 static void note_once(jb_arena *arena, jb_strings *list, const char *text)
 {
     enum { MOST = 10 };
-    if (list->count < MOST && jb_strings_find(*list, text) < 0)
-        JB_PUSH(arena, *list, text);
+    if (list->count < MOST)
+        jb_strings_add_once(arena, list, text);
 }
 
 static void note_difference(jb_arena *arena, jb_strings *list, const char *what, const char *before,

@@ -1,7 +1,6 @@
 #include "report/compare/render.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -9,7 +8,6 @@
 #include "report/markdown.h"
 #include "report/verdict.h"
 #include "report/words.h"
-#include "results/parity.h"
 
 enum { MOST_OF_A_KIND = 30, MOST_LOGS = 10, MOST_LOG_BYTES = 1500 };
 
@@ -31,7 +29,7 @@ static const char *state_of(jb_arena *arena, const jb_result *point)
 {
     if (!point)
         return "-";
-    if (point->parity && jb_string_equal(point->parity->verdict, "fail"))
+    if (jb_result_fails_parity(point))
         return "parity fail";
     return point->status == JB_STATUS_OK && point->time_us
                ? jb_words_time(arena, point->time_us->median)
@@ -237,9 +235,8 @@ void jb_changes_write_json(FILE *stream, const jb_changes *changes, bool all)
         "{s:s, s:i, s:f, s:I, s:o, s:o, s:o}", "format", "jitbench-comparison", "version", 1,
         "threshold", changes->threshold, "regressions", (json_int_t)changes->regressions, "forced",
         strings_json(changes->obstacles), "notes", strings_json(changes->notes), "points", points));
-    char *text = jb_memory_checked(json_dumps(json, JB_JSON_FLAGS | JSON_INDENT(1)));
-    fprintf(stream, "%s\n", text);
-    free(text);
-    json_decref(json);
+    jb_text text = {.arena = &arena};
+    jb_json_print(&text, json, JB_JSON_FLAGS | JSON_INDENT(1));
+    fprintf(stream, "%s\n", text.data);
     jb_arena_free(&arena);
 }

@@ -16,15 +16,13 @@ enum { MOST_QUANTILES = 101, FEWEST_QUANTILES = 21, LONG_SWEEP = 1000, DIGITS = 
 static void print_json(FILE *stream, json_t *json)
 {
     jb_arena scratch = {0};
-    char *text = jb_memory_checked(
-        json_dumps(jb_memory_checked(json), JSON_COMPACT | JSON_REAL_PRECISION(DIGITS)));
-    for (const char *at = jb_plain_text(&scratch, text); *at;) {
+    jb_text text = {.arena = &scratch};
+    jb_json_print(&text, json, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
+    for (const char *at = jb_plain_text(&scratch, text.data); *at;) {
         size_t length = strcspn(at, "<");
         fprintf(stream, "%.*s%s", (int)length, at, at[length] ? "\\u003c" : "");
         at += length + (at[length] != '\0');
     }
-    free(text);
-    json_decref(json);
     jb_arena_free(&scratch);
 }
 
