@@ -1,6 +1,5 @@
 """Headless Chromium, driven through its DevTools pipe, with no network."""
 
-import base64
 import fcntl
 import json
 import os
@@ -107,9 +106,3 @@ class Browser:
             node.value = {json.dumps(value)};
             for (const kind of ["input", "change"]) node.dispatchEvent(new Event(kind));
         }}""")
-
-    def screenshot(self, path, most_height=4000):
-        width, height = self.evaluate("[innerWidth, document.documentElement.scrollHeight]")
-        clip = {"x": 0, "y": 0, "width": width, "height": min(height, most_height), "scale": 1}
-        reply = self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
-        path.write_bytes(base64.b64decode(reply["data"]))

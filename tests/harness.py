@@ -3,8 +3,10 @@
 import json
 import os
 import subprocess
+import sys
 import textwrap
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -15,6 +17,13 @@ STANDIN = BINARY.parent / "tests" / "standin" / "libstandin.so"
 # The stand-in driver reads its script from this kernel's first three arguments.
 SCRIPTED = 'extern "C" __global__ void scripted(double us, int fault, int after, float *out) {}'
 ADDRESS, HANG, ABORT, WRONG_VALUE, OVERRUN, PRINT = range(1, 7)
+
+
+@cache
+def cuda_folders():
+    """The toolkit that the build uses, then its include folders."""
+    found = subprocess.check_output([sys.executable, ROOT / "tools" / "find_cuda.py"], text=True)
+    return found.splitlines()
 
 
 @dataclass
@@ -31,6 +40,15 @@ class Outcome:
     @property
     def by_variant(self):
         return {point["variant"]: point for point in self.points}
+
+
+def wait_for_exit(process, code):
+    """Checks that no sanitizer spoke, and the exit code unless `code` is None."""
+    stdout, stderr = process.communicate(timeout=900)
+    report = f"exit {process.returncode}\n{stdout}\n{stderr}"
+    assert "Sanitizer:" not in report and "runtime error:" not in report, report
+    assert code is None or process.returncode == code, report
+    return Outcome(process.returncode, stdout, stderr)
 
 
 class Jitbench:
@@ -60,13 +78,9 @@ class Jitbench:
         """Runs to the end and checks the exit code, unless `code` is None."""
         with self.start(*arguments, env=env, **options) as process:
             try:
-                stdout, stderr = process.communicate(timeout=900)
+                return wait_for_exit(process, code)
             finally:
                 process.kill()
-        report = f"exit {process.returncode}\n{stdout}\n{stderr}"
-        assert "Sanitizer:" not in report and "runtime error:" not in report, report
-        assert code is None or process.returncode == code, report
-        return Outcome(process.returncode, stdout, stderr)
 
     def results(self, *arguments, file="results.json", **options):
         """The same with --json, whose contents it adds."""

@@ -2,15 +2,15 @@
 
 import shlex
 import subprocess
-import sys
-from functools import cache
 from pathlib import Path
 
 import pytest
-from harness import BINARY, CASES, ROOT
+from harness import BINARY, CASES, ROOT, cuda_folders
 
 MIX = CASES / "mix.yaml"
 BUNDLED = ROOT / "specs" / "parity.yaml"
+SM_90 = "--arch", "sm_90"
+PRECISE = MIX, *SM_90, "--only", "flag_set=precise"
 
 # NVRTC multiplies here, and nvcc calls pow.
 POWER = """
@@ -62,10 +62,8 @@ TILED = """
 """
 
 
-@cache
 def nvcc_path():
-    found = subprocess.check_output([sys.executable, ROOT / "tools" / "find_cuda.py"], text=True)
-    return Path(found.splitlines()[0]) / "bin" / "nvcc"
+    return Path(cuda_folders()[0]) / "bin" / "nvcc"
 
 
 def nvcc(folder, output, *arguments):

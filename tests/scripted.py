@@ -5,11 +5,13 @@ import json
 import time
 from pathlib import Path
 
-from harness import PRINT, SCRIPTED, Outcome
+from harness import PRINT, SCRIPTED, wait_for_exit
 
 FLOOD, CHANGED_INPUT, IN_COMPANY = range(PRINT + 1, PRINT + 4)
 
 OUT = {"name": "out", "type": "float", "count": 64, "role": "out", "expect": "1"}
+RUN = ("run", "spec.yaml", "--json", "results.json")
+LOG = {"STANDIN_LOG": "log"}
 
 
 def variant(name, us, fault=0, after=0, **keys):
@@ -37,7 +39,7 @@ def ladder(sizes, params):
 
 
 def launched(run):
-    """The µs of each kernel that was launched with STANDIN_LOG=log since the last call."""
+    """The µs of each kernel that was launched with LOG in its environment since the last call."""
     log = run.folder / "log"
     lines = log.read_text().splitlines() if log.exists() else []
     log.unlink(missing_ok=True)
@@ -88,7 +90,7 @@ def release(run):
 
 
 def finish(run, process, code, file="results.json"):
-    stdout, stderr = process.communicate(timeout=900)
-    assert process.returncode == code and "Sanitizer:" not in stderr, f"{stdout}\n{stderr}"
+    outcome = wait_for_exit(process, code)
     path = run.folder / file
-    return Outcome(code, stdout, stderr, json.loads(path.read_text()) if path.exists() else None)
+    outcome.results = json.loads(path.read_text()) if path.exists() else None
+    return outcome

@@ -3,9 +3,8 @@
 import os
 import shutil
 import subprocess
-import sys
 
-from harness import BINARY, ROOT
+from harness import BINARY, ROOT, cuda_folders
 from manual import blocks
 
 
@@ -14,8 +13,7 @@ def follow(tool, edits=()):
     shutil.copy(ROOT / "docs" / "tutorial" / "silu.cu", tool.folder)
     (tool.folder / "bin").mkdir()
     (tool.folder / "bin" / "jitbench").symlink_to(BINARY)
-    found = subprocess.check_output([sys.executable, "tools/find_cuda.py"], cwd=ROOT, text=True)
-    path = [tool.folder / "bin", f"{found.splitlines()[0]}/bin", os.environ["PATH"]]
+    path = [tool.folder / "bin", f"{cuda_folders()[0]}/bin", os.environ["PATH"]]
     environment = {**tool.environment, "PATH": os.pathsep.join(map(str, path))}
     printed = []
     for commands in blocks("tutorial", "sh"):

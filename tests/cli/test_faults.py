@@ -13,7 +13,9 @@ import numpy
 import pytest
 from harness import BINARY, SCRIPTED, assert_named_statuses
 from scripted import (
+    LOG,
     OUT,
+    RUN,
     finish,
     held,
     ladder,
@@ -26,9 +28,7 @@ from scripted import (
     wait_for,
 )
 
-RUN = ("run", "spec.yaml", "--json", "results.json")
 COMPILE = ("compile", "spec.yaml", "--arch", "sm_90", "--json", "results.json")
-LOG = {"STANDIN_LOG": "log"}
 
 # Forty doublings of a macro: the compiler neither ends nor stops growing.
 DOUBLINGS = "".join(f"#define X{i + 1} X{i} X{i}\n" for i in range(40))

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BINARY, CASES, ROOT
+from harness import BINARY, CASES, ROOT, cuda_folders
 
 pytestmark = pytest.mark.once
 
@@ -28,7 +28,7 @@ def call(*command, code=0, **options):
 @pytest.fixture(scope="module")
 def toolkit():
     """It may lie inside the checkout, where nothing installed would look."""
-    return {"CUDA_HOME": call(ROOT / "tools/find_cuda.py").splitlines()[0]}
+    return {"CUDA_HOME": cuda_folders()[0]}
 
 
 @pytest.fixture

@@ -8,11 +8,20 @@ from pathlib import Path
 import pytest
 from bundled import WORKLOADS, name_of
 from harness import ADDRESS, BINARY, ROOT, WRONG_VALUE
-from parity_cases import BUNDLED, MIX, POWER, TILED, built_with, nvcc_path, only, said, toolkit_with
+from parity_cases import (
+    BUNDLED,
+    MIX,
+    POWER,
+    PRECISE,
+    SM_90,
+    TILED,
+    built_with,
+    nvcc_path,
+    only,
+    said,
+    toolkit_with,
+)
 from scripted import script, variant
-
-SM_90 = "--arch", "sm_90"
-PRECISE = MIX, *SM_90, "--only", "flag_set=precise"
 
 
 def small(body, **keys):

@@ -5,10 +5,19 @@ import subprocess
 
 import pytest
 from harness import CASES
-from parity_cases import MIX, POWER, TILED, mix_library, nvcc, only, said, toolkit_with
+from parity_cases import (
+    MIX,
+    POWER,
+    PRECISE,
+    SM_90,
+    TILED,
+    mix_library,
+    nvcc,
+    only,
+    said,
+    toolkit_with,
+)
 
-SM_90 = "--arch", "sm_90"
-PRECISE = MIX, *SM_90, "--only", "flag_set=precise"
 FAST, FTZ, FMAD = "--use_fast_math", "-ftz=true", "-fmad=false"
 DIV, SQRT = "-prec-div=false", "-prec-sqrt=false"
 

@@ -4,12 +4,11 @@ import re
 import shutil
 import struct
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import yaml
-from harness import BINARY, ROOT
+from harness import BINARY, ROOT, cuda_folders
 
 PROGRAMS = ROOT / "tests" / "programs"
 PREPARE = BINARY.parent / "tests" / "unit" / "prepare" / "prepare_in_place"
@@ -82,8 +81,7 @@ def machine_code(cubin):
 @pytest.mark.once
 def test_nvcc_gives_the_same_machine_code_for_the_prepared_text(program, tmp_path):
     source, kernels = program
-    found = subprocess.check_output([sys.executable, "tools/find_cuda.py"], cwd=ROOT, text=True)
-    toolkit, headers = found.splitlines()[:2]
+    toolkit, headers = cuda_folders()[:2]
     # With its launches gone, nothing else keeps a template or a static kernel. matMul is
     # overloaded, and is neither.
     instances = ", ".join(f"(void *){kernel}" for kernel in kernels if kernel != "matMul")

@@ -12,7 +12,9 @@ import numpy
 import pytest
 from harness import ADDRESS, SCRIPTED
 from scripted import (
+    LOG,
     OUT,
+    RUN,
     finish,
     held,
     ladder,
@@ -24,9 +26,6 @@ from scripted import (
     variant,
     wait_for,
 )
-
-RUN = ("run", "spec.yaml", "--json", "results.json")
-LOG = {"STANDIN_LOG": "log"}
 
 
 def resume(standin, *arguments, env=None, code=0):

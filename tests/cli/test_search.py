@@ -2,10 +2,10 @@
 
 import json
 import signal
-import time
 
 import pytest
 from harness import ADDRESS, ROOT, SCRIPTED
+from scripted import started, wait_for
 
 
 def scripted(params, us, extra="", fault=0):
@@ -226,9 +226,9 @@ def test_resume_after_a_kill(standin, tmp_path):
     standin.write("spec.yaml", BOWL)
     arguments = ["run", "spec.yaml", "--budget", 40, "--jobs", 2]
     journal = tmp_path / "results.json.journal"
-    with standin.start(*arguments, "--json", "results.json", env={"STANDIN_SLEEP": "2000"}) as run:
-        while run.poll() is None and (not journal.exists() or journal.read_text().count("\n") < 9):
-            time.sleep(0.01)
+    slow = {"STANDIN_SLEEP": "2000"}
+    with started(standin, *arguments, "--json", "results.json", env=slow) as run:
+        wait_for(lambda: journal.exists() and journal.read_text().count("\n") >= 9)
         run.send_signal(signal.SIGKILL)
     finished = {json.loads(line)["id"] for line in journal.read_text().split("\n")[1:-1]}
     resumed = standin.results(*arguments, "--resume")
