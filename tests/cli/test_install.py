@@ -12,6 +12,7 @@ from harness import BINARY, CASES, ROOT, cuda_folders
 pytestmark = pytest.mark.once
 
 BUILD = BINARY.parent
+QUICK_BUILD = ("-Doptimization=0", "-Ddebug=false")
 GENERATED = (
     "share/jitbench/spec.schema.json",
     "share/bash-completion/completions/jitbench",
@@ -124,16 +125,29 @@ def test_the_static_binary_works_alone(elsewhere, packages, tmp_path):
     assert "no bundled spec" in elsewhere(binary, "run", "relu", code=2)
 
 
-def test_a_clone_builds_installs_and_works(elsewhere, toolkit, tmp_path):
+@pytest.fixture
+def clone(tmp_path):
     """A clone has only what is committed."""
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
-    clone, build, prefix = tmp_path / "clone", tmp_path / "far/build", tmp_path / "prefix"
-    call("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), clone)
-    options = ("--prefix", prefix, "-Doptimization=0", "-Ddebug=false")
+    call("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+def test_a_clone_builds_installs_and_works(elsewhere, toolkit, clone, tmp_path):
+    build, prefix = tmp_path / "far/build", tmp_path / "prefix"
+    options = ("--prefix", prefix, *QUICK_BUILD)
     call(clone / "tools/build", build, *options, env={**os.environ, **toolkit})
     assert_does_the_main_job(elsewhere, build / "jitbench", clone / "specs")
     call("meson", "install", "-C", build, "--no-rebuild")
     shutil.rmtree(clone)
     shutil.rmtree(build)
     assert_does_the_main_job(elsewhere, prefix / "bin/jitbench", prefix / "share/jitbench/specs")
+
+
+def test_the_demo_without_a_gpu_compiles_and_says_so(jitbench, toolkit, clone):
+    environment = {**jitbench.environment, **toolkit}
+    call(clone / "tools/build", "build", *QUICK_BUILD, env=environment)
+    printed = call(clone / "tools/demo", env=environment)
+    assert "$ jitbench compile specs/transpose.yaml" in printed
+    assert "nothing was timed or verified" in printed and "Parity: 2 pass" in printed

@@ -2,9 +2,10 @@
 
 import json
 import signal
+import subprocess
 
 import pytest
-from harness import ADDRESS, ROOT, SCRIPTED
+from harness import ADDRESS, BINARY, ROOT, SCRIPTED
 from scripted import started, wait_for
 
 
@@ -240,3 +241,11 @@ def test_the_recordings_still_match_their_specs(jitbench):
     for spec in [ROOT / "tests/cases/sgemm.yaml", *(ROOT / "tests/search").glob("*.yaml")]:
         recording = json.loads((ROOT / "tests/search" / f"{spec.stem}.json").read_text())
         assert ids(jitbench.results("check", spec)) == [p["id"] for p in recording["points"]]
+
+
+def test_adaptive_beats_random_on_the_recordings():
+    """A seeded replay of saved times: nothing is timed here."""
+    command = [ROOT / "tools/bench-search", "--build", BINARY.parent]
+    replay = subprocess.run(command, capture_output=True, text=True)
+    assert replay.returncode == 0, replay.stdout + replay.stderr
+    assert replay.stdout.count("adaptive  median") == 3 and "The targets hold." in replay.stdout
