@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compile/cubin.h"
+#include "binary/cubin.h"
 
 const jb_resources jb_resources_unknown = {-1, -1, -1, -1, -1};
 

@@ -5,7 +5,7 @@
 #include "base/code.h"
 #include "base/file.h"
 #include "compile/flags.h"
-#include "compile/prepare/standard.h"
+#include "source/standard.h"
 #include "spec/characters.h"
 
 enum { LARGEST_HEADER = 256 << 20 };

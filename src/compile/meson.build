@@ -1,7 +1,6 @@
 sources += files(
   'binary.c',
   'cache.c',
-  'cubin.c',
   'flags.c',
   'headers.c',
   'nvrtc.c',
@@ -16,4 +15,3 @@ sources += files(
 embedded += files('probe.cuh', 'scalar_traits.cuh')
 
 subdir('nvcc')
-subdir('prepare')

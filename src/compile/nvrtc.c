@@ -7,9 +7,9 @@
 #include "base/code.h"
 #include "base/library.h"
 #include "compile/flags.h"
-#include "compile/prepare/prepare.h"
 #include "compile/probe.h"
 #include "compile/unit.h"
+#include "source/prepare.h"
 
 // clang-format off
 #define NVRTC_FUNCTIONS(X) \

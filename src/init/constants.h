@@ -1,7 +1,7 @@
 // Integer constant expressions, as #if lines, launch bounds and template arguments have them.
 #pragma once
 
-#include "compile/prepare/model.h"
+#include "source/model.h"
 
 // A name has the value that `code` first assigns to it. Without one, or with `code` NULL, it counts
 // as 0. Sets *known if every token was understood.

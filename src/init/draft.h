@@ -1,7 +1,7 @@
 // A spec while it is being guessed from flattened code. All of it lives in the code's arena.
 #pragma once
 
-#include "compile/prepare/model.h"
+#include "source/model.h"
 #include "spec/type.h"
 
 // Each is a stretch of a longer list, with no empty token at its ends.

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "compile/prepare/libraries.h"
 #include "init/constants.h"
 #include "init/draft.h"
+#include "source/libraries.h"
 
 bool jb_draft_uses_axis(const jb_draft *draft, const char *axis)
 {

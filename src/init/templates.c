@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "compile/prepare/libraries.h"
 #include "init/constants.h"
 #include "init/draft.h"
+#include "source/libraries.h"
 
 typedef struct parameter {
     const jb_token *name; // NULL if it has none

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "parity/identity.h"
+#include "binary/identity.h"
 
 typedef JB_LIST(jb_flags) flag_lists;
 

@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/scratch.h"
+#include "binary/ptx.h"
 #include "compile/nvcc/symbols.h"
-#include "parity/ptx.h"
 
 enum { MOST_LINES = 2000 };
 

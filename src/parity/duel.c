@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "parity/inspect.h"
-#include "sweep/record.h"
-#include "sweep/stopwatch.h"
+#include "trial/record.h"
+#include "trial/stopwatch.h"
 
 enum { NVRTC, NVCC, SIDES };
 static const char *const side_names[] = {"NVRTC", "nvcc"};

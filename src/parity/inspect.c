@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "binary/identity.h"
 #include "parity/diff.h"
 #include "parity/explain.h"
-#include "parity/identity.h"
-#include "sweep/record.h"
+#include "trial/record.h"
 
 jb_parity_record jb_parity_record_make(const char *against, double band)
 {

@@ -3,12 +3,8 @@ sources += files(
   'diff.c',
   'duel.c',
   'explain.c',
-  'fatbin.c',
-  'holdings.c',
-  'identity.c',
   'inspect.c',
   'parity.c',
   'prebuilt.c',
-  'ptx.c',
   'settings.c',
 )

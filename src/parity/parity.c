@@ -8,7 +8,7 @@
 #include "parity/duel.h"
 #include "parity/inspect.h"
 #include "spec/flags.h"
-#include "sweep/record.h"
+#include "trial/record.h"
 
 static const double USUAL_BAND = 0.05;
 static const size_t LARGEST_FILE = (size_t)16 << 30;

@@ -1,8 +1,8 @@
 // nvcc's side of one comparison, wherever it comes from.
 #pragma once
 
+#include "binary/fatbin.h"
 #include "compile/pool.h"
-#include "parity/fatbin.h"
 #include "parity/settings.h"
 
 // All of it belongs to the arena that it was found in, or to the pool.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/value.h"
-#include "gpu/probe/order.h"
+#include "job/order.h"
 
 typedef struct jb_probe_point {
     const char *variant;

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/wire.h"
 #include "measure/contest.h"
-#include "sweep/record.h"
+#include "trial/record.h"
 
 // A copy shows the DRAM's bandwidth only if it moves this many times what the L2 holds.
 enum { MANY_TIMES_L2 = 10 };

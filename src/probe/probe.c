@@ -5,7 +5,7 @@
 #include "base/embedded.h"
 #include "probe/measure.h"
 #include "report/words.h"
-#include "sweep/record.h"
+#include "trial/record.h"
 
 const char *const jb_probe_specs[] = {"probe/fma_peak.yaml", "probe/timer_floor.yaml", NULL};
 
@@ -28,7 +28,7 @@ static void skip_absent_timer(jb_sweep *sweep)
 static bool build_kernels(jb_sweep *sweep, jb_bytes *image, jb_error *error)
 {
     jb_request request = jb_request_for_own_code("jitbench's probe kernels",
-                                                 jb_embedded_text("gpu/probe/kernels.cu"),
+                                                 jb_embedded_text("worker/steps/kernels.cu"),
                                                  jb_arch_make(sweep->device.capability, 0, false));
     const jb_binary *binary;
     if (!jb_pool_wait(sweep->pool, jb_pool_submit(sweep->pool, &request), &binary, error))

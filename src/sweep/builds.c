@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "sweep/explore.h"
-#include "sweep/record.h"
+#include "trial/record.h"
 
 jb_binder jb_sweep_binder(const jb_sweep *sweep, jb_arena *arena)
 {

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "sweep/problem.h"
+#include "trial/problem.h"
 
 bool jb_sweep_open_journal(jb_sweep *sweep, jb_error *error)
 {

@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "sweep/explore.h"
-#include "sweep/problem.h"
+#include "trial/problem.h"
 
 bool jb_station_start(jb_station *station, jb_error *error)
 {

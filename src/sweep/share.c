@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sweep/explore.h"
-#include "sweep/problem.h"
+#include "trial/problem.h"
 
 static int by_id(const void *a, const void *b)
 {

@@ -11,8 +11,8 @@
 #include "results/coverage.h"
 #include "spec/number.h"
 #include "sweep/explore.h"
-#include "sweep/record.h"
 #include "sweep/share.h"
+#include "trial/record.h"
 
 typedef JB_LIST(jb_spec *) spec_list;
 

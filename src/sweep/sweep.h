@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/mutex.h"
-#include "gpu/gpu.h"
+#include "bind/bind.h"
+#include "job/gpu.h"
 #include "plan/plan.h"
 #include "report/progress.h"
 #include "results/journal.h"
-#include "sweep/bind.h"
-#include "sweep/conditions.h"
+#include "trial/conditions.h"
 
 typedef struct jb_sweep_options {
     const char *command; // "run"

@@ -11,7 +11,7 @@ import yaml
 from harness import BINARY, ROOT, cuda_folders
 
 PROGRAMS = ROOT / "tests" / "programs"
-PREPARE = BINARY.parent / "tests" / "unit" / "prepare" / "prepare_in_place"
+PREPARE = BINARY.parent / "tests" / "unit" / "source" / "prepare_in_place"
 
 # Every kernel, with the template arguments that its program gives it.
 KERNELS = {

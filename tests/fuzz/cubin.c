@@ -1,7 +1,7 @@
 // A cubin, and each kernel in it.
 #include "fuzz.h"
 
-#include "compile/cubin.h"
+#include "binary/cubin.h"
 
 FUZZ(arena, input)
 {

@@ -1,7 +1,7 @@
 // A user's file: its images, the search for a kernel in them, and all that is read from that one.
 #include "fuzz.h"
 
-#include "parity/identity.h"
+#include "binary/identity.h"
 #include "parity/side.h"
 
 enum { LARGEST_UNPACKED = 1 << 22 }; // keeps each input quick

@@ -1,8 +1,8 @@
 // A .cu file, through preparation and through init.
 #include "fuzz.h"
 
-#include "compile/prepare/prepare.h"
 #include "init/init.h"
+#include "source/prepare.h"
 
 static size_t count_lines(const char *text)
 {

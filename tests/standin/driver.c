@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "gpu/driver.h"
-#include "gpu/support_types.h"
 #include "standin.h"
+#include "worker/driver.h"
+#include "worker/support_types.h"
 
 // NOLINTBEGIN(readability-non-const-parameter, performance-no-int-to-ptr): the driver's signatures
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "gpu/cupti.h"
 #include "standin.h"
+#include "worker/timers/cupti.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"

@@ -3,11 +3,11 @@ unit_tests = []
 subdir('stats')
 subdir('spec')
 subdir('compile')
-subdir('prepare')
+subdir('source')
 subdir('plan')
 subdir('search')
 subdir('results')
-subdir('gpu')
+subdir('worker')
 subdir('measure')
 subdir('parity')
 

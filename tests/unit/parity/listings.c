@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "binary/ptx.h"
 #include "parity/diff.h"
-#include "parity/ptx.h"
 
 static const char *module(jb_arena *arena, const char *tag, int label, const char *operation)
 {

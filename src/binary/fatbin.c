@@ -1,0 +1,222 @@
+#include "binary/fatbin.h"
+
+#include <ar.h>
+#include <gelf.h>
+#include <lz4.h>
+#include <stdint.h>
+#include <string.h>
+#include <zstd.h>
+
+#include "binary/cubin.h"
+
+// NVIDIA doesn't publish these layouts; they are as nvcc writes them.
+static const uint32_t FATBIN_MAGIC = 0xba55ed50;
+
+typedef struct fatbin_header {
+    uint32_t magic;
+    uint16_t version, header_size;
+    uint64_t size; // of the entries
+} fatbin_header;
+
+typedef struct entry_header {
+    uint16_t kind, version;
+    uint32_t header_size;
+    uint64_t padded_size;
+    uint32_t packed_size, options_offset, format_version, capability, name_offset, name_size;
+    uint64_t flags, reserved, unpacked_size;
+} entry_header;
+
+enum {
+    KIND_PTX = 1,
+    KIND_CUBIN = 2,
+    FLAG_LZ4 = 0x2000,
+    FLAG_ZSTD = 0x8000,
+    FLAG_ARCH_SPECIFIC = 0x100000,
+    FLAG_FAMILY_SPECIFIC = 0x200000,
+    HIGHEST_CAPABILITY = 9999,
+    LARGEST_IMAGE = 1 << 30,
+    MOST_EXPANSION = 1 << 12, // far beyond any real image; it bounds what a false size can cost
+};
+
+static jb_bytes after(jb_bytes bytes, size_t skipped)
+{
+    return (jb_bytes){(const char *)bytes.data + skipped, bytes.size - skipped};
+}
+
+static bool starts_with(jb_bytes bytes, const void *magic, size_t size)
+{
+    return bytes.size >= size && memcmp(bytes.data, magic, size) == 0;
+}
+
+static bool damaged(const char *what, jb_error *error)
+{
+    return JB_FAIL(error, JB_EXIT_USAGE, "it is damaged: %s", what);
+}
+
+static bool add_entry(jb_arena *arena, const entry_header *entry, jb_bytes payload,
+                      jb_images *images, jb_error *error)
+{
+    if (entry->kind != KIND_PTX && entry->kind != KIND_CUBIN)
+        return true;
+    if (entry->capability == 0 || entry->capability > HIGHEST_CAPABILITY)
+        return damaged("an image has no arch", error);
+    const char *suffix = entry->flags & FLAG_ARCH_SPECIFIC     ? "a"
+                         : entry->flags & FLAG_FAMILY_SPECIFIC ? "f"
+                                                               : "";
+    jb_image image = {jb_arch_make((int)entry->capability, *suffix, entry->kind == KIND_PTX),
+                      payload, JB_PACKING_NONE, payload.size};
+    if (entry->flags & (FLAG_LZ4 | FLAG_ZSTD)) {
+        if (entry->packed_size > payload.size || entry->packed_size > LARGEST_IMAGE ||
+            entry->unpacked_size > LARGEST_IMAGE ||
+            entry->unpacked_size / MOST_EXPANSION > entry->packed_size)
+            return damaged("a compressed image has an impossible size", error);
+        image.packing = entry->flags & FLAG_ZSTD ? JB_PACKING_ZSTD : JB_PACKING_LZ4;
+        image.stored.size = entry->packed_size;
+        image.size = entry->unpacked_size;
+    }
+    JB_PUSH(arena, *images, image);
+    return true;
+}
+
+static bool list_entries(jb_arena *arena, jb_bytes rest, jb_images *images, jb_error *error)
+{
+    while (rest.size > 0) {
+        entry_header entry = {0};
+        memcpy(&entry, rest.data, rest.size < sizeof entry ? rest.size : sizeof entry);
+        if (entry.header_size < sizeof entry || entry.header_size > rest.size ||
+            entry.padded_size > rest.size - entry.header_size)
+            return damaged("an image runs past the end of its fatbin", error);
+        rest = after(rest, entry.header_size);
+        if (!add_entry(arena, &entry, (jb_bytes){rest.data, entry.padded_size}, images, error))
+            return false;
+        rest = after(rest, entry.padded_size);
+    }
+    return true;
+}
+
+// A linker puts each object's fatbin after the last, with zeros between them.
+static bool list_fatbins(jb_arena *arena, jb_bytes rest, jb_images *images, jb_error *error)
+{
+    while (rest.size > 0) {
+        if (!*(const char *)rest.data) {
+            rest = after(rest, 1);
+            continue;
+        }
+        fatbin_header header = {0};
+        memcpy(&header, rest.data, rest.size < sizeof header ? rest.size : sizeof header);
+        if (header.magic != FATBIN_MAGIC || header.header_size < sizeof header ||
+            header.header_size > rest.size)
+            return damaged("a fatbin has no valid header", error);
+        rest = after(rest, header.header_size);
+        bool whole = header.size <= rest.size,
+             listed = list_entries(arena, (jb_bytes){rest.data, whole ? header.size : rest.size},
+                                   images, error);
+        if (!whole)
+            return damaged("a fatbin is cut short", error);
+        if (!listed)
+            return false;
+        rest = after(rest, header.size);
+    }
+    return true;
+}
+
+static bool list_cubin(jb_arena *arena, jb_bytes file, jb_images *images, jb_error *error)
+{
+    jb_arena scratch = {0};
+    jb_cubin *cubin;
+    bool ok = jb_cubin_read(&scratch, file, &cubin, error) && jb_cubin_capability(cubin) > 0;
+    if (ok)
+        JB_PUSH(arena, *images, (jb_image){jb_cubin_arch(cubin), file, JB_PACKING_NONE, file.size});
+    jb_arena_free(&scratch);
+    return ok || damaged("the cubin's sections cannot be read", error);
+}
+
+// Leaves `contents` empty if there is no such section.
+static bool find_section(Elf *elf, jb_bytes file, const char *wanted, jb_bytes *contents)
+{
+    size_t names;
+    if (elf_getshdrstrndx(elf, &names) != 0 || !elf_nextscn(elf, NULL))
+        return false;
+    for (Elf_Scn *each = NULL; (each = elf_nextscn(elf, each));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(each, &header))
+            return false;
+        if (header.sh_type == SHT_NOBITS ||
+            !jb_string_equal(elf_strptr(elf, names, header.sh_name), wanted))
+            continue;
+        if (header.sh_offset > file.size || header.sh_size > file.size - header.sh_offset)
+            return false;
+        *contents = (jb_bytes){after(file, header.sh_offset).data, header.sh_size};
+    }
+    return true;
+}
+
+static bool list_elf(jb_arena *arena, jb_bytes file, jb_images *images, jb_error *error)
+{
+    // libelf reads headers in place, so it needs them aligned, as an archive's members are not.
+    jb_arena scratch = {0};
+    char *aligned = (uintptr_t)file.data % sizeof(uint64_t)
+                        ? jb_arena_copy(&scratch, file.data, file.size)
+                        : (char *)file.data;
+    Elf *elf = elf_version(EV_CURRENT) != EV_NONE ? elf_memory(aligned, file.size) : NULL;
+    GElf_Ehdr header;
+    jb_bytes code = {0};
+    bool readable = elf && gelf_getehdr(elf, &header),
+         is_cubin = readable && header.e_machine == EM_CUDA;
+    // Relocatable code stays in the file after linking, but only the linked code is run.
+    readable = readable &&
+               (is_cubin || (find_section(elf, file, ".nv_fatbin", &code) &&
+                             (code.size > 0 || find_section(elf, file, "__nv_relfatbin", &code))));
+    elf_end(elf);
+    jb_arena_free(&scratch);
+    return !readable  ? damaged("its ELF sections cannot be read", error)
+           : is_cubin ? list_cubin(arena, file, images, error)
+                      : list_fatbins(arena, code, images, error);
+}
+
+static bool list_archive(jb_arena *arena, jb_bytes rest, jb_images *images, jb_error *error)
+{
+    for (struct ar_hdr header; rest.size >= sizeof header;) {
+        memcpy(&header, rest.data, sizeof header);
+        rest = after(rest, sizeof header);
+        size_t size = 0;
+        for (size_t i = 0; i < sizeof header.ar_size && header.ar_size[i] != ' '; i++)
+            size = 10 * size + (size_t)(header.ar_size[i] - '0');
+        if (memcmp(header.ar_fmag, ARFMAG, sizeof header.ar_fmag) != 0 || size > rest.size)
+            return damaged("a member of the archive is cut short", error);
+        jb_bytes member = {rest.data, size};
+        if (starts_with(member, ELFMAG, SELFMAG) && !list_elf(arena, member, images, error))
+            return false;
+        rest = after(rest, size + (size % 2 && size < rest.size));
+    }
+    return true;
+}
+
+bool jb_fatbin_list(jb_arena *arena, jb_bytes file, jb_images *images, jb_error *error)
+{
+    if (starts_with(file, &FATBIN_MAGIC, sizeof FATBIN_MAGIC))
+        return list_fatbins(arena, file, images, error);
+    if (starts_with(file, ELFMAG, SELFMAG))
+        return list_elf(arena, file, images, error);
+    if (starts_with(file, ARMAG, SARMAG))
+        return list_archive(arena, after(file, SARMAG), images, error);
+    return JB_FAIL(error, JB_EXIT_USAGE,
+                   "it is not a cubin, a fatbin, an object, a library or an executable");
+}
+
+bool jb_image_unpack(jb_arena *arena, const jb_image *image, jb_bytes *contents, jb_error *error)
+{
+    char *data = jb_arena_alloc(arena, image->size + 1, 1);
+    size_t size = image->size;
+    if (image->packing == JB_PACKING_ZSTD)
+        size = ZSTD_decompress(data, size, image->stored.data, image->stored.size);
+    else if (image->packing == JB_PACKING_LZ4)
+        size = (size_t)LZ4_decompress_safe(image->stored.data, data, (int)image->stored.size,
+                                           (int)size);
+    else
+        memcpy(data, image->stored.data, size);
+    *contents = (jb_bytes){data, image->size};
+    return size == image->size ||
+           JB_FAIL(error, JB_EXIT_USAGE, "it is damaged: its image for %s does not decompress",
+                   image->arch.name);
+}

@@ -1,0 +1,1 @@
+sources += files('cubin.c', 'fatbin.c', 'holdings.c', 'identity.c', 'ptx.c')

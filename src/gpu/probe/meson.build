@@ -1,2 +1,0 @@
-sources += files('order.c', 'serve.c')
-embedded += files('kernels.cu')

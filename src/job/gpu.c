@@ -1,0 +1,240 @@
+#include "job/gpu.h"
+
+#include <string.h>
+
+#include "base/channel.h"
+#include "base/clock.h"
+#include "base/embedded.h"
+#include "base/interrupt.h"
+#include "base/process.h"
+
+struct jb_gpu {
+    jb_arena arena;
+    int device;
+    const char *cupti;
+    jb_bytes support[JB_SUPPORT_PARTS];
+    const jb_gpu_survey *survey;
+    jb_worker worker;
+    bool opening; // the answer to JB_GPU_OPEN is still to be read
+    jb_arena given_arena;
+    jb_map given; // the jobs that this worker has
+};
+
+static void forget_given(jb_gpu *gpu)
+{
+    jb_arena_free(&gpu->given_arena);
+    gpu->given = (jb_map){0};
+}
+
+static const char *lose_worker(jb_gpu *gpu)
+{
+    forget_given(gpu);
+    return jb_worker_stop(&gpu->worker);
+}
+
+// If sending fails, waiting for the answer finds out why.
+static void send_request(jb_gpu *gpu, const jb_gpu_request *request)
+{
+    (void)jb_channel_send(gpu->worker.channel, &jb_gpu_request_shape, request,
+                          jb_clock_seconds() + jb_worker_patience());
+}
+
+static void explain_loss(jb_gpu *gpu, jb_arena *arena, jb_channel_status status,
+                         const jb_gpu_reply *notice, jb_gpu_reply *reply)
+{
+    const char *ending = lose_worker(gpu);
+    *reply =
+        (jb_gpu_reply){.status = status == JB_CHANNEL_LATE ? JB_STATUS_TIMEOUT : JB_STATUS_CRASHED};
+    if (status != JB_CHANNEL_LATE)
+        reply->message =
+            jb_string_printf(arena, "the GPU worker %s during %s", ending, notice->activity);
+    else if (notice->seconds > 0)
+        reply->message = jb_string_printf(
+            arena,
+            "%s did not finish in %.3g s and was stopped; 'measure: {timeout: ...}' sets the limit",
+            notice->activity, notice->seconds);
+    else
+        reply->message = jb_string_printf(
+            arena,
+            "%s did not finish in %.3g s and was stopped; JITBENCH_WORKER_TIMEOUT sets the limit",
+            notice->activity, jb_worker_patience());
+}
+
+static bool await_answer(jb_gpu *gpu, jb_arena *arena, jb_gpu_reply *reply, jb_error *error)
+{
+    // Lets a kernel that ends just in time get its answer through.
+    const double grace = 0.1;
+    jb_gpu_reply notice = {.activity = "the driver's work"};
+    for (;;) {
+        *reply = (jb_gpu_reply){0};
+        double deadline = jb_clock_seconds() +
+                          (notice.seconds > 0 ? notice.seconds + grace : jb_worker_patience());
+        jb_channel_status status =
+            jb_channel_receive(gpu->worker.channel, arena, &jb_gpu_reply_shape, reply, deadline);
+        if (status != JB_CHANNEL_OK) {
+            explain_loss(gpu, arena, status, &notice, reply);
+            return jb_interrupt_check(error);
+        }
+        if (!reply->activity)
+            break;
+        notice = *reply;
+    }
+    if (reply->spoiled || reply->fatal)
+        lose_worker(gpu);
+    return !reply->fatal || JB_FAIL(error, JB_EXIT_MACHINE, "%s", reply->message);
+}
+
+// For requests whose failure is no point's fault.
+static bool await_success(jb_gpu *gpu, jb_arena *arena, jb_gpu_reply *reply, jb_error *error)
+{
+    return await_answer(gpu, arena, reply, error) &&
+           (reply->status == JB_STATUS_OK ||
+            JB_FAIL(error, JB_EXIT_MACHINE, "the GPU could not be started: %s", reply->message));
+}
+
+static bool start_worker(jb_gpu *gpu, jb_gpu_verb verb, jb_error *error)
+{
+    // With blocking launches the gate could never be opened in time.
+    static const char *const environment[] = {"CUDA_LAUNCH_BLOCKING=0", NULL};
+    if (!jb_worker_start(&gpu->worker, JB_GPU_WORKER_ROLE, jb_strings_of(environment), error))
+        return false;
+    send_request(gpu, &(jb_gpu_request){.verb = verb, .device = gpu->device, .cupti = gpu->cupti});
+    gpu->opening = true;
+    return true;
+}
+
+bool jb_gpu_open(int device, const char *cupti, jb_gpu **result, jb_error *error)
+{
+    jb_arena arena = {0};
+    jb_gpu *gpu = *result = JB_NEW(&arena, jb_gpu);
+    *gpu = (jb_gpu){.arena = arena, .device = device, .cupti = cupti};
+    return start_worker(gpu, JB_GPU_OPEN, error);
+}
+
+void jb_gpu_close(jb_gpu *gpu, bool gently)
+{
+    if (!gpu)
+        return;
+    jb_worker_dismiss(&gpu->worker, gently ? jb_worker_patience() : 0);
+    forget_given(gpu);
+    jb_arena_free(&gpu->arena);
+}
+
+static bool try_to_ready(jb_gpu *gpu, bool with_support, jb_gpu_reply *reply, jb_error *error)
+{
+    if (!gpu->worker.pid && !start_worker(gpu, JB_GPU_OPEN, error))
+        return false;
+    if (gpu->opening) {
+        gpu->opening = false;
+        if (!await_success(gpu, &gpu->arena, reply, error))
+            return false;
+        gpu->survey = reply->survey;
+    }
+    if (with_support)
+        send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START,
+                                            .support = {gpu->support, JB_SUPPORT_PARTS, 0}});
+    return !with_support || await_success(gpu, &gpu->arena, reply, error);
+}
+
+// For work that is no point's: a worker that was killed in it must not end the whole run.
+static bool deserves_another_try(const jb_gpu_reply *reply)
+{
+    bool killed = reply->status == JB_STATUS_CRASHED && !jb_interrupt_pending() &&
+                  jb_worker_loss_may_pass(reply->message);
+    if (killed)
+        jb_warn("%s, so it was started again", reply->message);
+    return killed;
+}
+
+static bool make_ready(jb_gpu *gpu, bool with_support, jb_error *error)
+{
+    jb_gpu_reply reply = {0};
+    return try_to_ready(gpu, with_support, &reply, error) ||
+           (deserves_another_try(&reply) && try_to_ready(gpu, with_support, &reply, error));
+}
+
+bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error)
+{
+    if (gpu->opening && !make_ready(gpu, false, error))
+        return false;
+    *survey = gpu->survey;
+    return true;
+}
+
+jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability)
+{
+    static const char *const files[] = {[JB_SUPPORT_COMPARE] = "worker/verify/compare.cu",
+                                        [JB_SUPPORT_AUDIT] = "worker/verify/audit.cu",
+                                        [JB_SUPPORT_TOTALS] = "worker/verify/totals.cu",
+                                        [JB_SUPPORT_PACE] = "worker/timers/pace.cu"};
+    const char *text =
+        jb_string_printf(arena, "%s%s%s%s", jb_embedded_text("base/scalar_kind.h"),
+                         jb_embedded_text("worker/support_types.h"),
+                         jb_embedded_text("worker/common.cuh"), jb_embedded_text(files[part]));
+    return jb_request_for_own_code("jitbench's support kernels", text,
+                                   jb_arch_make(capability, 0, false));
+}
+
+bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error)
+{
+    memmove(gpu->support, support, sizeof gpu->support);
+    return make_ready(gpu, true, error);
+}
+
+static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+                jb_gpu_reply *reply, jb_error *error)
+{
+    // A worker has nothing to say between requests, so if its channel is readable it has died idle.
+    if (gpu->worker.pid && jb_channel_await(gpu->worker.channel, 0) == JB_CHANNEL_OK)
+        lose_worker(gpu);
+    if (!gpu->worker.pid && !make_ready(gpu, true, error))
+        return false;
+    jb_arena scratch = {0};
+    JB_EACH (job, jobs) {
+        if (!jb_map_get(&gpu->given, (*job)->key))
+            JB_PUSH(&scratch, request.jobs, **job);
+        jb_map_put(&gpu->given_arena, &gpu->given, (*job)->key, gpu);
+        JB_PUSH(&scratch, request.order, (*job)->key);
+    }
+    send_request(gpu, &request);
+    jb_arena_free(&scratch);
+    return await_answer(gpu, arena, reply, error);
+}
+
+bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+                jb_gpu_reply *reply, jb_error *error)
+{
+    return ask(gpu, arena, request, jobs, reply, error) &&
+           (request.verb != JB_GPU_CHOOSE_TIMER || !deserves_another_try(reply) ||
+            ask(gpu, arena, request, jobs, reply, error));
+}
+
+bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_gpu_job *job,
+                    jb_gpu_reply *reply, jb_error *error)
+{
+    return jb_gpu_ask(gpu, arena, (jb_gpu_request){.verb = verb}, (jb_gpu_jobs){&job, 1, 0}, reply,
+                      error);
+}
+
+bool jb_gpu_forget(jb_gpu *gpu, jb_error *error)
+{
+    jb_arena scratch = {0};
+    jb_gpu_reply reply;
+    bool ok =
+        gpu->given.count == 0 || jb_gpu_ask(gpu, &scratch, (jb_gpu_request){.verb = JB_GPU_FORGET},
+                                            (jb_gpu_jobs){0}, &reply, error);
+    forget_given(gpu);
+    jb_arena_free(&scratch);
+    return ok;
+}
+
+bool jb_gpu_survey_machine(jb_arena *arena, const char *cupti, const jb_gpu_survey **survey,
+                           jb_error *error)
+{
+    jb_gpu gpu = {.cupti = cupti};
+    jb_gpu_reply reply = {0};
+    bool ok = start_worker(&gpu, JB_GPU_SURVEY, error) && await_success(&gpu, arena, &reply, error);
+    lose_worker(&gpu);
+    *survey = reply.survey ? reply.survey : JB_NEW(arena, jb_gpu_survey);
+    return ok;
+}

@@ -1,0 +1,1 @@
+sources += files('gpu.c', 'job.c', 'order.c', 'protocol.c')

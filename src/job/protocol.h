@@ -1,0 +1,100 @@
+// What the main process and a GPU worker say to each other. Each request gets any number of
+// notices, which say what the worker is about to do and for how long, and then one answer.
+#pragma once
+
+#include "job/job.h"
+#include "results/results.h"
+
+#define JB_GPU_WORKER_ROLE "gpu-worker"
+
+// The tool's own kernels come in these parts.
+enum { JB_SUPPORT_COMPARE, JB_SUPPORT_AUDIT, JB_SUPPORT_TOTALS, JB_SUPPORT_PACE, JB_SUPPORT_PARTS };
+
+typedef enum jb_gpu_verb {
+    JB_GPU_SURVEY,       // describe the driver, CUPTI, NVML and every GPU
+    JB_GPU_OPEN,         // describe one GPU; the worker then makes its context without being asked
+    JB_GPU_START,        // load the tool's own kernels
+    JB_GPU_CHOOSE_TIMER, // make a trial of `timer`
+    JB_GPU_VERIFY,       // execute one job and check it
+    JB_GPU_RECHECK,      // the same after timing, with the other poison
+    JB_GPU_ONCE,         // execute it exactly once, and check what that allows
+    JB_GPU_SAMPLE,       // time the jobs in `order`
+    JB_GPU_COMPARE, // execute two jobs with like buffers; `wrong` if their outputs differ beyond
+                    // tolerance
+    JB_GPU_ENERGY,  // execute one job over and over, and read the energy that it takes
+    JB_GPU_PROBE,   // time something of the machine's own; `image` is the order, see probe/
+    JB_GPU_FORGET,  // drop every job and all that they used
+    JB_GPU_VERB_COUNT,
+} jb_gpu_verb;
+
+typedef struct jb_gpu_request {
+    jb_gpu_verb verb;
+    int device;
+    const char *cupti; // its path; NULL to leave the search to the loader
+    jb_bytes image;
+    JB_LIST(jb_bytes) support; // an image for each part
+    jb_timer timer;
+    JB_LIST(jb_gpu_job) jobs; // those in `order` that the worker has not been given yet
+    JB_LIST(jb_hash) order;   // jobs' keys
+} jb_gpu_request;
+
+typedef struct jb_gpu_description {
+    char name[256];
+    int capability, sm_count, l2_bytes, max_shared, max_threads_per_sm;
+    int memory_clock_khz, memory_bus_bits, sm_clock_khz;
+    int max_block[3], max_grid[3];
+    size_t memory_bytes;
+} jb_gpu_description;
+
+// The theoretical DRAM bandwidth; NaN if the driver doesn't say.
+double jb_gpu_peak_gb_per_s(const jb_gpu_description *gpu);
+
+typedef struct jb_gpu_survey {
+    const char *driver_path;
+    const char *driver;       // "580.65.06 (CUDA 13.0)"
+    int cuda_version;         // 13000
+    const char *cupti, *nvml; // a path and version, or why it did not load
+    JB_LIST(jb_gpu_description) devices;
+} jb_gpu_survey;
+
+// What NVML showed while samples were taken.
+typedef struct jb_gpu_reading {
+    bool valid;
+    double sm_clock_mhz, memory_clock_mhz, power_w, temperature_c; // NaN where unsupported
+    bool power_capped, too_hot, slowed_by_hardware;
+    int other_processes;
+    bool interrupted; // one of those was seen to take the GPU away
+} jb_gpu_reading;
+
+// What executing a job showed besides its status.
+typedef struct jb_gpu_findings {
+    double max_abs, max_rel, max_ulp;
+    int64_t differing; // in a comparison: values whose bits differ at all
+    double load_ms, first_launch_ms, occupancy;
+    jb_resources resources; // as the driver has them
+} jb_gpu_findings;
+
+typedef struct jb_gpu_reply {
+    // In a notice: what it is doing ("the kernel"), and its limit in seconds, or 0 for the usual.
+    const char *activity;
+    double seconds;
+
+    bool fatal;   // nothing can run on this machine; `message` says why
+    bool spoiled; // the context is unusable, so the worker must be replaced
+    jb_status status;
+    const char *message;
+    jb_strings warnings;
+    jb_gpu_survey *survey;
+    jb_timer timer;
+    jb_gpu_findings findings;
+    jb_reals times;       // µs
+    jb_method method;     // that read them
+    double subtracted_us; // that method's overhead, which they no longer include
+    jb_gpu_reading reading;
+    jb_energy_record energy;
+} jb_gpu_reply;
+
+extern const jb_shape jb_gpu_request_shape, jb_gpu_reply_shape;
+
+// Serves until the channel closes; returns the exit code.
+int jb_gpu_worker_serve(int channel);

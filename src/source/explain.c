@@ -1,0 +1,106 @@
+// Turns the compiler's complaints about what preparation left out into reasons.
+#include <string.h>
+
+#include "source/model.h"
+
+static void note_missing_headers(jb_arena *arena, jb_binary *binary)
+{
+    static const char mark[] = "#pragma message: \"" JB_LEFT_OUT_MARK;
+    for (const char *at = binary->log; (at = strstr(at, mark));) {
+        at += strlen(mark);
+        const char *note = jb_string_printf(
+            arena,
+            "left out %.*s, which was not found; if device code needs it, add its folder to "
+            "'include'",
+            (int)strcspn(at, "\"\n"), at);
+        jb_strings_add_once(arena, &binary->notes, note);
+    }
+}
+
+static const char *place_of(const jb_code_base *code, const jb_unit_file *file,
+                            const jb_token *token)
+{
+    int above = file == code->files.items[0] ? code->input->lines_above : 0;
+    return jb_string_printf(code->arena, "%s:%d", file->path, above + jb_token_line(file, token));
+}
+
+static const char *explain_name(const jb_code_base *code, const jb_symbol *symbol)
+{
+    const jb_declaration *gone = NULL;
+    JB_EACH (each, symbol->declarations) {
+        if ((*each)->kept)
+            return NULL;
+        if (!gone && (*each)->file && ((*each)->host || (*each)->needs_host))
+            gone = *each;
+    }
+    if (!gone)
+        return NULL;
+    const jb_token *need = gone->needs_host;
+    const char *why =
+        !gone->host ? jb_string_printf(code->arena, "it uses %s%.*s, which only the host has",
+                                       jb_token_follows_std(need) ? "std::" : "", (int)need->length,
+                                       need->at)
+        : gone->head.kind == JB_DECLARES_FUNCTION ? "it has no __device__ or __global__"
+                                                  : "it is neither const nor __device__";
+    return jb_string_printf(code->arena, "'%s' (%s) was left out as host code: %s", symbol->name,
+                            place_of(code, gone->file, gone->tokens.items[0]), why);
+}
+
+// The compiler puts the names that it complains of in quotes, and so does the advice on kernels.
+static const char *explain_names(const jb_code_base *code, const char *message)
+{
+    for (const char *at = message; *at && *at != '\n'; at++) {
+        size_t length = *at == '"' || *at == '\'' ? jb_name_length(at + 1) : 0;
+        const jb_symbol *symbol = length ? jb_symbol_find(code, at + 1, length) : NULL;
+        const char *reason = symbol ? explain_name(code, symbol) : NULL;
+        if (reason)
+            return reason;
+    }
+    return NULL;
+}
+
+static const char *explain_sign(const char *message)
+{
+    static const struct {
+        const char *sign, *reason;
+    } signs[] = {
+        {"namespace \"std\" has no member", "NVRTC has no standard library, and this part of it "
+                                            "has no stand-in"},
+        {"not allowed in JIT mode", "NVRTC takes no host code, and this could not be left out"},
+        {"cannot be specialized in the current", "the stand-ins for std cannot be specialised"},
+        {"cannot open source file", "NVRTC searches only the source's folder, 'include' and the "
+                                    "toolkit"},
+        {"\"thrust\"", "NVRTC cannot take most of Thrust"},
+        {"thrust::", "NVRTC cannot take most of Thrust"},
+    };
+    for (size_t i = 0; i < JB_COUNT(signs); i++)
+        if (strstr(message, signs[i].sign))
+            return signs[i].reason;
+    return NULL;
+}
+
+// Only a kernel that has gone missing is put down to this: other errors speak for themselves.
+static const char *explain_brackets(const jb_code_base *code, const char *message)
+{
+    JB_EACH (file, code->files)
+        if ((*file)->unbalanced && strstr(message, "names no single kernel"))
+            return jb_string_printf(code->arena,
+                                    "the brackets from %s on do not match, so host code could not "
+                                    "be told from device code",
+                                    place_of(code, *file, (*file)->unbalanced));
+    return NULL;
+}
+
+void jb_prepare_explain(jb_arena *arena, const jb_prepared *prepared, jb_binary *binary)
+{
+    note_missing_headers(arena, binary);
+    if (binary->outcome != JB_BUILD_REJECTED || prepared->code->input->device_only)
+        return;
+    const char *reason = explain_names(prepared->code, binary->message);
+    reason = reason ? reason : explain_sign(binary->message);
+    reason = reason ? reason : explain_brackets(prepared->code, binary->message);
+    if (reason)
+        binary->message =
+            jb_string_printf(arena, "%s\n%s; if nvcc builds this file, set 'compiler: nvcc'",
+                             binary->message, reason);
+}

@@ -1,0 +1,1 @@
+sources += files('baseline.c', 'conditions.c', 'problem.c', 'record.c', 'stopwatch.c')

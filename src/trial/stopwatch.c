@@ -1,0 +1,162 @@
+#include "trial/stopwatch.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+
+enum { MOST_UNEXPLAINED = 2 };
+
+static jb_runner *runner_of(const jb_contender *contender)
+{
+    return contender->owner;
+}
+
+static void note_conditions(jb_gpu_stopwatch *watch, jb_contenders order, const jb_gpu_reply *reply)
+{
+    jb_sweep *sweep = watch->station->sweep;
+    JB_EACH (contender, order) {
+        runner_of(*contender)->method = reply->method;
+        runner_of(*contender)->subtracted_us = reply->subtracted_us;
+    }
+    jb_mutex_lock(&sweep->lock);
+    jb_conditions_add(&sweep->conditions, &reply->reading, watch->station->survey->devices.items);
+    jb_mutex_unlock(&sweep->lock);
+}
+
+// With `only`, it takes just that contender's samples.
+static bool ask(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order,
+                const jb_contender *only, jb_gpu_reply *reply, jb_error *error)
+{
+    jb_gpu_jobs jobs = {0};
+    JB_EACH (contender, order)
+        if (!only || *contender == only)
+            JB_PUSH(arena, jobs, runner_of(*contender)->job);
+    return jb_gpu_ask(watch->station->gpu, arena,
+                      (jb_gpu_request){.verb = JB_GPU_SAMPLE, .timer = watch->timer}, jobs, reply,
+                      error);
+}
+
+static void blame(jb_gpu_stopwatch *watch, jb_contender *contender, const jb_gpu_reply *reply,
+                  const char *remark)
+{
+    contender->failed = true;
+    runner_of(contender)->fault = reply->status;
+    runner_of(contender)->message =
+        jb_string_printf(watch->arena, "%s (%s)", reply->message, remark);
+}
+
+static bool find_culprits(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order,
+                          const jb_gpu_reply *fault, bool *found, jb_error *error)
+{
+    jb_contenders suspects = {0};
+    jb_map seen = {0};
+    JB_EACH (contender, order) {
+        jb_hash key = jb_hash_of(contender, sizeof(jb_contender *));
+        if (!jb_map_get(&seen, key))
+            JB_PUSH(arena, suspects, *contender);
+        jb_map_put(arena, &seen, key, *contender);
+    }
+    JB_EACH (suspect, suspects) {
+        jb_gpu_reply reply = *fault;
+        if (suspects.count > 1 && !ask(watch, arena, order, *suspect, &reply, error))
+            return false;
+        if (reply.status != JB_STATUS_OK)
+            blame(watch, *suspect, &reply,
+                  "while it was timed, after a first execution that passed");
+        *found |= reply.status != JB_STATUS_OK;
+    }
+    // A fault that keeps coming back spoils every time in its batch, whoever causes it.
+    if (!*found && ++watch->unexplained > MOST_UNEXPLAINED) {
+        JB_EACH (suspect, suspects)
+            blame(watch, *suspect, fault,
+                  "in a batch with other points, none of which did so alone; try each with --only");
+        *found = true;
+    }
+    return true;
+}
+
+static bool sample_in(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order, double *times,
+                      jb_error *error)
+{
+    for (bool found = false; !found;) {
+        jb_gpu_reply reply;
+        if (!ask(watch, arena, order, NULL, &reply, error))
+            return false;
+        if (reply.status == JB_STATUS_OK && reply.times.count == order.count) {
+            memcpy(times, reply.times.items, order.count * sizeof *times);
+            note_conditions(watch, order, &reply);
+            break;
+        }
+        if (!find_culprits(watch, arena, order, &reply, &found, error))
+            return false;
+        if (!found)
+            jb_sweep_warn(watch->station->sweep,
+                          jb_string_printf(arena,
+                                           "a batch of samples was taken again after a fault that "
+                                           "no point repeated alone: %s",
+                                           reply.message));
+    }
+    watch->unexplained = 0;
+    return true;
+}
+
+static bool sample(jb_stopwatch *stopwatch, jb_contenders order, double *times, jb_error *error)
+{
+    jb_arena scratch = {0};
+    bool ok = sample_in((jb_gpu_stopwatch *)stopwatch, &scratch, order, times, error);
+    jb_arena_free(&scratch);
+    return ok;
+}
+
+static double seconds(jb_stopwatch *stopwatch)
+{
+    (void)stopwatch;
+    return jb_clock_seconds();
+}
+
+static void note_timer(jb_sweep *sweep, const char *name)
+{
+    const char **timer = &sweep->results.environment.timer;
+    jb_mutex_lock(&sweep->lock);
+    *timer = !*timer || strcmp(*timer, "host") == 0 || strcmp(*timer, name) == 0 ? name
+             : strcmp(name, "host") == 0                                         ? *timer
+                                                                                 : "mixed";
+    jb_mutex_unlock(&sweep->lock);
+}
+
+bool jb_gpu_stopwatch_start(jb_gpu_stopwatch *watch, jb_station *station, jb_arena *arena,
+                            const jb_measure *measure, jb_error *error)
+{
+    *watch = (jb_gpu_stopwatch){{sample, seconds}, station, arena, JB_TIMER_EVENTS, 0};
+    if (measure->span == JB_SPAN_WALL) {
+        note_timer(station->sweep, "host");
+        return true;
+    }
+    jb_gpu_reply reply;
+    if (!jb_gpu_ask(station->gpu, arena,
+                    (jb_gpu_request){.verb = JB_GPU_CHOOSE_TIMER, .timer = measure->timer},
+                    (jb_gpu_jobs){0}, &reply, error))
+        return false;
+    if (reply.status != JB_STATUS_OK)
+        return JB_FAIL(error, JB_EXIT_MACHINE,
+                       "the timer's trial failed: %s\n  hint: try 'measure: {timer: events}'",
+                       reply.message);
+    watch->timer = reply.timer;
+    note_timer(station->sweep, jb_timer_names[reply.timer]);
+    JB_EACH (warning, reply.warnings)
+        jb_sweep_warn(station->sweep, *warning);
+    if (reply.timer == JB_TIMER_EVENTS)
+        jb_sweep_warn(station->sweep,
+                      "times taken with events include the events' own overhead, about 3 us each");
+    return true;
+}
+
+void jb_runner_ready(jb_runner *runner, const jb_gpu_job *job, const jb_gpu_findings *findings)
+{
+    *runner =
+        (jb_runner){.job = job,
+                    .contender = {.owner = runner,
+                                  .measure = job->measure,
+                                  .work = 1,
+                                  .estimate_us = findings ? 1e3 * findings->first_launch_ms : 0}};
+}

@@ -1,0 +1,129 @@
+#include "worker/collect/nvml.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/library.h"
+#include "base/mutex.h"
+
+static struct nvml_table {
+    int (*Init_v2)(void);
+    int (*DeviceGetHandleByPciBusId_v2)(const char *address, void **device);
+    int (*DeviceGetClockInfo)(void *device, int clock, unsigned *mhz);
+    int (*DeviceGetPowerUsage)(void *device, unsigned *milliwatts);
+    int (*DeviceGetTemperature)(void *device, int sensor, unsigned *celsius);
+    int (*DeviceGetCurrentClocksThrottleReasons)(void *device, unsigned long long *reasons);
+    int (*DeviceGetComputeRunningProcesses_v3)(void *device, unsigned *count, void *processes);
+    int (*DeviceGetTotalEnergyConsumption)(void *device, unsigned long long *millijoules);
+} nvml;
+
+static struct {
+    char address[32];
+    pthread_t thread;
+    bool starting;
+    void *device; // NULL if NVML is unusable
+} watch;
+
+bool jb_nvml_load(const char **path, jb_error *error)
+{
+#define SYMBOL(name, optional)                                                                     \
+    {                                                                                              \
+        "nvml" #name, offsetof(struct nvml_table, name), optional                                  \
+    }
+    static const jb_library_symbol symbols[] = {SYMBOL(Init_v2, false),
+                                                SYMBOL(DeviceGetHandleByPciBusId_v2, false),
+                                                SYMBOL(DeviceGetClockInfo, false),
+                                                SYMBOL(DeviceGetPowerUsage, true),
+                                                SYMBOL(DeviceGetTemperature, true),
+                                                SYMBOL(DeviceGetCurrentClocksThrottleReasons, true),
+                                                SYMBOL(DeviceGetComputeRunningProcesses_v3, true),
+                                                SYMBOL(DeviceGetTotalEnergyConsumption, true)};
+    const char *chosen = jb_environment_get("JITBENCH_NVML");
+    void *library;
+    if (!jb_library_open(chosen ? chosen : "libnvidia-ml.so.1", &library, error) ||
+        !jb_library_bind(library, symbols, JB_COUNT(symbols), &nvml, error))
+        return false;
+    *path = jb_library_path(library);
+    int result = nvml.Init_v2();
+    return result == 0 ||
+           JB_FAIL(error, JB_EXIT_MACHINE, "%s does not start: error %d", *path, result);
+}
+
+static void *find_device(void *unused)
+{
+    const char *path;
+    jb_error error;
+    if (jb_nvml_load(&path, &error) &&
+        nvml.DeviceGetHandleByPciBusId_v2(watch.address, &watch.device) != 0)
+        watch.device = NULL;
+    jb_trace("NVML loaded");
+    return unused;
+}
+
+void jb_nvml_start(const char *pci_address)
+{
+    snprintf(watch.address, sizeof watch.address, "%s", pci_address);
+    watch.starting = pthread_create(&watch.thread, NULL, find_device, NULL) == 0;
+}
+
+static double read_clock(int clock)
+{
+    unsigned mhz;
+    return nvml.DeviceGetClockInfo(watch.device, clock, &mhz) == 0 ? (double)mhz : NAN;
+}
+
+// Process ids differ inside a container, so this counts, and takes one of them for its own.
+static int count_other_processes(void)
+{
+    unsigned count = 0;
+    int result = nvml.DeviceGetComputeRunningProcesses_v3
+                     ? nvml.DeviceGetComputeRunningProcesses_v3(watch.device, &count, NULL)
+                     : 0;
+    return result == JB_NVML_INSUFFICIENT_SIZE && count > 1 ? (int)count - 1 : 0;
+}
+
+static bool is_usable(void)
+{
+    if (watch.starting)
+        jb_thread_join(watch.thread);
+    watch.starting = false;
+    return watch.device;
+}
+
+double jb_nvml_joules(void)
+{
+    unsigned long long millijoules;
+    bool read = is_usable() && nvml.DeviceGetTotalEnergyConsumption &&
+                nvml.DeviceGetTotalEnergyConsumption(watch.device, &millijoules) == 0;
+    return read ? (double)millijoules / 1e3 : NAN;
+}
+
+jb_gpu_reading jb_nvml_read(void)
+{
+    if (!is_usable())
+        return (jb_gpu_reading){0};
+    unsigned milliwatts, celsius;
+    unsigned long long reasons;
+    if (!nvml.DeviceGetCurrentClocksThrottleReasons ||
+        nvml.DeviceGetCurrentClocksThrottleReasons(watch.device, &reasons) != 0)
+        reasons = 0;
+    return (jb_gpu_reading){
+        .valid = true,
+        .sm_clock_mhz = read_clock(JB_NVML_CLOCK_SM),
+        .memory_clock_mhz = read_clock(JB_NVML_CLOCK_MEMORY),
+        .power_w =
+            nvml.DeviceGetPowerUsage && nvml.DeviceGetPowerUsage(watch.device, &milliwatts) == 0
+                ? milliwatts / 1e3
+                : NAN,
+        .temperature_c =
+            nvml.DeviceGetTemperature &&
+                    nvml.DeviceGetTemperature(watch.device, JB_NVML_SENSOR_DIE, &celsius) == 0
+                ? (double)celsius
+                : NAN,
+        .power_capped = reasons & JB_NVML_REASON_POWER_CAP,
+        .too_hot = reasons & JB_NVML_REASON_HEAT,
+        .slowed_by_hardware = reasons & JB_NVML_REASON_HARDWARE,
+        .other_processes = count_other_processes(),
+    };
+}

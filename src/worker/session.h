@@ -1,0 +1,85 @@
+// The GPU worker's state, and the calls that all its parts share. Private to the worker.
+// Its functions return false after putting a status and a message into the reply.
+#pragma once
+
+#include "job/protocol.h"
+#include "worker/driver.h"
+#include "worker/store.h"
+#include "worker/support_types.h"
+
+// clang-format off
+#define JB_SUPPORT_KERNELS(X) \
+    X(COMPARE, compare) X(AUDIT, unwritten) X(AUDIT, any_change) X(AUDIT, count_changes) \
+    X(AUDIT, guard) X(TOTALS, histogram) X(TOTALS, sum) X(PACE, fill) X(PACE, flush) \
+    X(PACE, gate) X(PACE, spin)
+// clang-format on
+
+typedef struct jb_support {
+#define JB_SUPPORT_MEMBER(part, name) CUfunction name;
+    JB_SUPPORT_KERNELS(JB_SUPPORT_MEMBER)
+} jb_support;
+
+// How much has been queued that CUPTI will give a record for.
+typedef struct jb_queued {
+    size_t kernels, copies;
+} jb_queued;
+
+typedef struct jb_session {
+    int channel;
+    jb_arena lasting; // for the worker's life
+    jb_arena request; // until the answer is sent
+    jb_gpu_reply reply;
+    const char *activity; // "the kernel"; named when something goes wrong
+
+    jb_driver driver;
+    CUdevice device;
+    jb_gpu_description gpu;
+    CUstream streams[JB_MOST_STREAMS]; // the first does all but the other copies of an execution
+    CUevent joints[JB_MOST_STREAMS];
+    jb_support support;
+    CUmodule support_modules[JB_SUPPORT_PARTS];
+    CUdeviceptr scratch; // room for a tally, a histogram or a field list
+    jb_store store;
+    jb_queued queued;
+
+    const char *cupti_path;
+    struct jb_timing *timing;
+    struct jb_batch_tools *batch;
+    struct jb_gate *gate;
+    struct {
+        double idle_from, next_reading; // on the host's clock
+    } watch;
+} jb_session;
+
+enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8, JB_SUPPORT_BLOCK = 256 };
+
+void jb_session_set_failure(jb_session *session, jb_status status, const char *format, ...)
+    JB_PRINTF(3, 4);
+#define JB_SESSION_FAIL(...) (jb_session_set_failure(__VA_ARGS__), false)
+
+// For a fault of the machine, which ends the run.
+bool jb_session_fail_fatally(jb_session *session, const char *message);
+
+// Lack of memory skips the point; any other error is a crash, after which the worker is replaced.
+bool jb_session_check(jb_session *session, CUresult result, const char *call);
+#define JB_CUDA(session, name, ...)                                                                \
+    jb_session_check(session, (session)->driver.name(__VA_ARGS__), "cu" #name)
+
+// Tells the main process what runs next, and how long it may take; 0 is the usual patience.
+void jb_session_announce(jb_session *session, const char *activity, double seconds);
+
+// These queue on the first stream, and those that bring something back wait for it.
+bool jb_session_wait(jb_session *session);
+bool jb_session_download(jb_session *session, void *to, CUdeviceptr from, size_t bytes);
+bool jb_session_upload(jb_session *session, CUdeviceptr to, const void *from, size_t bytes);
+bool jb_session_copy(jb_session *session, CUdeviceptr to, CUdeviceptr from, size_t bytes);
+bool jb_session_set(jb_session *session, CUdeviceptr to, int byte, size_t bytes);
+
+// Launches one of the tool's kernels, whose threads stride over `items`.
+bool jb_session_launch(jb_session *session, CUstream stream, CUfunction kernel, size_t items,
+                       void **parameters);
+
+// The same on the first stream for a kernel that is given `&session->scratch` last, which is
+// zeroed before and fetched after.
+bool jb_session_query(jb_session *session, CUfunction kernel, size_t items, void **parameters,
+                      void *answer, size_t bytes);

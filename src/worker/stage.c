@@ -1,0 +1,215 @@
+#include "worker/stage.h"
+
+static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, jb_memory_kind kind,
+                       size_t bytes, jb_block **block)
+{
+    if (!jb_store_block(session, key, kind, bytes, block))
+        return false;
+    JB_PUSH(&stage->arena, stage->blocks, *block);
+    return true;
+}
+
+static bool place_working(jb_session *session, jb_stage *stage, const jb_staged_buffer *buffer,
+                          jb_hash key, jb_block **block)
+{
+    if (!take_block(session, stage, key, JB_MEMORY_GUARDED, buffer->bytes, block))
+        return false;
+    if ((*block)->filled)
+        return true;
+    (*block)->filled =
+        jb_guard_write(session, *block) &&
+        (buffer->initial
+             ? jb_session_copy(session, (*block)->device, buffer->initial->device, buffer->bytes)
+             : jb_session_set(session, (*block)->device, 0, buffer->bytes));
+    return (*block)->filled;
+}
+
+// Filling the host's memory also faults its pages in, which the first sample would otherwise pay
+// for.
+static bool place_host(jb_session *session, jb_stage *stage, const jb_staged_buffer *buffer,
+                       jb_hash key, jb_block **block)
+{
+    jb_memory_kind kind =
+        stage->job->measure.copies == JB_COPIES_PINNED ? JB_MEMORY_PINNED : JB_MEMORY_PAGEABLE;
+    if (!take_block(session, stage, key, kind, buffer->bytes, block))
+        return false;
+    const jb_block *from = buffer->initial ? buffer->initial : buffer->working[0];
+    (*block)->filled = (*block)->filled ||
+                       jb_session_download(session, (*block)->host, from->device, buffer->bytes);
+    return (*block)->filled;
+}
+
+static bool place_copies(jb_session *session, jb_stage *stage, jb_staged_buffer *buffer,
+                         jb_hash key)
+{
+    jb_role role = buffer->spec->role;
+    int streams = stage->job->measure.streams;
+    if (stage->job->measure.copies == JB_COPIES_NONE || buffer->spec->symbol ||
+        role == JB_ROLE_SCRATCH || buffer->bytes == 0)
+        return true;
+    if (role != JB_ROLE_OUT &&
+        !place_host(session, stage, buffer, jb_store_key(key, "upload", 0), &buffer->upload))
+        return false;
+    if (role == JB_ROLE_IN)
+        return true;
+    buffer->downloads = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)streams);
+    for (int stream = 0; stream < streams; stream++)
+        if (!place_host(session, stage, buffer, jb_store_key(key, "download", stream),
+                        &buffer->downloads[stream]))
+            return false;
+    return true;
+}
+
+static bool find_symbol(jb_session *session, const jb_stage *stage, const char *name, size_t bytes,
+                        CUdeviceptr *address)
+{
+    CUmodule module;
+    size_t size = 0;
+    if (!jb_store_module(session, &stage->job->modules.items[0], &module, NULL))
+        return false;
+    CUresult result = session->driver.ModuleGetGlobal(address, &size, module, name);
+    if (result == CUDA_ERROR_NOT_FOUND)
+        return JB_SESSION_FAIL(
+            session, JB_STATUS_BAD_ARGUMENTS,
+            "the code has no __constant__ or __device__ variable '%s' at global scope", name);
+    if (!jb_session_check(session, result, "cuModuleGetGlobal"))
+        return false;
+    return bytes <= size ||
+           JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
+                           "'%s' has %zu bytes in the source, but the spec gives it %zu", name,
+                           size, bytes);
+}
+
+static bool place_buffer(jb_session *session, jb_stage *stage, const jb_gpu_buffer *spec)
+{
+    const jb_gpu_job *job = stage->job;
+    jb_staged_buffer buffer = {
+        .spec = spec,
+        .bytes = jb_gpu_buffer_bytes(spec),
+        .working = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)job->measure.streams)};
+    bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE
+                                                  : spec->role != JB_ROLE_OUT;
+    if (restored) {
+        if (!jb_contents_initial(session, job, spec, &buffer.initial))
+            return false;
+        JB_PUSH(&stage->arena, stage->blocks, buffer.initial);
+    }
+    jb_hash key = jb_store_key(spec->init.key, spec->name, spec->role);
+    for (int stream = 0; stream < job->measure.streams; stream++)
+        if (!place_working(session, stage, &buffer, jb_store_key(key, "working", stream),
+                           &buffer.working[stream]))
+            return false;
+    if (!place_copies(session, stage, &buffer, key) ||
+        (spec->symbol && !job->host &&
+         !find_symbol(session, stage, spec->name, buffer.bytes, &buffer.symbol)))
+        return false;
+    JB_PUSH(&stage->arena, stage->buffers, buffer);
+    return true;
+}
+
+static const CUdeviceptr *working_addresses(jb_session *session, const jb_stage *stage, int stream)
+{
+    CUdeviceptr *addresses = JB_NEW_ARRAY(&session->request, CUdeviceptr, stage->buffers.count);
+    for (size_t i = 0; i < stage->buffers.count; i++)
+        addresses[i] = stage->buffers.items[i].working[stream]->device;
+    return addresses;
+}
+
+static bool place_constant(jb_session *session, jb_stage *stage, const jb_gpu_constant *spec)
+{
+    jb_gpu_call holder = {.parameters = {(jb_gpu_parameter *)&spec->value, 1, 0}};
+    jb_staged_constant constant;
+    size_t bytes = spec->value.bytes.size;
+    void **patched;
+    if (!find_symbol(session, stage, spec->name, bytes, &constant.symbol) ||
+        !jb_parameters_patch(session, &session->request, stage->job, &holder,
+                             working_addresses(session, stage, 0), 0, &patched) ||
+        !take_block(session, stage, jb_store_key(jb_hash_of(patched[0], bytes), "constant", 0),
+                    JB_MEMORY_DEVICE, bytes, &constant.value) ||
+        !jb_session_upload(session, constant.value->device, patched[0], bytes))
+        return false;
+    JB_PUSH(&stage->arena, stage->constants, constant);
+    return true;
+}
+
+static bool find_kernels(jb_session *session, jb_stage *stage)
+{
+    const jb_gpu_job *job = stage->job;
+    stage->findings.resources = jb_resources_unknown;
+    JB_EACH (spec, job->steps) {
+        if (!jb_gpu_step_runs(job, spec))
+            continue;
+        JB_PUSH(&stage->arena, stage->steps, (jb_staged_step){.spec = spec});
+        if (spec->call.symbol && !jb_stage_find_kernel(session, stage, JB_LAST(stage->steps)))
+            return false;
+    }
+    return true;
+}
+
+static bool patch_steps(jb_session *session, jb_stage *stage)
+{
+    int streams = stage->job->measure.streams;
+    JB_EACH (step, stage->steps)
+        step->parameters = JB_NEW_ARRAY(&stage->arena, void **, (size_t)streams);
+    for (int stream = 0; stream < streams; stream++) {
+        const CUdeviceptr *addresses = working_addresses(session, stage, stream);
+        JB_EACH (step, stage->steps)
+            if (!jb_parameters_patch(session, &stage->arena, stage->job, &step->spec->call,
+                                     addresses, 0, &step->parameters[stream]))
+                return false;
+    }
+    return true;
+}
+
+static bool make_streams(jb_session *session, int count)
+{
+    for (int i = 0; i < count; i++)
+        if ((!session->streams[i] &&
+             !JB_CUDA(session, StreamCreate, &session->streams[i], CU_STREAM_NON_BLOCKING)) ||
+            (!session->joints[i] &&
+             !JB_CUDA(session, EventCreate, &session->joints[i], CU_EVENT_DISABLE_TIMING)))
+            return false;
+    return true;
+}
+
+static bool place_afresh(jb_session *session, jb_stage *stage)
+{
+    const jb_gpu_job *job = stage->job;
+    jb_session_announce(session, "loading the code", 0);
+    if (!make_streams(session, job->measure.streams) ||
+        (!job->host && !find_kernels(session, stage)))
+        return false;
+    JB_EACH (buffer, job->buffers)
+        if (!place_buffer(session, stage, buffer))
+            return false;
+    if (job->host)
+        return true;
+    JB_EACH (constant, job->constants)
+        if (!place_constant(session, stage, constant))
+            return false;
+    return patch_steps(session, stage);
+}
+
+bool jb_stage_place(jb_session *session, jb_stage *stage)
+{
+    if (stage->placed && stage->generation == session->store.generation) {
+        JB_EACH (block, stage->blocks)
+            (*block)->turn = session->store.turn;
+        return true;
+    }
+    stage->placed = jb_stage_release(session, stage) && place_afresh(session, stage);
+    stage->generation = session->store.generation;
+    return stage->placed;
+}
+
+bool jb_stage_release(jb_session *session, jb_stage *stage)
+{
+    CUgraphExec graph = stage->graph;
+    jb_arena_free(&stage->arena);
+    *stage = (jb_stage){.job = stage->job,
+                        .subject = stage->subject,
+                        .findings = stage->findings,
+                        .seconds = stage->seconds,
+                        .turn = stage->turn};
+    return !graph || JB_CUDA(session, GraphExecDestroy, graph);
+}

@@ -1,1 +1,0 @@
-unit_tests += ['gpu/cupti', 'gpu/nvml']
