@@ -11,6 +11,5 @@ prebuilt = custom_target('prebuilt',
   output: 'prebuilt.c',
   depfile: 'prebuilt.d',
   command: [prebuild, '--archs=' + ','.join(get_option('nvcc_archs')),
-    '--command-line', meson.project_build_root() / 'meson-private/cmd_line.txt',
     '--flags=' + get_option('nvcc_flags'), specs_folder],
 )

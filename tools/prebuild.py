@@ -5,7 +5,6 @@ Meson runs it. The lister (src/parity/list_builds.c) says which kernels the spec
 """
 
 import argparse
-import configparser
 import hashlib
 import json
 import os
@@ -132,17 +131,6 @@ def host_compiler_flags(flags: list[str]) -> list[str]:
     return [flag for before, flag in pairs if flag.startswith(names) or before in names]
 
 
-def choose_archs(declared: str, command_line: str) -> list[str]:
-    """Meson lets no project declare an option that starts with cuda_, but it takes -Dcuda_archs and
-    keeps it in its record of the command line. Of the two spellings, the later one counts."""
-    record = configparser.ConfigParser(interpolation=None)
-    record.read(command_line or [], encoding="utf-8")
-    options = record["options"] if record.has_section("options") else {}
-    named = [name for name in options if name in ("cuda_archs", "nvcc_archs")]
-    chosen = options["cuda_archs"] if named[-1:] == ["cuda_archs"] else declared
-    return re.findall(r"[^\s,'\"\[\]]+", chosen)
-
-
 def write_if_changed(path: Path, text: str) -> None:
     if not path.exists() or path.read_text(encoding="utf-8") != text:
         path.write_text(text, encoding="utf-8")
@@ -154,13 +142,13 @@ def for_make(path: str | Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("--lister", "--nvcc", "--archs", "--command-line", "--flags"):
+    for name in ("--lister", "--nvcc", "--archs", "--flags"):
         parser.add_argument(name, default="")
     for name in ("--output", "--depfile", "--folder"):
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("specs", type=Path, help="a spec, or a folder of them")
     given = parser.parse_args()
-    archs = choose_archs(given.archs, given.command_line)
+    archs = given.archs.replace(",", " ").split()
     for arch in archs:
         if not re.fullmatch(r"(sm|compute)_\d+[af]?", arch):
             parser.error(f"-Dnvcc_archs takes names such as sm_90 or compute_80, not '{arch}'")
@@ -175,7 +163,6 @@ def main() -> None:
     files = {name: (given.folder / name).read_bytes() for name in ["manifest.json", *names]}
     write_if_changed(given.output, render("jb_prebuilt_files", files))
     inputs = [given.specs, *specs, *(unit.path for unit in units)]
-    inputs += [given.command_line] if given.command_line else []
     given.depfile.write_text(f"{for_make(given.output)}: {' '.join(map(for_make, inputs))}\n")
 
 

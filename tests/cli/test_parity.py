@@ -241,25 +241,20 @@ class TestBuildTimeBinaries:
             assert parity["verdict"] == "pass" or point["spec"] == "fma_chain", name_of(point)
 
     @pytest.mark.once
-    def test_both_spellings_of_the_arch_option_reach_the_manifest(self, tmp_path):
-        def prebuild(recorded, *options):
-            (tmp_path / "record").write_text(f"[options]\n{recorded}\n")
+    def test_the_build_options_reach_the_manifest(self, tmp_path):
+        def prebuild(*options):
             lister = BINARY.parent / "kernels-cu" / "list_builds"
-            command = [ROOT / "tools" / "prebuild.py", f"--lister={lister}", "--archs=sm_90"]
-            command += [f"--nvcc={nvcc_path()}", "--command-line=record", "--folder=a $b"]
+            command = [ROOT / "tools" / "prebuild.py", f"--lister={lister}"]
+            command += [f"--nvcc={nvcc_path()}", "--folder=a $b"]
             command += ["--output=out.c", "--depfile=out.d", *options, BUNDLED]
             return subprocess.run(
                 command, cwd=tmp_path, capture_output=True, text=True, check=False
             )
 
-        def archs(recorded):
-            assert prebuild(recorded).returncode == 0
-            manifest = json.loads(Path(tmp_path, "a $b", "manifest.json").read_text())
-            return {build["arch"] for build in manifest["builds"]}
-
-        assert archs("cuda_archs = sm_86") == {"sm_86"}
-        assert archs("cuda_archs = sm_86\nnvcc_archs = sm_90") == {"sm_90"}
-        refused = prebuild("", "--flags=--no-such-flag")
+        assert prebuild("--archs=sm_86,sm_90").returncode == 0
+        manifest = json.loads(Path(tmp_path, "a $b", "manifest.json").read_text())
+        assert {build["arch"] for build in manifest["builds"]} == {"sm_86", "sm_90"}
+        refused = prebuild("--archs=sm_90", "--flags=--no-such-flag")
         assert refused.returncode != 0 and "-Dnvcc_flags" in refused.stderr
 
 
