@@ -10,7 +10,7 @@
 typedef struct binding {
     const jb_binder *binder;
     jb_encoder encoder;
-    jb_gpu_job *job;
+    jb_job *job;
     jb_bound *bound;
     jb_error *error;
     bool aborted; // *error is set; otherwise a false return means that the bound says why
@@ -87,11 +87,11 @@ jb_build *jb_bind_submit(const jb_binder *binder, const jb_work *work)
 static int add_module(binding *bind, const jb_binary *binary)
 {
     JB_PUSH(bind->binder->arena, bind->job->modules,
-            (jb_gpu_module){jb_hash_of(binary->image.data, binary->image.size), binary->image});
+            (jb_module){jb_hash_of(binary->image.data, binary->image.size), binary->image});
     return (int)bind->job->modules.count - 1;
 }
 
-static bool build_generator(binding *bind, const jb_generator *generator, jb_gpu_call *call,
+static bool build_generator(binding *bind, const jb_generator *generator, jb_call *call,
                             jb_hash *code)
 {
     const jb_binary *binary;
@@ -100,15 +100,15 @@ static bool build_generator(binding *bind, const jb_generator *generator, jb_gpu
         !jb_pool_wait(pool, jb_pool_submit(pool, &generator->request), &binary, bind->error);
     if (bind->aborted || !accept_binary(bind->bound, binary))
         return false;
-    *call = (jb_gpu_call){.module = add_module(bind, binary),
-                          .symbol = binary->kernels.items[0].symbol};
+    *call =
+        (jb_call){.module = add_module(bind, binary), .symbol = binary->kernels.items[0].symbol};
     *code = jb_binary_code_hash(binary);
     jb_hash_add_hash(code, binary->data_hash);
     return true;
 }
 
 // A buffer counts by what it holds, not by where the job lists it.
-static void hash_parameter(jb_hash *hash, const jb_gpu_job *job, const jb_gpu_parameter *parameter)
+static void hash_parameter(jb_hash *hash, const jb_job *job, const jb_parameter *parameter)
 {
     jb_hash_add(hash, parameter->bytes.data, parameter->bytes.size);
     JB_EACH (pointer, parameter->pointers) {
@@ -126,7 +126,7 @@ static void hash_parameter(jb_hash *hash, const jb_gpu_job *job, const jb_gpu_pa
     }
 }
 
-static bool encode_name(binding *bind, int slot, jb_gpu_parameter *encoded)
+static bool encode_name(binding *bind, int slot, jb_parameter *encoded)
 {
     jb_encoder *encoder = &bind->encoder;
     const jb_work *work = encoder->work;
@@ -137,8 +137,7 @@ static bool encode_name(binding *bind, int slot, jb_gpu_parameter *encoded)
                              : name->kind == JB_NAME_ARG ? &work->args.items[name->index]
                                                          : NULL;
     if (arg && value.kind == JB_VALUE_BUFFER) {
-        *encoded =
-            (jb_gpu_parameter){.bytes = {JB_NEW(encoder->arena, uint64_t), sizeof(uint64_t)}};
+        *encoded = (jb_parameter){.bytes = {JB_NEW(encoder->arena, uint64_t), sizeof(uint64_t)}};
         JB_PUSH(encoder->arena, encoded->pointers,
                 (jb_gpu_pointer){0, encoder->buffer_of[value.arg],
                                  (int64_t)((uint64_t)value.integer *
@@ -154,7 +153,7 @@ static bool encode_name(binding *bind, int slot, jb_gpu_parameter *encoded)
 }
 
 static bool bind_generator(binding *bind, const jb_generator *generator, const char *name,
-                           jb_gpu_contents *contents)
+                           jb_filling *contents)
 {
     jb_arena *arena = bind->binder->arena;
     jb_hash code, seed = jb_hash_of_string(name);
@@ -162,9 +161,9 @@ static bool bind_generator(binding *bind, const jb_generator *generator, const c
         return false;
     jb_hash_add_int(&seed, bind->binder->seed);
     JB_PUSH(arena, contents->call.parameters,
-            (jb_gpu_parameter){.bytes = {JB_CLONE(arena, &seed.low), sizeof seed.low}});
+            (jb_parameter){.bytes = {JB_CLONE(arena, &seed.low), sizeof seed.low}});
     JB_EACH (slot, generator->slots) {
-        JB_PUSH(arena, contents->call.parameters, (jb_gpu_parameter){0});
+        JB_PUSH(arena, contents->call.parameters, (jb_parameter){0});
         if (!encode_name(bind, *slot, JB_LAST(contents->call.parameters)))
             return refuse_arguments(bind);
     }
@@ -175,17 +174,17 @@ static bool bind_generator(binding *bind, const jb_generator *generator, const c
     return true;
 }
 
-static jb_hash shape_key(const jb_gpu_buffer *buffer)
+static jb_hash shape_key(const jb_buffer *buffer)
 {
     return jb_hash_of(
         (int64_t[]){buffer->count, buffer->element_size, buffer->scalar, buffer->complex},
         4 * sizeof(int64_t));
 }
 
-static bool bind_file(binding *bind, const jb_gpu_buffer *buffer, const jb_data_file *file,
-                      jb_gpu_contents *contents)
+static bool bind_file(binding *bind, const jb_buffer *buffer, const jb_data_file *file,
+                      jb_filling *contents)
 {
-    if ((size_t)file->size != jb_gpu_buffer_bytes(buffer))
+    if ((size_t)file->size != jb_buffer_bytes(buffer))
         return refuse(bind->bound, JB_STATUS_BAD_ARGUMENTS,
                       jb_string_printf(bind->binder->arena,
                                        "%s has %" PRId64 " bytes of data, but '%s' has %" PRId64
@@ -201,8 +200,7 @@ static bool bind_file(binding *bind, const jb_gpu_buffer *buffer, const jb_data_
 
 // `spec` is NULL for the default init.
 static bool bind_contents(binding *bind, const jb_work_arg *arg, const jb_contents *spec,
-                          const jb_data_file *file, jb_gpu_buffer *buffer,
-                          jb_gpu_contents *contents)
+                          const jb_data_file *file, jb_buffer *buffer, jb_filling *contents)
 {
     contents->key = shape_key(buffer);
     if (spec ? spec->file != NULL : !jb_generator_has_default(arg->spec, buffer->scalar))
@@ -218,13 +216,13 @@ static bool bind_contents(binding *bind, const jb_work_arg *arg, const jb_conten
     return ok;
 }
 
-static bool bind_fields(binding *bind, const jb_work_arg *arg, jb_gpu_buffer *buffer)
+static bool bind_fields(binding *bind, const jb_work_arg *arg, jb_buffer *buffer)
 {
     jb_arena scratch = {0};
     jb_hash code;
     jb_generator_task task = task_for(bind->binder, bind->encoder.work, arg);
     jb_generator generator = jb_generator_for_fields(&scratch, &task);
-    buffer->fields = JB_NEW(bind->binder->arena, jb_gpu_call);
+    buffer->fields = JB_NEW(bind->binder->arena, jb_call);
     bool ok = build_generator(bind, &generator, buffer->fields, &code);
     jb_arena_free(&scratch);
     return ok;
@@ -242,21 +240,21 @@ static void list_buffers(binding *bind)
         jb_type_facts element = jb_arg_facts(&bind->encoder, arg);
         buffer_of[arg - work->args.items] = (int)bind->job->buffers.count;
         JB_PUSH(bind->binder->arena, bind->job->buffers,
-                (jb_gpu_buffer){.name = spec->name,
-                                .role = spec->role,
-                                .count = arg->count < 0 ? 0 : arg->count,
-                                .element_size = element.size,
-                                .scalar = element.pointer ? JB_SCALAR_U64 : element.scalar,
-                                .complex = arg->type.complex,
-                                .symbol = spec->symbol,
-                                .checked = is_checked(work, arg) &&
-                                           !(work->variant->is_reference && spec->expect),
-                                .tolerance = {arg->rtol, arg->atol, arg->outliers, spec->exact,
-                                              spec->check == JB_CHECK_SUM}});
+                (jb_buffer){.name = spec->name,
+                            .role = spec->role,
+                            .count = arg->count < 0 ? 0 : arg->count,
+                            .element_size = element.size,
+                            .scalar = element.pointer ? JB_SCALAR_U64 : element.scalar,
+                            .complex = arg->type.complex,
+                            .symbol = spec->symbol,
+                            .checked = is_checked(work, arg) &&
+                                       !(work->variant->is_reference && spec->expect),
+                            .tolerance = {arg->rtol, arg->atol, arg->outliers, spec->exact,
+                                          spec->check == JB_CHECK_SUM}});
     }
 }
 
-static jb_gpu_buffer *buffer_for(const binding *bind, const jb_work_arg *arg)
+static jb_buffer *buffer_for(const binding *bind, const jb_work_arg *arg)
 {
     return arg->spec->kind == JB_ARG_BUFFER
                ? &bind->job->buffers
@@ -268,13 +266,13 @@ static bool bind_data(binding *bind)
 {
     const jb_work *work = bind->encoder.work;
     JB_EACH (arg, work->args) {
-        jb_gpu_buffer *buffer = buffer_for(bind, arg);
+        jb_buffer *buffer = buffer_for(bind, arg);
         if (buffer &&
             !bind_contents(bind, arg, arg->spec->init, arg->init_file, buffer, &buffer->init))
             return false;
     }
     JB_EACH (arg, work->args) {
-        jb_gpu_buffer *buffer = buffer_for(bind, arg);
+        jb_buffer *buffer = buffer_for(bind, arg);
         if (buffer && ((has_own_expectation(work, arg) &&
                         !bind_contents(bind, arg, arg->spec->expect, arg->expect_file, buffer,
                                        &buffer->expect)) ||
@@ -289,14 +287,14 @@ static bool bind_calls(binding *bind)
     jb_arena *arena = bind->binder->arena;
     const jb_work *work = bind->encoder.work;
     JB_EACH (step, work->steps) {
-        JB_PUSH(arena, bind->job->steps, (jb_gpu_step){0});
+        JB_PUSH(arena, bind->job->steps, (jb_step){0});
         if (!jb_encode_step(&bind->encoder, step, JB_LAST(bind->job->steps)))
             return refuse_arguments(bind);
     }
     JB_EACH (arg, work->args) {
         if (arg->spec->kind != JB_ARG_VALUE || !arg->spec->symbol)
             continue;
-        JB_PUSH(arena, bind->job->constants, (jb_gpu_constant){.name = arg->spec->name});
+        JB_PUSH(arena, bind->job->constants, (jb_constant){.name = arg->spec->name});
         if (!jb_encode_arg(&bind->encoder, arg, &JB_LAST(bind->job->constants)->value))
             return refuse_arguments(bind);
     }
@@ -305,12 +303,12 @@ static bool bind_calls(binding *bind)
 
 static void hash_behaviour(const binding *bind)
 {
-    const jb_gpu_job *job = bind->job;
+    const jb_job *job = bind->job;
     const jb_binary *binary = bind->encoder.binary;
     jb_hash answer = job->host ? job->modules.items[0].key : binary->data_hash,
             shapes = jb_hash_of(&job->measure, sizeof job->measure);
     for (size_t i = 0; i < job->steps.count; i++) {
-        const jb_gpu_step *step = &job->steps.items[i];
+        const jb_step *step = &job->steps.items[i];
         int kernel = bind->encoder.work->steps.items[i].kernel;
         jb_hash_add_hash(&answer, kernel < 0 ? (jb_hash){step->pattern, (uint64_t)step->fill_buffer}
                                              : binary->kernels.items[kernel].code_hash);
@@ -335,7 +333,7 @@ static void hash_behaviour(const binding *bind)
 // Names the job and what it is checked against. Called again whenever that changes.
 static void seal(jb_bound *bound, const char *oracle)
 {
-    jb_gpu_job *job = bound->job;
+    jb_job *job = bound->job;
     const char *const by_origin[] = {[JB_ORIGIN_NONE] = "none",
                                      [JB_ORIGIN_CODE] = "expect",
                                      [JB_ORIGIN_FILE] = "file",
@@ -359,8 +357,8 @@ static void seal(jb_bound *bound, const char *oracle)
 bool jb_bind(const jb_binder *binder, const jb_work *work, const jb_binary *binary, jb_bound *bound,
              jb_error *error)
 {
-    jb_gpu_job *job = JB_NEW(binder->arena, jb_gpu_job);
-    *job = (jb_gpu_job){.measure = work->measure, .host = work->request.host};
+    jb_job *job = JB_NEW(binder->arena, jb_job);
+    *job = (jb_job){.measure = work->measure, .host = work->request.host};
     *bound = (jb_bound){.job = job, .status = JB_STATUS_COMPILED};
     binding bind = {
         binder, {.arena = binder->arena, .work = work, .binary = binary}, job, bound, error, false};
@@ -375,7 +373,7 @@ bool jb_bind(const jb_binder *binder, const jb_work *work, const jb_binary *bina
     return !bind.aborted;
 }
 
-static bool lacks_expectation(const jb_gpu_buffer *buffer)
+static bool lacks_expectation(const jb_buffer *buffer)
 {
     return buffer->checked && buffer->expect.origin == JB_ORIGIN_NONE;
 }
@@ -389,10 +387,10 @@ bool jb_bound_lacks_expectation(const jb_bound *bound)
 }
 
 // The name of an output that the oracle cannot give, or NULL.
-static const char *find_mismatch(const jb_gpu_job *job, const jb_gpu_job *oracle)
+static const char *find_mismatch(const jb_job *job, const jb_job *oracle)
 {
     JB_EACH (buffer, job->buffers) {
-        const jb_gpu_buffer *given = jb_gpu_job_buffer(oracle, buffer->name);
+        const jb_buffer *given = jb_job_buffer(oracle, buffer->name);
         if (lacks_expectation(buffer) &&
             (!given || !given->checked || given->scalar != buffer->scalar ||
              given->element_size != buffer->element_size ||
@@ -403,23 +401,23 @@ static const char *find_mismatch(const jb_gpu_job *job, const jb_gpu_job *oracle
 }
 
 // The oracle runs once, plainly, and is itself checked only for stray and missing writes.
-static void appoint_oracle(jb_arena *arena, const jb_gpu_job *source, jb_hash answer,
-                           const char *title, jb_bound *bound)
+static void appoint_oracle(jb_arena *arena, const jb_job *source, jb_hash answer, const char *title,
+                           jb_bound *bound)
 {
-    jb_gpu_job *oracle = bound->job->oracle = JB_CLONE(arena, source);
+    jb_job *oracle = bound->job->oracle = JB_CLONE(arena, source);
     oracle->oracle = NULL;
     oracle->measure = jb_measure_defaults;
     oracle->measure.timeout = fmax(source->measure.timeout, jb_worker_patience());
     oracle->buffers.items = jb_arena_copy(arena, source->buffers.items,
                                           source->buffers.count * sizeof *source->buffers.items);
     JB_EACH (buffer, oracle->buffers) {
-        buffer->expect = (jb_gpu_contents){0};
+        buffer->expect = (jb_filling){0};
         buffer->dump_path = NULL;
     }
     JB_EACH (buffer, bound->job->buffers) {
         if (!lacks_expectation(buffer))
             continue;
-        buffer->expect = (jb_gpu_contents){.origin = JB_ORIGIN_ORACLE, .key = answer};
+        buffer->expect = (jb_filling){.origin = JB_ORIGIN_ORACLE, .key = answer};
         jb_hash_add_string(&buffer->expect.key, buffer->name);
         jb_hash_add_int(&buffer->expect.key, buffer->complex);
     }
@@ -455,7 +453,7 @@ const char *jb_bind_baseline(jb_arena *arena, const jb_bound *baseline, jb_bound
         return jb_string_printf(
             arena, "the baseline has no checked output '%s' of this type and count", mismatch);
     JB_EACH (buffer, bound->job->buffers) {
-        const jb_gpu_buffer *other = jb_gpu_job_buffer(baseline->job, buffer->name);
+        const jb_buffer *other = jb_job_buffer(baseline->job, buffer->name);
         if (other && (buffer->role == JB_ROLE_IN || buffer->role == JB_ROLE_INOUT) &&
             !jb_hash_equal(other->init.key, buffer->init.key))
             return jb_string_printf(arena, "the baseline's input '%s' differs from this point's",

@@ -14,7 +14,7 @@ typedef struct jb_binder {
 } jb_binder;
 
 typedef struct jb_bound {
-    jb_gpu_job *job; // NULL if the point cannot run; then the next two say why
+    jb_job *job; // NULL if the point cannot run; then the next two say why
     jb_status status;
     const char *message;
     const char *against; // what its outputs are compared with: the least certain, if they differ

@@ -51,7 +51,7 @@ static bool may_point_to(const jb_type_facts *parameter, const jb_type_facts *el
 }
 
 static bool encode_pointer(jb_encoder *encoder, jb_value value, const jb_type_facts *type,
-                           int64_t at, jb_gpu_parameter *encoded)
+                           int64_t at, jb_parameter *encoded)
 {
     if (value.kind == JB_VALUE_NULL)
         return true;
@@ -80,7 +80,7 @@ static bool encode_pointer(jb_encoder *encoder, jb_value value, const jb_type_fa
 
 // Writes a pointer, or one value for each lane, at byte `at`.
 static bool encode_lanes(jb_encoder *encoder, jb_values lanes, const jb_type_facts *type,
-                         int64_t at, jb_gpu_parameter *encoded)
+                         int64_t at, jb_parameter *encoded)
 {
     size_t lane_size = type->pointer ? (size_t)type->size : jb_scalar_size(type->scalar);
     // An empty struct, such as a functor, has no field to name, so 0 stands for it.
@@ -107,12 +107,12 @@ static bool encode_lanes(jb_encoder *encoder, jb_values lanes, const jb_type_fac
     return true;
 }
 
-static jb_gpu_parameter make_room(jb_arena *arena, int64_t size)
+static jb_parameter make_room(jb_arena *arena, int64_t size)
 {
-    return (jb_gpu_parameter){.bytes = {jb_arena_alloc(arena, (size_t)size, 1), (size_t)size}};
+    return (jb_parameter){.bytes = {jb_arena_alloc(arena, (size_t)size, 1), (size_t)size}};
 }
 
-bool jb_encode_arg(jb_encoder *encoder, const jb_work_arg *arg, jb_gpu_parameter *encoded)
+bool jb_encode_arg(jb_encoder *encoder, const jb_work_arg *arg, jb_parameter *encoded)
 {
     jb_type_facts whole = jb_arg_facts(encoder, arg);
     *encoded = make_room(encoder->arena, whole.size);
@@ -130,8 +130,7 @@ bool jb_encode_arg(jb_encoder *encoder, const jb_work_arg *arg, jb_gpu_parameter
 }
 
 // TMA clips to the dims, so dims that overstate the buffer would send it past the guard bands.
-static bool encode_tensor_map(jb_encoder *encoder, const jb_work_arg *arg,
-                              jb_gpu_parameter *encoded)
+static bool encode_tensor_map(jb_encoder *encoder, const jb_work_arg *arg, jb_parameter *encoded)
 {
     jb_tensor_map map = arg->tensor_map;
     const jb_work_arg *of = &encoder->work->args.items[map.buffer];
@@ -162,7 +161,7 @@ static bool encode_tensor_map(jb_encoder *encoder, const jb_work_arg *arg,
 }
 
 bool jb_encode_value(jb_encoder *encoder, jb_value value, const jb_type_facts *parameter,
-                     jb_gpu_parameter *encoded)
+                     jb_parameter *encoded)
 {
     if (value.kind != JB_VALUE_OBJECT) {
         *encoded = make_room(encoder->arena, parameter->size);
@@ -181,7 +180,7 @@ bool jb_encode_value(jb_encoder *encoder, jb_value value, const jb_type_facts *p
     return is_map ? encode_tensor_map(encoder, arg, encoded) : jb_encode_arg(encoder, arg, encoded);
 }
 
-static bool encode_fill(jb_encoder *encoder, const jb_work_step *step, jb_gpu_step *encoded)
+static bool encode_fill(jb_encoder *encoder, const jb_work_step *step, jb_step *encoded)
 {
     jb_value buffer = step->pass.items[0].value, value = step->pass.items[1].value;
     if (buffer.kind == JB_VALUE_UNRESOLVED)
@@ -216,9 +215,9 @@ static bool refuse_count(jb_encoder *encoder, const jb_kernel *kernel, const jb_
                   given.count, jb_strings_join(encoder->arena, given, ", "));
 }
 
-bool jb_encode_step(jb_encoder *encoder, const jb_work_step *step, jb_gpu_step *encoded)
+bool jb_encode_step(jb_encoder *encoder, const jb_work_step *step, jb_step *encoded)
 {
-    *encoded = (jb_gpu_step){.launch = step->launch, .untimed = step->untimed};
+    *encoded = (jb_step){.launch = step->launch, .untimed = step->untimed};
     if (step->kernel < 0)
         return encode_fill(encoder, step, encoded);
     const jb_kernel *kernel = &encoder->binary->kernels.items[step->kernel];
@@ -226,7 +225,7 @@ bool jb_encode_step(jb_encoder *encoder, const jb_work_step *step, jb_gpu_step *
         return refuse_count(encoder, kernel, step);
     encoded->call.symbol = kernel->symbol;
     for (size_t i = 0; i < step->pass.count; i++) {
-        JB_PUSH(encoder->arena, encoded->call.parameters, (jb_gpu_parameter){0});
+        JB_PUSH(encoder->arena, encoded->call.parameters, (jb_parameter){0});
         if (!jb_encode_value(encoder, step->pass.items[i].value, &kernel->parameters.items[i],
                              JB_LAST(encoded->call.parameters)))
             return REFUSE(encoder, "'%s' does not fit parameter %zu of %s: %s",

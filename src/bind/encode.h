@@ -15,10 +15,10 @@ typedef struct jb_encoder {
 jb_type_facts jb_arg_facts(const jb_encoder *encoder, const jb_work_arg *arg);
 
 bool jb_encode_value(jb_encoder *encoder, jb_value value, const jb_type_facts *parameter,
-                     jb_gpu_parameter *encoded);
+                     jb_parameter *encoded);
 
 // A by-value arg in its own type.
-bool jb_encode_arg(jb_encoder *encoder, const jb_work_arg *arg, jb_gpu_parameter *encoded);
+bool jb_encode_arg(jb_encoder *encoder, const jb_work_arg *arg, jb_parameter *encoded);
 
 // A launch, or a fill.
-bool jb_encode_step(jb_encoder *encoder, const jb_work_step *step, jb_gpu_step *encoded);
+bool jb_encode_step(jb_encoder *encoder, const jb_work_step *step, jb_step *encoded);

@@ -181,7 +181,7 @@ bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_erro
     return make_ready(gpu, true, error);
 }
 
-static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error)
 {
     // A worker has nothing to say between requests, so if its channel is readable it has died idle.
@@ -201,7 +201,7 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_job
     return await_answer(gpu, arena, reply, error);
 }
 
-bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error)
 {
     return ask(gpu, arena, request, jobs, reply, error) &&
@@ -209,10 +209,10 @@ bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_job
             ask(gpu, arena, request, jobs, reply, error));
 }
 
-bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_gpu_job *job,
+bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job *job,
                     jb_gpu_reply *reply, jb_error *error)
 {
-    return jb_gpu_ask(gpu, arena, (jb_gpu_request){.verb = verb}, (jb_gpu_jobs){&job, 1, 0}, reply,
+    return jb_gpu_ask(gpu, arena, (jb_gpu_request){.verb = verb}, (jb_jobs){&job, 1, 0}, reply,
                       error);
 }
 
@@ -222,7 +222,7 @@ bool jb_gpu_forget(jb_gpu *gpu, jb_error *error)
     jb_gpu_reply reply;
     bool ok =
         gpu->given.count == 0 || jb_gpu_ask(gpu, &scratch, (jb_gpu_request){.verb = JB_GPU_FORGET},
-                                            (jb_gpu_jobs){0}, &reply, error);
+                                            (jb_jobs){0}, &reply, error);
     forget_given(gpu);
     jb_arena_free(&scratch);
     return ok;

@@ -8,7 +8,7 @@
 #include "job/protocol.h"
 
 typedef struct jb_gpu jb_gpu;
-typedef JB_LIST(const jb_gpu_job *) jb_gpu_jobs;
+typedef JB_LIST(const jb_job *) jb_jobs;
 
 // Starts the worker and returns at once, so that the GPU starts up beside other work.
 // `cupti` is borrowed and may be NULL. Close the handle whatever this returns.
@@ -27,11 +27,11 @@ jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability);
 bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error);
 
 // Sends any request; `jobs` becomes its order.
-bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_gpu_jobs jobs,
+bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error);
 
 // For a verb that takes one job.
-bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_gpu_job *job,
+bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job *job,
                     jb_gpu_reply *reply, jb_error *error);
 
 // Frees all that jobs have used.

@@ -34,8 +34,8 @@ typedef struct jb_gpu_request {
     jb_bytes image;
     JB_LIST(jb_bytes) support; // an image for each part
     jb_timer timer;
-    JB_LIST(jb_gpu_job) jobs; // those in `order` that the worker has not been given yet
-    JB_LIST(jb_hash) order;   // jobs' keys
+    JB_LIST(jb_job) jobs;   // those in `order` that the worker has not been given yet
+    JB_LIST(jb_hash) order; // jobs' keys
 } jb_gpu_request;
 
 typedef struct jb_gpu_description {

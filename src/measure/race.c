@@ -7,9 +7,6 @@
 
 static const double BATCH_SECONDS = 500e-6;
 
-// Times from different heats or runs are not paired, so they rule a point out only by this much.
-static const double UNPAIRED_SLACK = 1.05;
-
 // Open comparisons share their rounds, so together they get at most this many times max_time.
 enum { MOST_TIME_SHARES = 5 };
 
@@ -54,7 +51,7 @@ static bool still_contends(const jb_contender *contender, double lowest, double 
         return true;
     if (contender->dropped_by)
         return contender->dropped_by->failed;
-    return !contender->restored || cost <= lowest * (UNPAIRED_SLACK + contender->measure.margin);
+    return !contender->restored || cost <= lowest * (JB_UNPAIRED_SLACK + contender->measure.margin);
 }
 
 static void line_up(jb_contest *contest, jb_heat *heat)

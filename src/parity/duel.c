@@ -12,7 +12,7 @@ static const char *const side_names[] = {"NVRTC", "nvcc"};
 typedef struct entrant {
     jb_runner runner; // first, since the contender's owner is both
     jb_contender *baseline;
-    const jb_gpu_job *job;
+    const jb_job *job;
     jb_status status;
     const char *message;
 } entrant;
@@ -43,16 +43,16 @@ static void fail(duel *self, const char *reason)
      (list).items = jb_arena_copy(arena, (list).items, (list).count * sizeof *(list).items))
 
 // NVRTC's job with nvcc's code in its place, so that inputs, launches and checks are the same.
-static const jb_gpu_job *make_twin(jb_arena *arena, const jb_prepared *prepared,
-                                   const jb_binary *binary)
+static const jb_job *make_twin(jb_arena *arena, const jb_prepared *prepared,
+                               const jb_binary *binary)
 {
     jb_bound twin = prepared->bound;
-    jb_gpu_job *job = twin.job = JB_CLONE(arena, prepared->bound.job);
+    jb_job *job = twin.job = JB_CLONE(arena, prepared->bound.job);
     COPY_ITEMS(arena, job->modules);
     COPY_ITEMS(arena, job->buffers);
     COPY_ITEMS(arena, job->steps);
     job->modules.items[0] =
-        (jb_gpu_module){jb_hash_of(binary->image.data, binary->image.size), binary->image};
+        (jb_module){jb_hash_of(binary->image.data, binary->image.size), binary->image};
     JB_EACH (step, job->steps) {
         const char *symbol = step->call.symbol;
         for (size_t i = 0; i < binary->kernels.count; i++)
@@ -109,10 +109,10 @@ static bool both_reach(const duel *self, jb_status worst)
 static bool compare_outputs(duel *self, jb_error *error)
 {
     jb_parity_record *record = self->record;
-    const jb_gpu_job *jobs[] = {self->sides[NVCC].job, self->sides[NVRTC].job};
+    const jb_job *jobs[] = {self->sides[NVCC].job, self->sides[NVRTC].job};
     jb_gpu_reply reply;
     if (!jb_gpu_ask(self->station->gpu, &self->arena, (jb_gpu_request){.verb = JB_GPU_COMPARE},
-                    (jb_gpu_jobs){jobs, SIDES, 0}, &reply, error))
+                    (jb_jobs){jobs, SIDES, 0}, &reply, error))
         return false;
     if (reply.status != JB_STATUS_OK && reply.status != JB_STATUS_WRONG) {
         const char *text = SAY(self, "The outputs could not be compared: %s", reply.message);
@@ -225,7 +225,7 @@ static bool hold(duel *self, jb_error *error)
         (both_reach(self, JB_STATUS_WRONG) && !self->result->yardstick &&
          !compare_outputs(self, error)))
         return false;
-    bool timed = both_reach(self, JB_STATUS_OK) && jb_gpu_job_has_time(self->sides[NVRTC].job);
+    bool timed = both_reach(self, JB_STATUS_OK) && jb_job_has_time(self->sides[NVRTC].job);
     if (timed && !race(self, error))
         return false;
     record_statuses(self);

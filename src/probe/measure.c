@@ -47,7 +47,7 @@ static bool sample(jb_stopwatch *stopwatch, jb_contenders contenders, double *ti
     jb_wire_write(&wire, &jb_probe_order_shape, &run->order);
     if (!jb_gpu_ask(run->station->gpu, &run->arena,
                     (jb_gpu_request){.verb = JB_GPU_PROBE, .image = {wire.data, wire.length}},
-                    (jb_gpu_jobs){0}, &reply, error))
+                    (jb_jobs){0}, &reply, error))
         return false;
     // Nothing says what a latency should be, so a delay cannot be told from the times themselves.
     if (reply.reading.other_processes > 0)

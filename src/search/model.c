@@ -40,7 +40,7 @@ jb_model *jb_model_make(jb_arena *arena, const bool *ordered, size_t feature_cou
 }
 
 // The product lets features interact. The mean lets each be learnt alone, which in many
-// dimensions is all that few trials can show.
+// dimensions is all that few picks can show.
 static double covariance(const jb_model *model, const double *a, const double *b)
 {
     double product = 1, sum = 0;
@@ -120,7 +120,7 @@ static int by_cost(const void *a, const void *b)
                                        : (first > second) - (first < second);
 }
 
-// Scores go by speed, not by time: that spreads the good trials out, and puts the very slow and
+// Scores go by speed, not by time: that spreads the good picks out, and puts the very slow and
 // the failed side by side, where they cannot swamp the rest.
 static void score(fit *state, const jb_observation *const *sorted)
 {
@@ -165,8 +165,8 @@ static fit select_observations(jb_arena *arena, const jb_model *model,
     return state;
 }
 
-// A trial that is awaited counts as if it had come out as predicted: it changes no mean, but it
-// takes the uncertainty around it away, which keeps the trials under way apart.
+// A pick that is awaited counts as if it had come out as predicted: it changes no mean, but it
+// takes the uncertainty around it away, which keeps the picks under way apart.
 static double expected_improvement(const fit *state, const double *features, double *solution)
 {
     project(state, features, state->count, solution);

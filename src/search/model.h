@@ -8,7 +8,7 @@
 
 typedef struct jb_observation {
     const double *features;
-    double cost; // NaN while it is awaited; infinite if the trial failed
+    double cost; // NaN while it is awaited; infinite if the pick failed
 } jb_observation;
 
 typedef struct jb_model jb_model;

@@ -10,7 +10,7 @@
 enum {
     FEWEST_COSTS = 4, // that a model is worth having for
     MOST_CANDIDATES = 384,
-    PARENTS = 4,      // the best trials, whose neighbours are candidates
+    PARENTS = 4,      // the best picks, whose neighbours are candidates
     PLAIN_DRAWS = 64, // before a draw is repaired
     // In evaluations of `where`:
     CANDIDATES_EFFORT = 20000,
@@ -30,14 +30,14 @@ struct jb_search {
 
     bool counted;
     int64_t point_count;
-    index_list deck; // the trials of a counted space that are this shard's, shuffled
+    index_list deck; // the picks of a counted space that are this shard's, shuffled
     size_t dealt;
     bool *is_own;    // by index, for the first launch of each
     bool *exhausted; // by region, in a space that is only drawn from
 
-    JB_LIST(jb_spot) openings, trials;
+    JB_LIST(jb_spot) openings, picks;
     size_t opened;
-    JB_LIST(jb_observation) observations; // by trial
+    JB_LIST(jb_observation) observations; // by pick
     size_t told;
     jb_map taken;
     int64_t budget, spent, refunds;
@@ -49,7 +49,7 @@ static bool owns_turn(const jb_search *search, uint64_t turn)
     return options->shards == 0 || turn % (uint64_t)options->shards == (uint64_t)options->shard;
 }
 
-// The same for all launches of a trial.
+// The same for all launches of a pick.
 static uint32_t index_of(const jb_search *search, jb_spot spot)
 {
     int64_t index = 0;
@@ -268,20 +268,20 @@ static void mutate(jb_random *random, jb_spot spot)
     } while (jb_random_below(random, 2));
 }
 
-// The trials with the lowest costs, best first. Returns how many.
+// The picks with the lowest costs, best first. Returns how many.
 static size_t find_parents(const jb_search *search, size_t parents[PARENTS])
 {
     const jb_observation *seen = search->observations.items;
     size_t count = 0;
-    for (size_t trial = 0; trial < search->told; trial++) {
-        if (!isfinite(seen[trial].cost))
+    for (size_t pick = 0; pick < search->told; pick++) {
+        if (!isfinite(seen[pick].cost))
             continue;
         size_t at = count < PARENTS ? count++ : PARENTS;
-        for (; at > 0 && seen[trial].cost < seen[parents[at - 1]].cost; at--)
+        for (; at > 0 && seen[pick].cost < seen[parents[at - 1]].cost; at--)
             if (at < PARENTS)
                 parents[at] = parents[at - 1];
         if (at < PARENTS)
-            parents[at] = trial;
+            parents[at] = pick;
     }
     return count;
 }
@@ -296,7 +296,7 @@ static bool add_candidate(jb_search *search, candidates *list, const size_t *par
     jb_spot spot;
     if (near) {
         size_t parent = parents[jb_random_stride(random, (int64_t)parent_count) - 1];
-        spot = jb_spot_copy(list->arena, space, search->trials.items[parent]);
+        spot = jb_spot_copy(list->arena, space, search->picks.items[parent]);
         mutate(random, spot);
         ok = search->counted || jb_space_repair(space, spot, random, &kept, error);
     } else if (search->counted) {
@@ -335,7 +335,7 @@ static bool pick_by_model(jb_search *search, jb_arena *arena, jb_spot *spot, jb_
     return true;
 }
 
-static bool give_out(jb_search *search, jb_arena *arena, jb_spot spot, jb_trial *trial,
+static bool give_out(jb_search *search, jb_arena *arena, jb_spot spot, jb_pick *pick,
                      jb_error *error)
 {
     jb_space *space = &search->space;
@@ -350,16 +350,16 @@ static bool give_out(jb_search *search, jb_arena *arena, jb_spot spot, jb_trial 
             return false;
         if (!kept)
             continue;
-        JB_PUSH(arena, trial->choices, region->choice);
-        JB_LAST(trial->choices)->axes = jb_arena_copy(
+        JB_PUSH(arena, pick->choices, region->choice);
+        JB_LAST(pick->choices)->axes = jb_arena_copy(
             arena, region->axes, (scope->size_count + scope->param_count) * sizeof(jb_value));
     } while (jb_spot_advance(launch, true));
-    if (trial->choices.count == 0)
+    if (pick->choices.count == 0)
         return true;
-    trial->borrowed = search->trials.count == 0 && !owns_turn(search, 0);
-    search->spent += !trial->borrowed;
+    pick->borrowed = search->picks.count == 0 && !owns_turn(search, 0);
+    search->spent += !pick->borrowed;
     jb_map_put(&search->arena, &search->taken, jb_spot_key(space, spot), search);
-    JB_PUSH(&search->arena, search->trials, jb_spot_copy(&search->arena, space, spot));
+    JB_PUSH(&search->arena, search->picks, jb_spot_copy(&search->arena, space, spot));
     JB_PUSH(&search->arena, search->observations,
             (jb_observation){jb_spot_features(&search->arena, space, spot), NAN});
     return true;
@@ -372,9 +372,9 @@ static bool has_own_share(const jb_search *search)
                                   search->options.shard < (int64_t)search->openings.count);
 }
 
-bool jb_search_next(jb_search *search, jb_arena *arena, jb_trial *trial, jb_error *error)
+bool jb_search_next(jb_search *search, jb_arena *arena, jb_pick *pick, jb_error *error)
 {
-    *trial = (jb_trial){0};
+    *pick = (jb_pick){0};
     if (search->spent >= search->budget || !has_own_share(search))
         return true;
     jb_spot spot = {0};
@@ -386,23 +386,23 @@ bool jb_search_next(jb_search *search, jb_arena *arena, jb_trial *trial, jb_erro
     bool adaptive = search->options.strategy == JB_STRATEGY_ADAPTIVE;
     return (spot.region || !adaptive || pick_by_model(search, arena, &spot, error)) &&
            (spot.region || pick_at_random(search, arena, &spot, error)) &&
-           (!spot.region || give_out(search, arena, spot, trial, error));
+           (!spot.region || give_out(search, arena, spot, pick, error));
 }
 
-bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earlier, jb_trial *trial,
+bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earlier, jb_pick *pick,
                       jb_error *error)
 {
     jb_spot spot;
-    *trial = (jb_trial){0};
+    *pick = (jb_pick){0};
     return !jb_space_locate(arena, &search->space, earlier, &spot) ||
            jb_map_get(&search->taken, jb_spot_key(&search->space, spot)) ||
-           give_out(search, arena, spot, trial, error);
+           give_out(search, arena, spot, pick, error);
 }
 
 // Within bounds, since any number of choices may share one build.
 void jb_search_refund(jb_search *search)
 {
-    if (!JB_LAST(search->trials)->region->searches_launches && search->refunds < search->budget) {
+    if (!JB_LAST(search->picks)->region->searches_launches && search->refunds < search->budget) {
         search->refunds++;
         search->spent--;
     }
@@ -413,7 +413,7 @@ void jb_search_tell(jb_search *search, double cost)
     search->observations.items[search->told++].cost = cost > 0 ? cost : INFINITY;
 }
 
-// Costs come in the order of the trials, so one slow build holds up the next choices. Three trials
+// Costs come in the order of the picks, so one slow build holds up the next choices. Three picks
 // for each worker ride that out. But what is chosen before any cost is known is chosen blindly, so
 // a small budget gets only a few more than the workers, and never over half of itself.
 size_t jb_search_lead(const jb_search *search, size_t workers)
@@ -427,9 +427,9 @@ size_t jb_search_lead(const jb_search *search, size_t workers)
 
 jb_search_extent jb_search_measure(const jb_search *search)
 {
-    size_t affordable = (size_t)((int64_t)search->trials.count + search->budget - search->spent),
+    size_t affordable = (size_t)((int64_t)search->picks.count + search->budget - search->spent),
            present = search->counted ? search->deck.count + search->openings.count : SIZE_MAX;
-    affordable = search->spent < search->budget ? affordable : search->trials.count;
+    affordable = search->spent < search->budget ? affordable : search->picks.count;
     return (jb_search_extent){search->space.combinations,
                               search->counted || search->openings.count == 0 ? search->point_count
                                                                              : -1,

@@ -26,39 +26,39 @@ typedef struct jb_search_options {
 } jb_search_options;
 
 // One build and its launches. Trials are numbered from 0, in the order given out.
-typedef struct jb_trial {
-    JB_LIST(jb_work_choice) choices; // none if there is no trial
+typedef struct jb_pick {
+    JB_LIST(jb_work_choice) choices; // none if there is no pick
     bool borrowed;                   // it is another shard's, and serves as the baseline
-} jb_trial;
+} jb_pick;
 
 typedef struct jb_search jb_search;
 
 bool jb_search_create(const jb_search_options *options, jb_search **search, jb_error *error);
 void jb_search_destroy(jb_search *search); // takes NULL
 
-// The next trial, in `arena`; none once the budget or the space is spent. The first is the
+// The next pick, in `arena`; none once the budget or the space is spent. The first is the
 // baseline's first point, and one of each other variant follows. With no cost told yet, an
 // adaptive search picks as a random one does.
-bool jb_search_next(jb_search *search, jb_arena *arena, jb_trial *trial, jb_error *error);
+bool jb_search_next(jb_search *search, jb_arena *arena, jb_pick *pick, jb_error *error);
 
-// The trial that an earlier run's point belongs to, whatever is left of the budget; none if it has
+// The pick that an earlier run's point belongs to, whatever is left of the budget; none if it has
 // been given out already or is no longer in the space.
-bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earlier, jb_trial *trial,
+bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earlier, jb_pick *pick,
                       jb_error *error);
 
-// Says that the last trial needed no new build.
+// Says that the last pick needed no new build.
 void jb_search_refund(jb_search *search);
 
-// Gives the cost of the oldest trial that has none: its best point's, or NaN if none can lead.
+// Gives the cost of the oldest pick that has none: its best point's, or NaN if none can lead.
 void jb_search_tell(jb_search *search, double cost);
 
-// How many trials to keep ahead of the costs, for that many compile workers.
+// How many picks to keep ahead of the costs, for that many compile workers.
 size_t jb_search_lead(const jb_search *search, size_t workers);
 
 typedef struct jb_search_extent {
     double combinations; // before `where`
     int64_t points;      // -1 if there are some, and they were not counted
-    size_t trials;       // the most that it will give out, unless more are refunded
+    size_t picks;        // the most that it will give out, unless more are refunded
 } jb_search_extent;
 
 jb_search_extent jb_search_measure(const jb_search *search);

@@ -19,7 +19,7 @@ typedef struct jb_dimension {
     int64_t count;
     const int64_t *rows;  // of the axis, by place, if --only has left some out
     const int64_t *ranks; // by place, if its values are numbers in a list
-    bool bundled;         // it changes only the launch, and a trial takes all of its values
+    bool bundled;         // it changes only the launch, and a pick takes all of its values
     size_t feature;
 } jb_dimension;
 
@@ -64,7 +64,7 @@ bool jb_space_keeps(jb_space *space, jb_spot spot, bool *kept, jb_error *error);
 // False once it is back at the start.
 bool jb_spot_advance(jb_spot spot, bool only_bundled);
 
-// Equal for the points of one trial.
+// Equal for the points of one pick.
 jb_hash jb_spot_key(const jb_space *space, jb_spot spot);
 
 // For the model: from 0 to 1 where ordered, and else a label.

@@ -12,6 +12,9 @@ typedef enum jb_verdict {
 
 extern const char *const jb_verdict_names[]; // ends with NULL
 
+// Times from different heats or runs are not paired, so they rule a point out only by this much.
+#define JB_UNPAIRED_SLACK 1.05
+
 typedef struct jb_ratio {
     double ratio, low, high;
 } jb_ratio;

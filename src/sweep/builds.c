@@ -107,9 +107,9 @@ static jb_hash hash_source(const jb_request *request)
 }
 
 static bool ask_for_dumps(const jb_sweep *sweep, const jb_point *point, const jb_work *work,
-                          jb_arena *arena, jb_gpu_job *job, jb_error *error)
+                          jb_arena *arena, jb_job *job, jb_error *error)
 {
-    jb_gpu_buffer *buffer = job->buffers.items;
+    jb_buffer *buffer = job->buffers.items;
     JB_EACH (arg, work->args) {
         if (arg->spec->kind != JB_ARG_BUFFER)
             continue;

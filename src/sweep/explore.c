@@ -15,7 +15,7 @@ typedef struct jb_exploration {
     jb_search_record record;
     jb_plan *plan;
     jb_problem *problem;
-    JB_LIST(size_t) ends; // by trial: the position after its last point
+    JB_LIST(size_t) ends; // by pick: the position after its last point
     size_t told, lead;
     jb_map builds;
     bool finished;
@@ -31,18 +31,18 @@ static bool is_steered(const jb_sweep *sweep)
     return jb_string_equal(sweep->options->command, "run") && !sweep->options->once;
 }
 
-static bool add_trial(jb_exploration *exploration, const jb_trial *trial, jb_error *error)
+static bool add_pick(jb_exploration *exploration, const jb_pick *pick, jb_error *error)
 {
     jb_plan *plan = exploration->plan;
     size_t builds = exploration->builds.count;
-    JB_EACH (choice, trial->choices) {
+    JB_EACH (choice, pick->choices) {
         jb_point *point;
         if (!jb_plan_add(plan, exploration->problem, choice, &point, error))
             return false;
-        point->borrowed = trial->borrowed;
+        point->borrowed = pick->borrowed;
         jb_map_put(plan->arena, &exploration->builds, point->build, point);
     }
-    if (trial->choices.count == 0)
+    if (pick->choices.count == 0)
         return true;
     if (exploration->builds.count == builds)
         jb_search_refund(exploration->search);
@@ -50,22 +50,22 @@ static bool add_trial(jb_exploration *exploration, const jb_trial *trial, jb_err
     return true;
 }
 
-// With `earlier`, the trial is the one that it belongs to.
+// With `earlier`, the pick is the one that it belongs to.
 static bool add_next(jb_sweep *sweep, jb_exploration *exploration, const jb_result *earlier,
                      jb_error *error)
 {
     jb_arena scratch = {0};
-    jb_trial trial;
-    bool ok = earlier ? jb_search_recall(exploration->search, &scratch, earlier, &trial, error)
-                      : jb_search_next(exploration->search, &scratch, &trial, error);
+    jb_pick pick;
+    bool ok = earlier ? jb_search_recall(exploration->search, &scratch, earlier, &pick, error)
+                      : jb_search_next(exploration->search, &scratch, &pick, error);
     jb_mutex_lock(&sweep->lock);
-    ok = ok && add_trial(exploration, &trial, error);
+    ok = ok && add_pick(exploration, &pick, error);
     jb_mutex_unlock(&sweep->lock);
     jb_search_extent extent = jb_search_measure(exploration->search);
     exploration->finished =
-        (!earlier && trial.choices.count == 0) || exploration->ends.count >= extent.trials;
+        (!earlier && pick.choices.count == 0) || exploration->ends.count >= extent.picks;
     jb_arena_free(&scratch);
-    if (ok && exploration->finished && extent.points < 0 && exploration->ends.count < extent.trials)
+    if (ok && exploration->finished && extent.points < 0 && exploration->ends.count < extent.picks)
         jb_sweep_warn(sweep, "a search ended early, as it found no more points that 'where' keeps. "
                              "There may be more; narrower axes help it");
     return ok;
@@ -189,11 +189,11 @@ bool jb_explore_plan(jb_sweep *sweep, const jb_spec *spec, jb_plan **plan, bool 
            spec->baseline->where.count == 0 || refuse_empty(sweep, spec, error);
 }
 
-static double cost_of_trial(const jb_task *task, size_t trial)
+static double cost_of_pick(const jb_task *task, size_t pick)
 {
     const size_t *ends = task->exploration->ends.items;
     double cost = NAN;
-    for (size_t i = trial > 0 ? ends[trial - 1] : 0; i < ends[trial]; i++)
+    for (size_t i = pick > 0 ? ends[pick - 1] : 0; i < ends[pick]; i++)
         if (!task->results.items[i]->yardstick)
             cost = fmin(cost, jb_result_cost(task->results.items[i]));
     return cost;
@@ -207,7 +207,7 @@ static bool add_results(jb_sweep *sweep, jb_task *task, jb_error *error)
     return ok && (!sweep->pool || jb_task_submit(sweep, task, error));
 }
 
-// A choice sees the costs of all but the `lead` trials before it, however many more are known, so
+// A choice sees the costs of all but the `lead` picks before it, however many more are known, so
 // that the choices don't depend on the compilers' pace.
 bool jb_explore_further(jb_sweep *sweep, jb_task *task, size_t measured, jb_error *error)
 {
@@ -217,7 +217,7 @@ bool jb_explore_further(jb_sweep *sweep, jb_task *task, size_t measured, jb_erro
             if (!add_next(sweep, exploration, NULL, error) || !add_results(sweep, task, error))
                 return false;
         } else if (exploration->ends.items[exploration->told] <= measured) {
-            jb_search_tell(exploration->search, cost_of_trial(task, exploration->told++));
+            jb_search_tell(exploration->search, cost_of_pick(task, exploration->told++));
         } else {
             break;
         }
@@ -253,7 +253,7 @@ size_t jb_explore_expected_points(const jb_task *task)
 {
     const jb_exploration *exploration = task->exploration;
     return exploration && !exploration->finished
-               ? task->results.count * jb_search_measure(exploration->search).trials /
+               ? task->results.count * jb_search_measure(exploration->search).picks /
                      exploration->ends.count
                : task->results.count;
 }

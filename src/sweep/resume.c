@@ -44,7 +44,7 @@ void jb_entry_fingerprint(jb_entry *entry)
     jb_hash_add_hash(&run->field, hash);
 }
 
-static bool is_whole(const jb_result *earlier, const jb_gpu_job *job)
+static bool is_whole(const jb_result *earlier, const jb_job *job)
 {
     // Memory that was short then may be free now, and a point is skipped again at no cost.
     if (earlier->status != JB_STATUS_OK)
@@ -53,7 +53,7 @@ static bool is_whole(const jb_result *earlier, const jb_gpu_job *job)
     for (size_t i = 0; time && i < time->samples.count; i++)
         if (!(time->samples.items[i] > 0))
             return false;
-    return earlier->build && (jb_gpu_job_has_time(job) ? time && time->samples.count > 0 : !time);
+    return earlier->build && (jb_job_has_time(job) ? time && time->samples.count > 0 : !time);
 }
 
 bool jb_entry_restore(jb_entry *entry)
@@ -61,7 +61,7 @@ bool jb_entry_restore(jb_entry *entry)
     jb_problem_run *run = entry->run;
     jb_sweep *sweep = run->station->sweep;
     const jb_result *earlier = jb_map_get(&sweep->earlier, jb_hash_of_string(entry->result->id));
-    const jb_gpu_job *job = entry->prepared.bound.job;
+    const jb_job *job = entry->prepared.bound.job;
     if (!earlier || sweep->options->dump ||
         !jb_string_equal(earlier->fingerprint, entry->result->fingerprint) ||
         !is_whole(earlier, job))

@@ -229,7 +229,7 @@ static bool take_verdict(jb_entry *entry, const jb_gpu_reply *reply, jb_error *e
     jb_problem_run *run = entry->run;
     jb_arena *arena = &run->station->arena;
     jb_result *result = entry->result;
-    const jb_gpu_job *job = entry->prepared.bound.job;
+    const jb_job *job = entry->prepared.bound.job;
     jb_runner_ready(&entry->runner, job, &reply->findings);
     JB_EACH (warning, reply->warnings)
         jb_record_warning(arena, &result->warnings, *warning);
@@ -240,7 +240,7 @@ static bool take_verdict(jb_entry *entry, const jb_gpu_reply *reply, jb_error *e
     if (reply->status != JB_STATUS_OK)
         return record_fault(entry, reply->status, reply->message, error);
     bool once = run->station->sweep->options->once;
-    if (once || !jb_gpu_job_has_time(job)) {
+    if (once || !jb_job_has_time(job)) {
         jb_record_status(arena, result, JB_STATUS_OK,
                          once ? "executed once, with no timer"
                               : "the grid is empty, so nothing was launched");
@@ -268,7 +268,7 @@ static bool verify(jb_entry *entry, jb_error *error)
 }
 
 // The host's pace is part of these times, so the compilers must not compete for its cores.
-static bool needs_quiet_host(const jb_gpu_job *job)
+static bool needs_quiet_host(const jb_job *job)
 {
     return job->measure.span == JB_SPAN_WALL || job->measure.copies == JB_COPIES_PAGEABLE;
 }
@@ -287,7 +287,7 @@ static bool admit_next(jb_problem_run *run, jb_error *error)
     if (!jb_task_prepare(sweep, run->task, index, &run->arena, &run->station->arena,
                          &entry->prepared, error))
         return false;
-    jb_gpu_job *job = entry->prepared.bound.job;
+    jb_job *job = entry->prepared.bound.job;
     if (!job)
         return journal(entry, error);
     compare_with_baseline(entry);

@@ -114,19 +114,19 @@ void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, cons
 }
 
 // The L2 still holds some of a kernel's writes when its time ends, and with a warm cache its reads.
-static bool is_near_l2(const jb_gpu_job *job, double bytes_moved, const jb_gpu_description *gpu)
+static bool is_near_l2(const jb_job *job, double bytes_moved, const jb_gpu_description *gpu)
 {
     const double many_times = 10;
     double held = 0;
     JB_EACH (buffer, job->buffers)
-        held += (double)jb_gpu_buffer_bytes(buffer) * job->measure.streams;
+        held += (double)jb_buffer_bytes(buffer) * job->measure.streams;
     return fmin(held, bytes_moved) < many_times * gpu->l2_bytes;
 }
 
 void jb_record_time(jb_arena *arena, jb_result *result, const jb_runner *runner,
                     const jb_metrics *metrics, const jb_gpu_description *gpu)
 {
-    const jb_gpu_job *job = runner->job;
+    const jb_job *job = runner->job;
     result->time_us = jb_time_record_make(arena, runner->contender.samples);
     result->time_us->method = jb_method_names[runner->method];
     result->time_us->subtracted = runner->subtracted_us;

@@ -27,7 +27,7 @@ static void note_conditions(jb_gpu_stopwatch *watch, jb_contenders order, const 
 static bool ask(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order,
                 const jb_contender *only, jb_gpu_reply *reply, jb_error *error)
 {
-    jb_gpu_jobs jobs = {0};
+    jb_jobs jobs = {0};
     JB_EACH (contender, order)
         if (!only || *contender == only)
             JB_PUSH(arena, jobs, runner_of(*contender)->job);
@@ -135,7 +135,7 @@ bool jb_gpu_stopwatch_start(jb_gpu_stopwatch *watch, jb_station *station, jb_are
     jb_gpu_reply reply;
     if (!jb_gpu_ask(station->gpu, arena,
                     (jb_gpu_request){.verb = JB_GPU_CHOOSE_TIMER, .timer = measure->timer},
-                    (jb_gpu_jobs){0}, &reply, error))
+                    (jb_jobs){0}, &reply, error))
         return false;
     if (reply.status != JB_STATUS_OK)
         return JB_FAIL(error, JB_EXIT_MACHINE,
@@ -151,7 +151,7 @@ bool jb_gpu_stopwatch_start(jb_gpu_stopwatch *watch, jb_station *station, jb_are
     return true;
 }
 
-void jb_runner_ready(jb_runner *runner, const jb_gpu_job *job, const jb_gpu_findings *findings)
+void jb_runner_ready(jb_runner *runner, const jb_job *job, const jb_gpu_findings *findings)
 {
     *runner =
         (jb_runner){.job = job,

@@ -8,7 +8,7 @@
 // What a contender's `owner` points to, or starts with.
 typedef struct jb_runner {
     jb_contender contender;
-    const jb_gpu_job *job;
+    const jb_job *job;
     jb_status fault; // why it failed, if the stopwatch says it did
     const char *message;
     jb_method method; // of its latest samples
@@ -28,4 +28,4 @@ bool jb_gpu_stopwatch_start(jb_gpu_stopwatch *watch, jb_station *station, jb_are
                             const jb_measure *measure, jb_error *error);
 
 // Sets up the runner's contender. `findings` are from its verification, and may be NULL.
-void jb_runner_ready(jb_runner *runner, const jb_gpu_job *job, const jb_gpu_findings *findings);
+void jb_runner_ready(jb_runner *runner, const jb_job *job, const jb_gpu_findings *findings);

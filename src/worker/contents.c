@@ -10,7 +10,7 @@ static size_t next_chunk(size_t done, size_t total)
     return total - done < CHUNK_BYTES ? total - done : CHUNK_BYTES;
 }
 
-static bool read_file(jb_session *session, const jb_gpu_contents *contents, const jb_block *block)
+static bool read_file(jb_session *session, const jb_filling *contents, const jb_block *block)
 {
     FILE *file = fopen(contents->path, "rbe");
     bool readable = file && fseeko(file, contents->file_offset, SEEK_SET) == 0, ok = true;
@@ -28,10 +28,10 @@ static bool read_file(jb_session *session, const jb_gpu_contents *contents, cons
                                   contents->path));
 }
 
-static bool run_code(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
-                     const jb_gpu_contents *contents, jb_block *block)
+static bool run_code(jb_session *session, const jb_job *job, const jb_buffer *buffer,
+                     const jb_filling *contents, jb_block *block)
 {
-    const jb_gpu_call *call = &contents->call;
+    const jb_call *call = &contents->call;
     CUdeviceptr *addresses = JB_NEW_ARRAY(&session->request, CUdeviceptr, job->buffers.count);
     JB_EACH (parameter, call->parameters) {
         JB_EACH (pointer, parameter->pointers) {
@@ -60,11 +60,10 @@ static bool run_code(jb_session *session, const jb_gpu_job *job, const jb_gpu_bu
            jb_session_wait(session);
 }
 
-static bool make(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
-                 const jb_gpu_contents *contents, jb_block **result)
+static bool make(jb_session *session, const jb_job *job, const jb_buffer *buffer,
+                 const jb_filling *contents, jb_block **result)
 {
-    if (!jb_store_block(session, contents->key, JB_MEMORY_DEVICE, jb_gpu_buffer_bytes(buffer),
-                        result))
+    if (!jb_store_block(session, contents->key, JB_MEMORY_DEVICE, jb_buffer_bytes(buffer), result))
         return false;
     jb_block *block = *result;
     // Zeros first: fields that the code leaves out, and padding, must not be left to chance.
@@ -77,24 +76,24 @@ static bool make(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer
     return block->filled;
 }
 
-bool jb_contents_initial(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
+bool jb_contents_initial(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                          jb_block **block)
 {
     return make(session, job, buffer, &buffer->init, block);
 }
 
 // With `check: sum` the oracle's buffer may have another count than the point's.
-static bool find_oracle_block(jb_session *session, const jb_gpu_job *job,
-                              const jb_gpu_buffer *buffer, jb_block **block)
+static bool find_oracle_block(jb_session *session, const jb_job *job, const jb_buffer *buffer,
+                              jb_block **block)
 {
     return jb_store_block(session, buffer->expect.key, JB_MEMORY_DEVICE,
-                          jb_gpu_buffer_bytes(jb_gpu_job_buffer(job->oracle, buffer->name)), block);
+                          jb_buffer_bytes(jb_job_buffer(job->oracle, buffer->name)), block);
 }
 
-static bool keep_oracle_outputs(jb_session *session, const jb_gpu_job *job, const jb_stage *oracle)
+static bool keep_oracle_outputs(jb_session *session, const jb_job *job, const jb_stage *oracle)
 {
     JB_EACH (output, oracle->buffers) {
-        const jb_gpu_buffer *buffer = jb_gpu_job_buffer(job, output->spec->name);
+        const jb_buffer *buffer = jb_job_buffer(job, output->spec->name);
         jb_block *block;
         if (!buffer || buffer->expect.origin != JB_ORIGIN_ORACLE)
             continue;
@@ -106,7 +105,7 @@ static bool keep_oracle_outputs(jb_session *session, const jb_gpu_job *job, cons
     return true;
 }
 
-static bool consult_oracle(jb_session *session, const jb_gpu_job *job)
+static bool consult_oracle(jb_session *session, const jb_job *job)
 {
     jb_stage oracle = {.job = job->oracle, .subject = "the reference"};
     bool ok = jb_stage_verify(session, &oracle, JB_FIRST_POISON, false) &&
@@ -119,7 +118,7 @@ static bool consult_oracle(jb_session *session, const jb_gpu_job *job)
     return (session->reply.spoiled || jb_stage_release(session, &oracle)) && ok;
 }
 
-bool jb_contents_expected(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
+bool jb_contents_expected(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                           jb_block **block)
 {
     *block = NULL;

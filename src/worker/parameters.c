@@ -5,7 +5,7 @@
 #include "worker/stage.h"
 
 // A tensor map moves bits, so only floating-point formats need their own names.
-static CUtensorMapDataType tensor_type(const jb_gpu_buffer *buffer)
+static CUtensorMapDataType tensor_type(const jb_buffer *buffer)
 {
     size_t size = (size_t)buffer->element_size;
     switch (size == jb_scalar_size(buffer->scalar) ? buffer->scalar : JB_SCALAR_NONE) {
@@ -23,10 +23,10 @@ static CUtensorMapDataType tensor_type(const jb_gpu_buffer *buffer)
     }
 }
 
-static bool encode_tensor_map(jb_session *session, const jb_gpu_job *job, const jb_tensor_map *map,
+static bool encode_tensor_map(jb_session *session, const jb_job *job, const jb_tensor_map *map,
                               const CUdeviceptr *addresses, void *bytes)
 {
-    const jb_gpu_buffer *buffer = &job->buffers.items[map->buffer];
+    const jb_buffer *buffer = &job->buffers.items[map->buffer];
     cuuint64_t dims[JB_MOST_TENSOR_RANK], strides[JB_MOST_TENSOR_RANK];
     cuuint32_t box[JB_MOST_TENSOR_RANK], steps[JB_MOST_TENSOR_RANK];
     for (int i = 0; i < JB_MOST_TENSOR_RANK; i++) {
@@ -60,8 +60,8 @@ static bool encode_tensor_map(jb_session *session, const jb_gpu_job *job, const 
     return jb_session_check(session, result, "cuTensorMapEncodeTiled");
 }
 
-bool jb_parameters_patch(jb_session *session, jb_arena *arena, const jb_gpu_job *job,
-                         const jb_gpu_call *call, const CUdeviceptr *addresses, size_t leading,
+bool jb_parameters_patch(jb_session *session, jb_arena *arena, const jb_job *job,
+                         const jb_call *call, const CUdeviceptr *addresses, size_t leading,
                          void ***parameters)
 {
     void **next =

@@ -80,12 +80,12 @@ static bool find_symbol(jb_session *session, const jb_stage *stage, const char *
                            size, bytes);
 }
 
-static bool place_buffer(jb_session *session, jb_stage *stage, const jb_gpu_buffer *spec)
+static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *spec)
 {
-    const jb_gpu_job *job = stage->job;
+    const jb_job *job = stage->job;
     jb_staged_buffer buffer = {
         .spec = spec,
-        .bytes = jb_gpu_buffer_bytes(spec),
+        .bytes = jb_buffer_bytes(spec),
         .working = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)job->measure.streams)};
     bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE
                                                   : spec->role != JB_ROLE_OUT;
@@ -115,9 +115,9 @@ static const CUdeviceptr *working_addresses(jb_session *session, const jb_stage 
     return addresses;
 }
 
-static bool place_constant(jb_session *session, jb_stage *stage, const jb_gpu_constant *spec)
+static bool place_constant(jb_session *session, jb_stage *stage, const jb_constant *spec)
 {
-    jb_gpu_call holder = {.parameters = {(jb_gpu_parameter *)&spec->value, 1, 0}};
+    jb_call holder = {.parameters = {(jb_parameter *)&spec->value, 1, 0}};
     jb_staged_constant constant;
     size_t bytes = spec->value.bytes.size;
     void **patched;
@@ -134,10 +134,10 @@ static bool place_constant(jb_session *session, jb_stage *stage, const jb_gpu_co
 
 static bool find_kernels(jb_session *session, jb_stage *stage)
 {
-    const jb_gpu_job *job = stage->job;
+    const jb_job *job = stage->job;
     stage->findings.resources = jb_resources_unknown;
     JB_EACH (spec, job->steps) {
-        if (!jb_gpu_step_runs(job, spec))
+        if (!jb_step_runs(job, spec))
             continue;
         JB_PUSH(&stage->arena, stage->steps, (jb_staged_step){.spec = spec});
         if (spec->call.symbol && !jb_stage_find_kernel(session, stage, JB_LAST(stage->steps)))
@@ -174,7 +174,7 @@ static bool make_streams(jb_session *session, int count)
 
 static bool place_afresh(jb_session *session, jb_stage *stage)
 {
-    const jb_gpu_job *job = stage->job;
+    const jb_job *job = stage->job;
     jb_session_announce(session, "loading the code", 0);
     if (!make_streams(session, job->measure.streams) ||
         (!job->host && !find_kernels(session, stage)))

@@ -5,7 +5,7 @@
 #include "worker/session.h"
 
 typedef struct jb_staged_buffer {
-    const jb_gpu_buffer *spec;
+    const jb_buffer *spec;
     size_t bytes;
     jb_block *initial;  // what it must start from; NULL for an output, and for scratch with no init
     jb_block **working; // what kernels are given: one for each stream
@@ -14,7 +14,7 @@ typedef struct jb_staged_buffer {
 } jb_staged_buffer;
 
 typedef struct jb_staged_step {
-    const jb_gpu_step *spec;
+    const jb_step *spec;
     CUfunction function;
     struct jb_function_settings *settings; // shared by all who launch that function
     void ***parameters;                    // for each stream
@@ -28,7 +28,7 @@ typedef struct jb_staged_constant {
 
 // Start with `jb_stage stage = {.job = job, .subject = ...}`, and end with jb_stage_release.
 typedef struct jb_stage {
-    const jb_gpu_job *job;
+    const jb_job *job;
     const char *subject; // "the kernel"
     jb_gpu_findings findings;
     double seconds; // that one execution took; 0 until it has run
@@ -58,14 +58,14 @@ bool jb_stage_launch(jb_session *session, const jb_staged_step *step, int stream
 
 // parameters.c: a call's parameters, with `addresses` for the job's buffers, after `leading`
 // entries that the caller fills.
-bool jb_parameters_patch(jb_session *session, jb_arena *arena, const jb_gpu_job *job,
-                         const jb_gpu_call *call, const CUdeviceptr *addresses, size_t leading,
+bool jb_parameters_patch(jb_session *session, jb_arena *arena, const jb_job *job,
+                         const jb_call *call, const CUdeviceptr *addresses, size_t leading,
                          void ***parameters);
 
 // contents.c: what a buffer starts with, and what it must end with; NULL if there is no such thing.
-bool jb_contents_initial(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
+bool jb_contents_initial(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                          jb_block **block);
-bool jb_contents_expected(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
+bool jb_contents_expected(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                           jb_block **block);
 bool jb_contents_dump(jb_session *session, const jb_staged_buffer *buffer);
 

@@ -145,7 +145,7 @@ static bool load(jb_session *session, jb_bytes image, CUmodule *module)
     return jb_session_check(session, result, "cuModuleLoadDataEx");
 }
 
-bool jb_store_module(jb_session *session, const jb_gpu_module *module, CUmodule *result,
+bool jb_store_module(jb_session *session, const jb_module *module, CUmodule *result,
                      double *load_ms)
 {
     jb_store *store = &session->store;

@@ -43,7 +43,7 @@ bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_
                     jb_block **block);
 
 // Loads it on first use, and adds the time that took.
-bool jb_store_module(jb_session *session, const jb_gpu_module *module, CUmodule *loaded,
+bool jb_store_module(jb_session *session, const jb_module *module, CUmodule *loaded,
                      double *load_ms);
 
 // Zeroed room to remember something under `key` until the store is cleared.

@@ -25,8 +25,8 @@ typedef struct worker {
 static void accept_jobs(worker *self, const jb_gpu_request *request)
 {
     JB_EACH (given, request->jobs) {
-        jb_gpu_job *job = JB_NEW(&self->jobs_arena, jb_gpu_job);
-        jb_wire_copy(&self->jobs_arena, &jb_gpu_job_shape, given, job);
+        jb_job *job = JB_NEW(&self->jobs_arena, jb_job);
+        jb_wire_copy(&self->jobs_arena, &jb_job_shape, given, job);
         jb_stage *stage = JB_NEW(&self->jobs_arena, jb_stage);
         *stage = (jb_stage){.job = job,
                             .subject = "the kernel",

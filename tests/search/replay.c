@@ -9,11 +9,11 @@
 #include "results/groups.h"
 #include "search/search.h"
 
-static bool look_up_cost(jb_arena *arena, const jb_groups *recording, const jb_trial *trial,
+static bool look_up_cost(jb_arena *arena, const jb_groups *recording, const jb_pick *pick,
                          double *cost, jb_error *error)
 {
     *cost = NAN;
-    JB_EACH (choice, trial->choices) {
+    JB_EACH (choice, pick->choices) {
         const jb_result *point = jb_groups_find(recording, jb_choice_id(arena, choice));
         if (!point)
             return JB_FAIL(error, JB_EXIT_USAGE, "the recording lacks a point of the spec");
@@ -30,13 +30,13 @@ static bool play(jb_arena *arena, jb_search *search, const jb_groups *recording,
     for (*best = INFINITY;; *best = fmin(*best, *JB_LAST(costs))) {
         if (costs.items && costs.count >= lead)
             jb_search_tell(search, costs.items[costs.count - lead]);
-        jb_trial trial;
-        if (!jb_search_next(search, arena, &trial, error))
+        jb_pick pick;
+        if (!jb_search_next(search, arena, &pick, error))
             return false;
-        if (trial.choices.count == 0)
+        if (pick.choices.count == 0)
             return true;
         JB_PUSH(arena, costs, NAN);
-        if (!look_up_cost(arena, recording, &trial, JB_LAST(costs), error))
+        if (!look_up_cost(arena, recording, &pick, JB_LAST(costs), error))
             return false;
     }
 }

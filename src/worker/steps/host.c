@@ -7,7 +7,7 @@
 #include "base/library.h"
 #include "worker/stage.h"
 
-static bool load_entry(jb_session *session, const jb_gpu_module *module, jb_host_entry **result)
+static bool load_entry(jb_session *session, const jb_module *module, jb_host_entry **result)
 {
     jb_host_entry **entry =
         jb_store_note(&session->store, jb_store_key(module->key, "host entry", 0), sizeof *entry);
@@ -33,7 +33,7 @@ static bool load_entry(jb_session *session, const jb_gpu_module *module, jb_host
 // The guard bands travel with the data, so that an overrun on the CPU is found like any other.
 bool jb_stage_call_host(jb_session *session, jb_stage *stage)
 {
-    const jb_gpu_job *job = stage->job;
+    const jb_job *job = stage->job;
     jb_host_entry *entry;
     if (!load_entry(session, &job->modules.items[0], &entry))
         return false;

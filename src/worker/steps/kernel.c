@@ -125,8 +125,8 @@ static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
 
 bool jb_stage_find_kernel(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
-    const jb_gpu_call *call = &step->spec->call;
-    const jb_gpu_module *image = &stage->job->modules.items[call->module];
+    const jb_call *call = &step->spec->call;
+    const jb_module *image = &stage->job->modules.items[call->module];
     CUmodule module;
     double load_ms = 0;
     if (!jb_store_module(session, image, &module, &load_ms))

@@ -113,12 +113,12 @@ static jb_method choose_method(jb_timing *timing, jb_timer timer, jb_stages orde
 // A small fill, which every method times without disturbing it.
 static bool time_calibration(jb_session *session, jb_method method, double *median)
 {
-    jb_gpu_job job = {.measure = {.streams = 1}};
+    jb_job job = {.measure = {.streams = 1}};
     jb_block scratch = {.device = session->scratch};
-    jb_staged_buffer buffer = {.spec = &(jb_gpu_buffer){.role = JB_ROLE_SCRATCH},
+    jb_staged_buffer buffer = {.spec = &(jb_buffer){.role = JB_ROLE_SCRATCH},
                                .bytes = JB_SCRATCH_BYTES,
                                .working = (jb_block *[]){&scratch}};
-    jb_staged_step step = {.spec = &(jb_gpu_step){.fill_buffer = 0}};
+    jb_staged_step step = {.spec = &(jb_step){.fill_buffer = 0}};
     jb_stage stage = {.job = &job, .buffers = {&buffer, 1, 0}, .steps = {&step, 1, 0}};
     jb_stage *order[CALIBRATION_SAMPLES];
     double times[CALIBRATION_SAMPLES];

@@ -12,7 +12,7 @@ bool jb_guard_write(jb_session *session, const jb_block *block)
                              parameters);
 }
 
-static bool check_guards(jb_session *session, const jb_gpu_buffer *buffer, const jb_block *block)
+static bool check_guards(jb_session *session, const jb_buffer *buffer, const jb_block *block)
 {
     jb_tally tally;
     void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&block->band,
@@ -39,7 +39,7 @@ static bool describe_change(jb_session *session, const jb_staged_buffer *buffer,
                             const jb_block *block)
 {
     // A built-in type is counted by lane, so that the first change can be shown.
-    const jb_gpu_buffer *spec = buffer->spec;
+    const jb_buffer *spec = buffer->spec;
     jb_values_at at = spec->scalar
                           ? jb_values_whole(spec)
                           : (jb_values_at){spec, {.values = spec->count, .field.lanes = 1}};

@@ -31,7 +31,7 @@ static bool compare_buffer(jb_session *session, const jb_stage *stage,
 {
     // The default atol is remembered under the key of what is expected, which here is the first
     // job's output.
-    jb_gpu_buffer spec = *buffer->spec;
+    jb_buffer spec = *buffer->spec;
     spec.expect.key = jb_store_key(stage->job->key, spec.name, (int64_t)session->store.turn);
     jb_buffer_fields fields = {0};
     if ((spec.scalar || spec.fields) && !jb_values_list_fields(session, stage->job, &spec, &fields))

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static jb_values_at view_field(const jb_gpu_buffer *buffer, jb_field field, bool complex)
+static jb_values_at view_field(const jb_buffer *buffer, jb_field field, bool complex)
 {
     return (jb_values_at){buffer,
                           {.values = buffer->count * field.lanes,
@@ -14,18 +14,18 @@ static jb_values_at view_field(const jb_gpu_buffer *buffer, jb_field field, bool
                            .complex = complex}};
 }
 
-jb_values_at jb_values_whole(const jb_gpu_buffer *buffer)
+jb_values_at jb_values_whole(const jb_buffer *buffer)
 {
     int lanes =
         buffer->complex ? 1 : (int)((size_t)buffer->element_size / jb_scalar_size(buffer->scalar));
     return view_field(buffer, (jb_field){0, lanes, (int)buffer->scalar}, buffer->complex);
 }
 
-static bool ask_fields(jb_session *session, const jb_gpu_job *job, const jb_gpu_call *call,
+static bool ask_fields(jb_session *session, const jb_job *job, const jb_call *call,
                        const jb_field_list **result)
 {
     _Static_assert(sizeof(jb_field_list) <= JB_SCRATCH_BYTES, "the list is written to the scratch");
-    const jb_gpu_module *image = &job->modules.items[call->module];
+    const jb_module *image = &job->modules.items[call->module];
     jb_field_list *list =
         jb_store_note(&session->store, jb_store_key(image->key, "fields", 0), sizeof *list);
     CUmodule module;
@@ -38,7 +38,7 @@ static bool ask_fields(jb_session *session, const jb_gpu_job *job, const jb_gpu_
                              sizeof *list));
 }
 
-bool jb_values_list_fields(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
+bool jb_values_list_fields(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                            jb_buffer_fields *fields)
 {
     *fields = (jb_buffer_fields){0};

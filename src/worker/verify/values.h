@@ -5,7 +5,7 @@
 
 // What a check is about.
 typedef struct jb_values_at {
-    const jb_gpu_buffer *buffer;
+    const jb_buffer *buffer;
     jb_view view;
 } jb_values_at;
 
@@ -13,11 +13,11 @@ typedef JB_LIST(jb_values_at) jb_buffer_fields;
 
 // A built-in type has one field; a struct has those that the compiler lists. In the request's
 // arena.
-bool jb_values_list_fields(jb_session *session, const jb_gpu_job *job, const jb_gpu_buffer *buffer,
+bool jb_values_list_fields(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                            jb_buffer_fields *fields);
 
 // All of a buffer of a built-in type.
-jb_values_at jb_values_whole(const jb_gpu_buffer *buffer);
+jb_values_at jb_values_whole(const jb_buffer *buffer);
 
 // The tolerance with its defaults filled in from the expected values.
 bool jb_values_tolerance(jb_session *session, const jb_values_at *at, const jb_block *expected,

@@ -20,7 +20,7 @@ static unsigned long long allowed_misses(const output *each)
     return (unsigned long long)(each->tolerance.outliers * (double)each->at.view.values);
 }
 
-static void warn_of_zeros(jb_session *session, const jb_gpu_buffer *buffer)
+static void warn_of_zeros(jb_session *session, const jb_buffer *buffer)
 {
     JB_PUSH(&session->request, session->reply.warnings,
             jb_string_printf(&session->request,
