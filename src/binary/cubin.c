@@ -14,6 +14,8 @@ enum {
     RESERVED_SHARED_BYTES = 1024, // the driver's part of a kernel's shared section, from sm_90 on
 };
 
+const jb_resources jb_resources_unknown = {-1, -1, -1, -1, -1};
+
 typedef struct section {
     const char *name;
     GElf_Shdr header;
@@ -171,14 +173,12 @@ jb_arch jb_cubin_arch(const jb_cubin *cubin)
     jb_arena scratch = {0};
     const char *options = jb_cubin_ptxas_note(&scratch, cubin).options,
                *named = jb_string_printf(&scratch, "-arch sm_%d", cubin->capability),
-               *found = options ? strstr(options, named) : NULL,
-               *suffix = found                ? found + strlen(named)
-                         : cubin->accelerated ? "a"
-                                              : "";
-    jb_arch arch = jb_arch_make(cubin->capability,
-                                (char)(*suffix == 'a' || *suffix == 'f' ? *suffix : 0), false);
+               *found = options ? strstr(options, named) : NULL;
+    char suffix = cubin->accelerated ? 'a' : '\0';
+    if (found)
+        suffix = found[strlen(named)];
     jb_arena_free(&scratch);
-    return arch;
+    return jb_arch_make(cubin->capability, suffix == 'a' || suffix == 'f' ? suffix : '\0', false);
 }
 
 // The 16-bit value of a record in the kernel's own .nv.info, or -1.

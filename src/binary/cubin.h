@@ -1,10 +1,18 @@
 // Reads kernels' machine code and resources out of a cubin, with no GPU.
 #pragma once
 
-#include "compile/binary.h"
+#include "base/hash.h"
+#include "base/text.h"
 #include "spec/arch.h"
 
 typedef struct jb_cubin jb_cubin;
+
+// Each is -1 where unknown, as it is for PTX until a driver compiles it.
+typedef struct jb_resources {
+    int64_t registers, shared_bytes, stack_bytes, spill_bytes, code_bytes;
+} jb_resources;
+
+extern const jb_resources jb_resources_unknown;
 
 // The result is a copy that belongs to `arena`. A damaged image fails with JB_EXIT_USAGE.
 bool jb_cubin_read(jb_arena *arena, jb_bytes image, jb_cubin **cubin, jb_error *error);

@@ -53,6 +53,13 @@ static bool damaged(const char *what, jb_error *error)
     return JB_FAIL(error, JB_EXIT_USAGE, "it is damaged: %s", what);
 }
 
+static char suffix_of(const entry_header *entry)
+{
+    if (entry->flags & FLAG_ARCH_SPECIFIC)
+        return 'a';
+    return entry->flags & FLAG_FAMILY_SPECIFIC ? 'f' : '\0';
+}
+
 static bool add_entry(jb_arena *arena, const entry_header *entry, jb_bytes payload,
                       jb_images *images, jb_error *error)
 {
@@ -60,11 +67,9 @@ static bool add_entry(jb_arena *arena, const entry_header *entry, jb_bytes paylo
         return true;
     if (entry->capability == 0 || entry->capability > HIGHEST_CAPABILITY)
         return damaged("an image has no arch", error);
-    const char *suffix = entry->flags & FLAG_ARCH_SPECIFIC     ? "a"
-                         : entry->flags & FLAG_FAMILY_SPECIFIC ? "f"
-                                                               : "";
-    jb_image image = {jb_arch_make((int)entry->capability, *suffix, entry->kind == KIND_PTX),
-                      payload, JB_PACKING_NONE, payload.size};
+    jb_image image = {
+        jb_arch_make((int)entry->capability, suffix_of(entry), entry->kind == KIND_PTX), payload,
+        JB_PACKING_NONE, payload.size};
     if (entry->flags & (FLAG_LZ4 | FLAG_ZSTD)) {
         if (entry->packed_size > payload.size || entry->packed_size > LARGEST_IMAGE ||
             entry->unpacked_size > LARGEST_IMAGE ||
@@ -169,9 +174,10 @@ static bool list_elf(jb_arena *arena, jb_bytes file, jb_images *images, jb_error
                              (code.size > 0 || find_section(elf, file, "__nv_relfatbin", &code))));
     elf_end(elf);
     jb_arena_free(&scratch);
-    return !readable  ? damaged("its ELF sections cannot be read", error)
-           : is_cubin ? list_cubin(arena, file, images, error)
-                      : list_fatbins(arena, code, images, error);
+    if (!readable)
+        return damaged("its ELF sections cannot be read", error);
+    return is_cubin ? list_cubin(arena, file, images, error)
+                    : list_fatbins(arena, code, images, error);
 }
 
 static bool list_archive(jb_arena *arena, jb_bytes rest, jb_images *images, jb_error *error)

@@ -1,12 +1,10 @@
-// nvcc's side from a file: which image has the kernels, and what it records of its flags.
-#include <math.h>
+#include "binary/holdings.h"
+
 #include <string.h>
 
 #include "binary/cubin.h"
-#include "binary/identity.h"
-#include "compile/nvcc/symbols.h"
-#include "compile/nvrtc.h"
-#include "parity/side.h"
+#include "binary/ptx.h"
+#include "binary/symbols.h"
 
 enum { MOST_LISTED = 12, LONGEST_LISTED = 200 };
 
@@ -22,9 +20,10 @@ static bool index_image(jb_holdings *holdings, size_t index, jb_error *error)
               (image->arch.ptx || jb_cubin_read(&scratch, contents, &cubin, error) ||
                JB_FAIL(error, JB_EXIT_USAGE, "it is damaged: its cubin for %s cannot be read",
                        image->arch.name));
-    jb_strings symbols = !ok     ? (jb_strings){0}
-                         : cubin ? jb_cubin_kernels(&scratch, cubin)
-                                 : jb_ptx_kernels(&scratch, contents.data);
+    jb_strings symbols = {0};
+    if (ok)
+        symbols =
+            cubin ? jb_cubin_kernels(&scratch, cubin) : jb_ptx_kernels(&scratch, contents.data);
     JB_EACH (symbol, symbols)
         JB_PUSH(holdings->arena, holdings->symbols[index],
                 jb_string_copy(holdings->arena, *symbol));
@@ -50,16 +49,15 @@ static const char *list_kernels(jb_arena *arena, jb_holdings *holdings, const ch
         JB_EACH (symbol, holdings->symbols[i])
             if (names.count <= MOST_LISTED)
                 JB_PUSH(arena, names,
-                        jb_string_printf(
-                            arena, "%.*s", LONGEST_LISTED,
-                            jb_signature_name(arena, jb_symbol_signature(arena, *symbol))));
+                        jb_string_printf(arena, "%.*s", LONGEST_LISTED,
+                                         jb_symbol_name(arena, *symbol)));
     }
     if (names.count > MOST_LISTED)
         *JB_LAST(names) = "and more";
     return names.count ? jb_strings_join(arena, names, ", ") : "no kernel";
 }
 
-static const char *list_contents(jb_arena *arena, jb_holdings *holdings)
+const char *jb_holdings_list(jb_arena *arena, jb_holdings *holdings)
 {
     jb_strings archs = {0};
     jb_text text = {.arena = arena};
@@ -81,13 +79,13 @@ bool jb_holdings_open(jb_arena *arena, const char *name, jb_bytes file, jb_holdi
     holdings->unpacked = JB_NEW_ARRAY(arena, jb_bytes, holdings->images.count);
     holdings->indexed = JB_NEW_ARRAY(arena, bool, holdings->images.count);
     return ok || JB_FAIL(error, JB_EXIT_USAGE, "cannot use %s: %s. %s", name, damage.message,
-                         list_contents(arena, holdings));
+                         jb_holdings_list(arena, holdings));
 }
 
 typedef struct lookup {
     jb_arena *arena;
     jb_holdings *holdings;
-    const jb_binary *own;
+    const jb_device_code *own;
     const char *obstacle;
 } lookup;
 
@@ -96,187 +94,98 @@ typedef struct lookup {
 
 // A kernel with other parameters is another kernel, unless one of the two is extern "C" and so
 // doesn't say.
-static bool find_symbols(lookup *search, jb_strings symbols, jb_binary *found)
+static bool find_symbols(lookup *search, jb_strings symbols, jb_strings *found)
 {
     jb_arena *arena = search->arena;
-    JB_EACH (own, search->own->kernels) {
-        const char *signature = jb_symbol_signature(arena, own->symbol);
+    JB_EACH (own, search->own->symbols) {
+        const char *signature = jb_symbol_signature(arena, *own);
         jb_strings matches = jb_symbols_match(arena, symbols, signature);
         if (matches.count == 0)
             return false;
         const char *theirs = jb_symbol_signature(arena, matches.items[0]);
         if (matches.count > 1)
             return OBSTRUCT(search, "has %zu kernels that could be '%s', such as %s and %s",
-                            matches.count, own->name, theirs,
+                            matches.count, jb_symbol_name(arena, *own), theirs,
                             jb_symbol_signature(arena, matches.items[1]));
-        if (strchr(signature, '(') && strchr(theirs, '(') &&
-            !jb_signatures_agree(arena, signature, theirs))
+        bool both_have_parameters = strchr(signature, '(') && strchr(theirs, '(');
+        if (both_have_parameters && !jb_signatures_agree(arena, signature, theirs))
             return OBSTRUCT(search, "has %s, but the source has %s", theirs, signature);
-        JB_PUSH(arena, found->kernels, *own);
-        JB_LAST(found->kernels)->symbol = matches.items[0];
+        JB_PUSH(arena, *found, matches.items[0]);
     }
     return true;
 }
 
-static bool check_parameters(lookup *search, jb_arena *scratch, const jb_binary *found)
+static bool check_parameters(lookup *search, jb_arena *scratch, const jb_device_code *found)
 {
     jb_cubin *ours, *theirs;
     jb_error error;
     if (!jb_cubin_read(scratch, search->own->image, &ours, &error) ||
         !jb_cubin_read(scratch, found->image, &theirs, &error))
         return OBSTRUCT(search, "cannot be used: %s", error.message);
-    for (size_t i = 0; i < found->kernels.count; i++) {
-        const jb_kernel *own = &search->own->kernels.items[i];
-        int wanted = jb_cubin_parameter_bytes(ours, own->symbol),
-            taken = jb_cubin_parameter_bytes(theirs, found->kernels.items[i].symbol);
+    for (size_t i = 0; i < found->symbols.count; i++) {
+        const char *own = search->own->symbols.items[i];
+        int wanted = jb_cubin_parameter_bytes(ours, own),
+            taken = jb_cubin_parameter_bytes(theirs, found->symbols.items[i]);
         if (wanted != taken)
             return OBSTRUCT(search,
                             "has a '%s' with %d bytes of parameters, but the source's has %d",
-                            own->name, taken, wanted);
+                            jb_symbol_name(scratch, own), taken, wanted);
     }
     return true;
 }
 
 // False, with no obstacle, if the image lacks a kernel.
-static bool try_image(lookup *search, size_t index, jb_binary *found)
+static bool try_image(lookup *search, size_t index, jb_device_code *found)
 {
     jb_holdings *holdings = search->holdings;
     const jb_image *image = &holdings->images.items[index];
-    jb_error error;
-    *found = (jb_binary){.log = holdings->log ? holdings->log : "",
-                         .layouts = search->own->layouts,
-                         .compile_ms = NAN};
-    if (!index_image(holdings, index, &error))
-        return OBSTRUCT(search, "cannot be used: %s", error.message);
-    if (!find_symbols(search, holdings->symbols[index], found))
-        return false;
     jb_bytes *contents = &holdings->unpacked[index];
+    jb_error error;
+    *found = (jb_device_code){.is_ptx = image->arch.ptx};
+    if (!find_symbols(search, holdings->symbols[index], &found->symbols))
+        return false;
     if (!contents->data && !jb_image_unpack(holdings->arena, image, contents, &error))
         return OBSTRUCT(search, "cannot be used: %s", error.message);
     found->image = *contents;
-    found->image.size += image->arch.ptx; // the driver reads up to the terminator
-    found->ptx = image->arch.ptx ? found->image.data : NULL;
+    found->image.size += found->is_ptx; // the driver reads up to the terminator
     jb_arena scratch = {0};
-    bool ok = jb_binary_inspect(&scratch, found, image->arch.ptx, &error)
-                  ? image->arch.ptx || check_parameters(search, &scratch, found)
-                  : OBSTRUCT(search, "cannot be used: %s", error.message);
+    bool ok = found->is_ptx || check_parameters(search, &scratch, found);
     jb_arena_free(&scratch);
     return ok;
 }
 
 // A template may be in many images. That is ambiguous only if their code differs.
-static jb_binary *choose_image(lookup *search, const jb_arch *arch)
+static bool choose_image(lookup *search, const jb_arch *arch, jb_device_code *chosen)
 {
-    jb_binary *chosen = NULL, found;
-    const char *near_miss = NULL;
-    for (size_t i = 0; i < search->holdings->images.count; i++) {
-        search->obstacle = NULL;
-        if (!is_for(&search->holdings->images.items[i], arch->name) ||
-            !try_image(search, i, &found)) {
-            near_miss = search->obstacle ? search->obstacle : near_miss;
-            if (!search->holdings->indexed[i] && search->obstacle)
-                return NULL;
-        } else if (!chosen) {
-            chosen = JB_CLONE(search->arena, &found);
-        } else if (!jb_hash_equal(jb_code_identity(chosen, search->own, arch),
-                                  jb_code_identity(&found, search->own, arch))) {
-            search->obstacle = jb_string_printf(
-                search->arena,
+    jb_holdings *holdings = search->holdings;
+    *chosen = (jb_device_code){0};
+    for (size_t i = 0; i < holdings->images.count; i++) {
+        jb_device_code found;
+        jb_error error;
+        if (!is_for(&holdings->images.items[i], arch->name))
+            continue;
+        if (!index_image(holdings, i, &error))
+            return OBSTRUCT(search, "cannot be used: %s", error.message);
+        if (!try_image(search, i, &found))
+            continue;
+        if (!chosen->image.data)
+            *chosen = found;
+        else if (!jb_hash_equal(jb_code_identity(chosen, search->own),
+                                jb_code_identity(&found, search->own)))
+            return OBSTRUCT(
+                search,
                 "is ambiguous: it has differing builds of '%s' for %s; name the object file that "
                 "has the one you mean",
-                found.kernels.items[0].name, arch->name);
-            return NULL;
-        }
+                jb_symbol_name(search->arena, found.symbols.items[0]), arch->name);
     }
-    search->obstacle = chosen ? NULL : near_miss;
-    return chosen;
+    return chosen->image.data != NULL;
 }
 
-// ptxas's options as its note has them, and the settings that they come from.
-static const struct recorded_option {
-    const char *option, *key;
-    const char *present; // the setting's value; NULL if that is the option's next word
-} recorded_options[] = {
-    {"-fmad", "-fmad", NULL}, {"-maxrregcount", "-maxrregcount", NULL},
-    {"-g", "-G", "on"},       {"-O", "-Xptxas=-O", NULL},
-    {"-Ofc", "-Ofc", NULL},   {"-dlcm", "-Xptxas=-dlcm", NULL},
-    {"-c", "-rdc", "true"},   {"-dscm", "-Xptxas=-dscm", NULL},
-};
-
-static void take_record(jb_arena *arena, const char *options, jb_side *side)
+bool jb_holdings_search(jb_arena *arena, jb_holdings *holdings, const jb_device_code *own,
+                        const jb_arch *arch, jb_device_code *found, const char **obstacle)
 {
-    jb_strings words = jb_string_split(arena, options, ' ');
-    for (size_t i = 0; i < JB_COUNT(recorded_options); i++) {
-        const struct recorded_option *known = &recorded_options[i];
-        int at = jb_strings_find(words, known->option);
-        const char *value = at < 0           ? jb_setting_value(arena, (jb_flags){0}, known->key)
-                            : known->present ? known->present
-                            : (size_t)at + 1 < words.count ? words.items[at + 1]
-                                                           : "";
-        // It goes on a command line, and the file may come from anywhere.
-        if (!*value || value[strspn(value, "abcdefghijklmnopqrstuvwxyz0123456789")])
-            continue;
-        side->flags = jb_setting_change(arena, side->flags, known->key, value);
-        JB_PUSH(arena, side->recorded, known->key);
-    }
-}
-
-static void read_cubin_flags(jb_arena *arena, const jb_cubin *cubin, jb_binary *binary,
-                             jb_side *side)
-{
-    jb_ptxas_note note = jb_cubin_ptxas_note(arena, cubin);
-    side->relocatable = jb_cubin_is_relocatable(cubin);
-    if (note.options) {
-        binary->compiler = jb_ptx_compiler_version(arena, note.version);
-        take_record(arena, note.options, side);
-        return;
-    }
-    int limit = jb_cubin_register_limit(cubin, binary->kernels.items[0].symbol);
-    bool debug = jb_cubin_section(cubin, ".debug_info").size > 0;
-    side->flags = jb_setting_change(arena, side->flags, "-maxrregcount",
-                                    limit ? jb_string_printf(arena, "%d", limit) : "none");
-    side->flags = jb_setting_change(arena, side->flags, "-G", debug ? "on" : "off");
-    JB_PUSH(arena, side->recorded, "-G"); // the limit may come from launch bounds instead
-    if (side->relocatable)
-        side->flags = jb_setting_change(arena, side->flags, "-rdc", "true");
-}
-
-jb_side jb_holdings_find(jb_arena *arena, jb_holdings *holdings, const jb_request *request,
-                         const jb_binary *own)
-{
-    const jb_arch *arch = &request->arch;
     lookup search = {arena, holdings, own, NULL};
-    jb_binary *binary = choose_image(&search, arch);
-    if (!binary) {
-        const char *obstacle =
-            search.obstacle
-                ? search.obstacle
-                : jb_string_printf(arena, "has no %s%s for %s",
-                                   request->kernels.count > 1 ? "image with all of " : "",
-                                   jb_strings_join(arena, request->kernels, ", "), arch->name);
-        return (jb_side){.fault = JB_EXIT_USAGE,
-                         .absence = jb_string_printable(
-                             arena, jb_string_printf(arena, "%s %s. %s", holdings->name, obstacle,
-                                                     list_contents(arena, holdings)))};
-    }
-    jb_side side = {.binary = binary,
-                    .flags = jb_flags_read(arena, request->flags, request->flags_folder)};
-    if (arch->ptx) {
-        binary->compiler = jb_ptx_compiler_version(arena, binary->ptx);
-        side.flags = jb_setting_change(arena, side.flags, "-G",
-                                       strstr(binary->ptx, ", debug\n") ? "on" : "off");
-        return side;
-    }
-    jb_arena scratch = {0};
-    jb_cubin *cubin;
-    jb_error ignored; // it has been read before
-    if (jb_cubin_read(&scratch, binary->image, &cubin, &ignored))
-        read_cubin_flags(arena, cubin, binary, &side);
-    jb_arena_free(&scratch);
-    if (request->keep_ptx) {
-        jb_arch virtual = jb_arch_make(arch->capability, arch->suffix, true);
-        const jb_binary *source = choose_image(&search, &virtual);
-        binary->ptx = source ? source->ptx : NULL;
-    }
-    return side;
+    bool ok = choose_image(&search, arch, found);
+    *obstacle = search.obstacle;
+    return ok;
 }

@@ -1,1 +1,1 @@
-sources += files('cubin.c', 'fatbin.c', 'holdings.c', 'identity.c', 'ptx.c')
+sources += files('cubin.c', 'fatbin.c', 'holdings.c', 'identity.c', 'ptx.c', 'sass.c', 'symbols.c')

@@ -118,7 +118,8 @@ static void write_item(normaliser *self, const item *one)
         end = skip_token(at);
         if (strchr(" \t\r\n", *at)) {
             bool fresh = self->out.length == 0 || self->out.data[self->out.length - 1] == '\n';
-            gap = fresh ? "" : *at == '\n' || *gap == '\n' ? "\n" : " ";
+            if (!fresh && *gap != '\n')
+                gap = *at == '\n' ? "\n" : " ";
         } else if (!jb_string_starts(at, ".visible") && !jb_string_starts(at, ".weak")) {
             jb_text_add(&self->out, gap);
             gap = "";
@@ -145,4 +146,16 @@ const char *jb_ptx_normalise(jb_arena *arena, const char *ptx, const char *symbo
         write_item(&self, self.queue.items[i]);
     jb_arena_free(&scratch);
     return jb_text_string(&self.out);
+}
+
+jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx)
+{
+    static const char keyword[] = ".entry ";
+    jb_strings symbols = {0};
+    for (const char *at = ptx; (at = strstr(at, keyword));) {
+        at += strlen(keyword);
+        const char *symbol = jb_string_slice(arena, at, strcspn(at, "( \t\n"));
+        jb_strings_add_once(arena, &symbols, symbol);
+    }
+    return symbols;
 }

@@ -3,10 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "binary/cubin.h"
-
-const jb_resources jb_resources_unknown = {-1, -1, -1, -1, -1};
-
 static const jb_shape facts_shape = JB_PLAIN_SHAPE(jb_type_facts);
 
 static const jb_shape kernel_shape = JB_STRUCT_SHAPE(

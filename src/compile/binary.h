@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 #include "base/shape.h"
+#include "binary/cubin.h"
 
 // What the compiler says of a parameter, a type or a field.
 typedef struct jb_type_facts {
@@ -16,13 +17,6 @@ typedef struct jb_type_facts {
 } jb_type_facts;
 
 typedef JB_LIST(jb_type_facts) jb_type_facts_list;
-
-// Each is -1 where unknown, as it is for PTX until a driver compiles it.
-typedef struct jb_resources {
-    int64_t registers, shared_bytes, stack_bytes, spill_bytes, code_bytes;
-} jb_resources;
-
-extern const jb_resources jb_resources_unknown;
 
 typedef struct jb_kernel {
     const char *name;   // as written in C++

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "binary/identity.h"
-
 typedef JB_LIST(jb_flags) flag_lists;
 
 jb_build *jb_submit_variation(jb_pool *pool, const jb_request *request, jb_compiler compiler,
@@ -31,7 +29,7 @@ static bool code_with(const jb_inquiry *inquiry, jb_flags flags, jb_hash *code, 
     if (!jb_pool_wait(inquiry->pool, submit(inquiry, flags), &binary, error))
         return false;
     *code = binary->outcome == JB_BUILD_OK
-                ? jb_code_identity(binary, inquiry->own, &inquiry->request->arch)
+                ? jb_build_identity(binary, inquiry->own, &inquiry->request->arch)
                 : (jb_hash){0};
     return true;
 }
@@ -138,7 +136,7 @@ static bool search(const jb_inquiry *inquiry, jb_flags own, jb_hash with_own, jb
                    jb_error *error)
 {
     const jb_side *side = inquiry->side;
-    jb_hash target = jb_code_identity(side->binary, inquiry->own, &inquiry->request->arch),
+    jb_hash target = jb_build_identity(side->binary, inquiry->own, &inquiry->request->arch),
             with_known;
     cause->reproduced = jb_hash_equal(with_own, target);
     if (cause->reproduced)
@@ -205,7 +203,7 @@ bool jb_cause_find(const jb_inquiry *given, jb_cause *cause, jb_error *error)
         return false;
     if (jb_hash_equal(with_own, (jb_hash){0})) {
         inquiry.compiler = JB_COMPILER_NVRTC;
-        with_own = jb_code_identity(inquiry.own, inquiry.own, &request->arch);
+        with_own = jb_build_identity(inquiry.own, inquiry.own, &request->arch);
     }
     *cause = (jb_cause){.flags = inquiry.side->flags, .compiler = inquiry.compiler};
     return search(&inquiry, own, with_own, cause, error) && find_fix(&inquiry, own, cause, error);

@@ -13,7 +13,3 @@ typedef struct jb_diff {
 // Of SASS where nvdisasm can read both, else of the binaries' PTX. Fails only on an interrupt.
 bool jb_diff_make(jb_arena *arena, const jb_toolkit *toolkit, const jb_binary *nvrtc,
                   const jb_binary *nvcc, bool is_ptx, jb_diff *diff, jb_error *error);
-
-// One kernel and its callees out of nvdisasm's listing, without addresses, and with symbols and
-// labels that don't depend on the rest of the file.
-const char *jb_sass_normalise(jb_arena *arena, const char *listing, const char *symbol);

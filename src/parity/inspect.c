@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "binary/identity.h"
 #include "parity/diff.h"
 #include "parity/explain.h"
 #include "trial/record.h"
@@ -64,8 +63,8 @@ static bool compare_code(const jb_pairing *pairing, jb_parity_record *record, jb
     const jb_request *request = pairing->request;
     const jb_binary *own = pairing->own;
     jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
-    bool same = jb_hash_equal(jb_code_identity(own, own, &request->arch),
-                              jb_code_identity(pairing->side->binary, own, &request->arch));
+    bool same = jb_hash_equal(jb_build_identity(own, own, &request->arch),
+                              jb_build_identity(pairing->side->binary, own, &request->arch));
     record->code = same ? "identical" : "different";
     if (same) {
         jb_explain_flags(arena, flags, pairing->side, NULL, record);

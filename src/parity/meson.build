@@ -7,4 +7,5 @@ sources += files(
   'parity.c',
   'prebuilt.c',
   'settings.c',
+  'side.c',
 )

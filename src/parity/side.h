@@ -1,7 +1,7 @@
 // nvcc's side of one comparison, wherever it comes from.
 #pragma once
 
-#include "binary/fatbin.h"
+#include "binary/holdings.h"
 #include "compile/pool.h"
 #include "parity/settings.h"
 
@@ -19,20 +19,8 @@ typedef struct jb_side {
     bool relocatable; // it cannot run until it is linked
 } jb_side;
 
-// A file's device code. Images are unpacked only for the archs that are asked for.
-typedef struct jb_holdings {
-    jb_arena *arena;
-    const char *name; // for messages
-    const char *log;  // of its compilation, if that is known
-    jb_images images;
-    jb_bytes *unpacked;  // of those images that had a kernel that was asked for
-    jb_strings *symbols; // of each image's kernels
-    bool *indexed;
-} jb_holdings;
-
-// Borrows `file`. Fails with JB_EXIT_USAGE, listing what can still be read.
-bool jb_holdings_open(jb_arena *arena, const char *name, jb_bytes file, jb_holdings *holdings,
-                      jb_error *error);
+// jb_code_identity of two builds of one request.
+jb_hash jb_build_identity(const jb_binary *binary, const jb_binary *own, const jb_arch *arch);
 
 // The kernels of NVRTC's build `own`, found by their C++ names. The request's flags stand for those
 // that the file doesn't record.

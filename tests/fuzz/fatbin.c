@@ -1,7 +1,6 @@
 // A user's file: its images, the search for a kernel in them, and all that is read from that one.
 #include "fuzz.h"
 
-#include "binary/identity.h"
 #include "parity/side.h"
 
 enum { LARGEST_UNPACKED = 1 << 22 }; // keeps each input quick
@@ -21,7 +20,7 @@ static void look_up(jb_arena *arena, jb_holdings *holdings, const jb_image *imag
     REQUIRE(!side.binary != !side.absence, image->arch.name);
     if (!side.binary)
         return;
-    jb_code_identity(side.binary, &own, &request.arch);
+    jb_build_identity(side.binary, &own, &request.arch);
     // These go on nvcc's command line.
     jb_strings words = jb_settings_words(arena, side.flags);
     JB_EACH (word, words)

@@ -2,6 +2,7 @@
 unit_tests = []
 subdir('stats')
 subdir('spec')
+subdir('binary')
 subdir('compile')
 subdir('source')
 subdir('plan')

@@ -4,7 +4,7 @@
 
 #include "base/code.h"
 #include "base/embedded.h"
-#include "compile/nvcc/symbols.h"
+#include "binary/symbols.h"
 #include "compile/probe.h"
 
 // The call is by name, so that nvcc refuses a kernel.

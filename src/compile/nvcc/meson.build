@@ -2,6 +2,5 @@ sources += files(
   'command.c',
   'glue.c',
   'nvcc.c',
-  'symbols.c',
 )
 embedded += files('glue.cuh')

@@ -6,9 +6,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "binary/ptx.h"
 #include "compile/nvcc/command.h"
 #include "compile/nvcc/glue.h"
-#include "compile/nvcc/symbols.h"
 #include "compile/nvrtc.h"
 
 enum { LARGEST_OUTPUT = 1 << 30 };

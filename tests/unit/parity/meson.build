@@ -1,1 +1,1 @@
-unit_tests += ['parity/listings', 'parity/settings']
+unit_tests += ['parity/settings']

@@ -1,4 +1,4 @@
-#include "compile/nvcc/symbols.h"
+#include "binary/symbols.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -37,6 +37,11 @@ const char *jb_signature_name(jb_arena *arena, const char *signature)
     for (start = end; start > signature && (depth > 0 || start[-1] != ' '); start--)
         depth += (start[-1] == ')' || start[-1] == '>') - (start[-1] == '(' || start[-1] == '<');
     return jb_string_slice(arena, start, (size_t)(end - start));
+}
+
+const char *jb_symbol_name(jb_arena *arena, const char *symbol)
+{
+    return jb_signature_name(arena, jb_symbol_signature(arena, symbol));
 }
 
 // Turns `long long` into `long`, and 4ll into 4l.
@@ -79,17 +84,7 @@ jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *sig
             JB_PUSH(arena, named, *symbol);
         jb_arena_free(&scratch);
     }
-    return exact.count > 0 ? exact : alike.count > 0 ? alike : named;
-}
-
-jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx)
-{
-    static const char keyword[] = ".entry ";
-    jb_strings symbols = {0};
-    for (const char *at = ptx; (at = strstr(at, keyword));) {
-        at += strlen(keyword);
-        const char *symbol = jb_string_slice(arena, at, strcspn(at, "( \t\n"));
-        jb_strings_add_once(arena, &symbols, symbol);
-    }
-    return symbols;
+    if (exact.count > 0)
+        return exact;
+    return alike.count > 0 ? alike : named;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "binary/ptx.h"
-#include "parity/diff.h"
+#include "binary/sass.h"
 
 static const char *module(jb_arena *arena, const char *tag, int label, const char *operation)
 {

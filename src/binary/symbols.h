@@ -10,6 +10,9 @@ const char *jb_symbol_signature(jb_arena *arena, const char *symbol);
 // A signature without its result and parameters: "ns::sum<float, 4>".
 const char *jb_signature_name(jb_arena *arena, const char *signature);
 
+// The same, from a symbol.
+const char *jb_symbol_name(jb_arena *arena, const char *symbol);
+
 // Whether they are equal but for `long` against `long long`, which the two compilers choose
 // differently for int64_t.
 bool jb_signatures_agree(jb_arena *arena, const char *a, const char *b);
@@ -17,6 +20,3 @@ bool jb_signatures_agree(jb_arena *arena, const char *a, const char *b);
 // Those of `symbols` that best match a signature or a name: the equal ones; else those that agree;
 // else those whose names agree.
 jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *signature);
-
-// The symbols of the kernels that a PTX text defines.
-jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx);
