@@ -3,15 +3,15 @@ sources += files(
   'cache.c',
   'flags.c',
   'headers.c',
-  'nvrtc.c',
   'pool.c',
-  'precompiled.c',
-  'probe.c',
   'request.c',
+  'signature.c',
+  'toolchain.c',
   'toolkit.c',
   'unit.c',
   'worker.c',
 )
-embedded += files('probe.cuh', 'scalar_traits.cuh')
+embedded += files('scalar_traits.cuh', 'signature.cuh')
 
 subdir('nvcc')
+subdir('nvrtc')

@@ -34,7 +34,10 @@ typedef struct job {
 struct jb_pool {
     const jb_toolkit *toolkit;
     jb_cache *cache; // NULL when bypassed
-    jb_hash toolchains[JB_COMPILER_NVCC + 1];
+    struct {
+        jb_hash hash;
+        bool known;
+    } toolchains[JB_TOOLCHAIN_COUNT];
     atomic_bool closing;
 
     jb_mutex lock; // guards from here to `unfinished`
@@ -120,9 +123,8 @@ static jb_channel_status exchange(job *self, const jb_request *request, double d
                                   jb_binary *binary)
 {
     jb_arena arena = {0};
-    jb_compile_order order = {*self->pool->toolkit,
-                              {scratch_folder(self, &arena), forecast_alike(self->pool, request)},
-                              *request};
+    jb_compile_order order = {*self->pool->toolkit, *request, scratch_folder(self, &arena),
+                              forecast_alike(self->pool, request)};
     jb_channel_status status =
         jb_channel_send(self->worker.channel, &jb_compile_order_shape, &order, deadline);
     jb_arena_free(&arena);
@@ -170,22 +172,16 @@ static void compile_in_worker(job *self, const jb_request *request, jb_binary *b
         jb_warn("%s, so a build of %s was started again", first_loss, request->source.path);
 }
 
-// nvcc's host compiler also takes headers from the folders that these name.
-static bool has_unscanned_folders(const jb_request *request)
-{
-    return request->compiler == JB_COMPILER_NVCC &&
-           (jb_environment_get("CPATH") || jb_environment_get("CPLUS_INCLUDE_PATH"));
-}
-
 static const jb_binary *obtain(job *self, const jb_build *build)
 {
     jb_pool *pool = self->pool;
     jb_binary *binary = JB_NEW(&self->arena, jb_binary);
     const jb_headers *headers = pool->cache ? find_headers(pool, &build->request) : NULL;
-    bool cacheable = headers && headers->complete && !has_unscanned_folders(&build->request);
+    bool cacheable =
+        headers && headers->complete && pool->toolchains[build->request.compiler].known;
     jb_hash key = build->identity;
     if (cacheable) {
-        jb_hash_add_hash(&key, pool->toolchains[build->request.compiler]);
+        jb_hash_add_hash(&key, pool->toolchains[build->request.compiler].hash);
         jb_hash_add_hash(&key, headers->hash);
         if (jb_cache_load(pool->cache, key, &self->arena, binary))
             return binary;
@@ -202,9 +198,11 @@ static const jb_binary *obtain(job *self, const jb_build *build)
 static jb_build *take_build(jb_pool *pool)
 {
     while (!pool->closing && !jb_interrupt_pending()) {
-        jb_build *build = pool->urgent.count > 0 ? pool->urgent.items[--pool->urgent.count]
-                          : pool->next < pool->queue.count ? pool->queue.items[pool->next++]
-                                                           : NULL;
+        jb_build *build = NULL;
+        if (pool->urgent.count > 0)
+            build = pool->urgent.items[--pool->urgent.count];
+        else if (pool->next < pool->queue.count)
+            build = pool->queue.items[pool->next++];
         if (!build)
             jb_condition_wait(&pool->submitted, &pool->lock, 1);
         else if (!build->started)
@@ -236,37 +234,14 @@ static void *run_job(void *argument)
     return NULL;
 }
 
-// nvcc only drives other programs, which can be replaced apart from it.
-static void add_nvcc(jb_hash *hash, const char *nvcc)
+static void identify_toolchains(jb_pool *pool)
 {
-    static const char *const parts[] = {"nvcc", "nvcc.profile", "ptxas", "../nvvm/bin/cicc",
-                                        "../nvvm/libdevice/libdevice.10.bc"};
-    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
-    jb_arena arena = {0};
-    const char *folder = jb_path_folder(&arena, jb_path_real(&arena, nvcc));
-    for (size_t i = 0; i < JB_COUNT(parts); i++)
-        jb_file_add_release(hash, jb_path_join(&arena, folder, parts[i]));
-    for (size_t i = 0; i < JB_COUNT(variables); i++) {
-        // They count only for the host compiler that they name.
-        const char *flags = jb_environment_get(variables[i]);
-        if (flags && (strstr(flags, "-ccbin") || strstr(flags, "--compiler-bindir")))
-            jb_hash_add_string(hash, flags);
+    for (int i = 0; i < JB_TOOLCHAIN_COUNT; i++) {
+        jb_hash *hash = &pool->toolchains[i].hash;
+        jb_file_add_release(hash, "/proc/self/exe");
+        jb_hash_add_strings(hash, pool->toolkit->include);
+        pool->toolchains[i].known = jb_toolchain_of((jb_compiler)i)->identify(pool->toolkit, hash);
     }
-    jb_hash_add_string(hash, jb_environment_get("NVCC_CCBIN"));
-    jb_file_add_release(hash, jb_path_find_program(&arena, "gcc"));
-    jb_arena_free(&arena);
-}
-
-static jb_hash identify_toolchain(const jb_toolkit *toolkit, jb_compiler compiler)
-{
-    jb_hash hash = {0};
-    jb_file_add_release(&hash, "/proc/self/exe");
-    jb_file_add_release(&hash, compiler == JB_COMPILER_NVCC ? toolkit->nvcc : toolkit->nvrtc);
-    jb_file_add_release(&hash, toolkit->nvrtc_builtins);
-    jb_hash_add_strings(&hash, toolkit->include);
-    if (compiler == JB_COMPILER_NVCC && toolkit->nvcc)
-        add_nvcc(&hash, toolkit->nvcc);
-    return hash;
 }
 
 jb_pool *jb_pool_create(const jb_pool_options *options)
@@ -278,8 +253,6 @@ jb_pool *jb_pool_create(const jb_pool_options *options)
     *pool = (jb_pool){
         .toolkit = options->toolkit,
         .cache = folder ? jb_cache_open(&arena, folder) : NULL,
-        .toolchains = {identify_toolchain(options->toolkit, JB_COMPILER_NVRTC),
-                       identify_toolchain(options->toolkit, JB_COMPILER_NVCC)},
         .lock = JB_MUTEX_INIT,
         .scan_lock = JB_MUTEX_INIT,
         .submitted = JB_CONDITION_INIT,
@@ -288,6 +261,7 @@ jb_pool *jb_pool_create(const jb_pool_options *options)
         .most_jobs = most_jobs,
     };
     pool->arena = arena;
+    identify_toolchains(pool);
     return pool;
 }
 

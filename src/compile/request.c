@@ -19,7 +19,7 @@ const jb_shape jb_request_shape = JB_STRUCT_SHAPE(
     JB_MANY(jb_request, include, jb_shape_string), JB_PLAIN(jb_request, arch),
     JB_PLAIN(jb_request, compiler), JB_MANY(jb_request, kernels, jb_shape_string),
     JB_MANY(jb_request, layouts, query_shape), JB_PLAIN(jb_request, host),
-    JB_PLAIN(jb_request, keep_ptx));
+    JB_PLAIN(jb_request, untouched), JB_PLAIN(jb_request, keep_ptx));
 
 jb_hash jb_request_identity(const jb_request *request)
 {
@@ -42,6 +42,7 @@ jb_hash jb_request_identity(const jb_request *request)
         jb_hash_add_string(&hash, query->path);
     }
     jb_hash_add_int(&hash, 4 * (int)request->compiler + 2 * request->host + request->keep_ptx);
+    jb_hash_add_int(&hash, request->untouched);
     return hash;
 }
 

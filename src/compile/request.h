@@ -32,8 +32,9 @@ typedef struct jb_request {
     jb_compiler compiler;
     jb_strings kernels; // as written in C++
     JB_LIST(jb_layout_query) layouts;
-    bool host;     // kernels.items[0] is a CPU function, and the image is a shared library
-    bool keep_ptx; // wanted even where the image is a cubin
+    bool host;      // kernels.items[0] is a CPU function, and the image is a shared library
+    bool untouched; // NVRTC gets the text as it is, with no preparation
+    bool keep_ptx;  // wanted even where the image is a cubin
 } jb_request;
 
 extern const jb_shape jb_request_shape;

@@ -1,4 +1,4 @@
-#include "compile/probe.h"
+#include "compile/signature.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,12 +29,12 @@ static void write_layout(jb_text *unit, size_t index, size_t tag, const jb_layou
     jb_text_printf(unit, " jitbench_list%zu;\n", tag);
 }
 
-const char *jb_probe_write(jb_text *unit, const jb_request *request)
+const char *jb_signature_write(jb_text *unit, const jb_request *request)
 {
-    jb_code_add_line_mark(unit, "jitbench's probe", 1);
+    jb_code_add_line_mark(unit, "jitbench's signature kernel", 1);
     jb_text_add(unit, jb_embedded_text("base/scalar_kind.h"));
     jb_text_add(unit, jb_embedded_text("compile/scalar_traits.cuh"));
-    jb_text_add(unit, jb_embedded_text("compile/probe.cuh"));
+    jb_text_add(unit, jb_embedded_text("compile/signature.cuh"));
 
     jb_text asked = {.arena = unit->arena}, lists = {.arena = unit->arena};
     for (size_t i = 0; i < request->layouts.count; i++) {
@@ -63,7 +63,7 @@ const char *jb_probe_write(jb_text *unit, const jb_request *request)
         jb_text_separate(&lists, ", ");
         jb_text_printf(&lists, "jitbench_list%zu", tag);
     }
-    return jb_string_printf(unit->arena, "jitbench_probe<%s>", jb_text_string(&lists));
+    return jb_string_printf(unit->arena, "jitbench_signature<%s>", jb_text_string(&lists));
 }
 
 // An unsigned long long template argument is mangled as Ly123E.
@@ -114,8 +114,8 @@ static bool read_lists(jb_arena *arena, const char *at, const jb_request *reques
     return true;
 }
 
-bool jb_probe_read(jb_arena *arena, const char *symbol, const jb_request *request,
-                   jb_binary *binary, jb_error *error)
+bool jb_signature_read(jb_arena *arena, const char *symbol, const jb_request *request,
+                       jb_binary *binary, jb_error *error)
 {
     return read_lists(arena, symbol, request, binary) ||
            JB_FAIL(error, JB_EXIT_FINDING,

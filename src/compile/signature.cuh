@@ -1,5 +1,5 @@
 // Has the compiler describe signatures and layouts, as numbers in the mangled name of an empty
-// kernel. Unlike a variable, that leaves the other kernels' code as it is. probe.c reads them.
+// kernel. Unlike a variable, that leaves the other kernels' code as it is. signature.c reads them.
 // The constants are enumerators, since NVRTC makes a variable of a static member.
 
 template <class JB_T, class... JB_Asked> struct jitbench_position {
@@ -59,7 +59,7 @@ template <class... JB_Asked> struct jitbench_describer {
 #endif
 };
 
-template <class... JB_Lists> __global__ void jitbench_probe() {}
+template <class... JB_Lists> __global__ void jitbench_signature() {}
 
 #ifdef __CUDACC_RTC__ // NVRTC has no offsetof
 #define JITBENCH_OFFSET(type, field) __INTADDR__(&((type *)0)->field)

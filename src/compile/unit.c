@@ -4,7 +4,7 @@
 
 #include "base/code.h"
 #include "compile/flags.h"
-#include "compile/probe.h"
+#include "compile/signature.h"
 
 #define REDEFINITION                                                                               \
     "is redefined, so every point would build the same code; guard that definition with #ifndef"
@@ -92,8 +92,8 @@ jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request)
     }
     if (request->appendix)
         jb_text_add(&text, request->appendix);
-    const char *probe = request->source.folder ? jb_probe_write(&text, request) : NULL;
-    return (jb_unit){jb_text_string(&text), probe};
+    const char *signature = request->source.folder ? jb_signature_write(&text, request) : NULL;
+    return (jb_unit){jb_text_string(&text), signature};
 }
 
 void jb_unit_check_redefinitions(jb_arena *arena, const jb_request *request, jb_binary *binary)

@@ -1,5 +1,5 @@
 // The text that a compiler is given for a request: the defines, the source, the appendix and the
-// probe, with line marks so that errors point into the user's file.
+// signature kernel, with line marks so that errors point into the user's file.
 #pragma once
 
 #include "compile/binary.h"
@@ -8,7 +8,7 @@
 // All of it belongs to the arena that it was assembled in.
 typedef struct jb_unit {
     const char *text;
-    const char *probe; // the C++ name of the probe kernel; NULL for the tool's own code
+    const char *signature; // the C++ name of the signature kernel; NULL for the tool's own code
 } jb_unit;
 
 jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request);

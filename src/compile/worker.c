@@ -4,30 +4,17 @@
 #include <sys/resource.h>
 
 #include "base/channel.h"
-#include "compile/nvcc/nvcc.h"
-#include "compile/nvrtc.h"
 
-static const jb_shape workplace_shape = JB_STRUCT_SHAPE(
-    jb_workplace, JB_ONE(jb_workplace, scratch, jb_shape_string), JB_PLAIN(jb_workplace, alike));
-
-const jb_shape jb_compile_order_shape =
-    JB_STRUCT_SHAPE(jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
-                    JB_ONE(jb_compile_order, workplace, workplace_shape),
-                    JB_ONE(jb_compile_order, request, jb_request_shape));
+const jb_shape jb_compile_order_shape = JB_STRUCT_SHAPE(
+    jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
+    JB_ONE(jb_compile_order, scratch, jb_shape_string), JB_PLAIN(jb_compile_order, alike),
+    JB_ONE(jb_compile_order, request, jb_request_shape));
 
 // Workers take every core; the process that feeds the GPU must still get one at once.
 static void yield_to_others(void)
 {
     enum { NICENESS = 5 };
     (void)setpriority(PRIO_PROCESS, 0, NICENESS); // refused only if it is nicer already
-}
-
-static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
-{
-    if (order->request.compiler == JB_COMPILER_NVRTC)
-        jb_nvrtc_compile(arena, &order->toolkit, &order->workplace, &order->request, binary);
-    else
-        jb_nvcc_compile(arena, &order->toolkit, order->workplace.scratch, &order->request, binary);
 }
 
 int jb_compile_worker_serve(int channel)
@@ -40,7 +27,7 @@ int jb_compile_worker_serve(int channel)
         open = jb_channel_receive(channel, &arena, &jb_compile_order_shape, &order, INFINITY) ==
                JB_CHANNEL_OK;
         if (open) {
-            compile(&arena, &order, &binary);
+            jb_toolchain_of(order.request.compiler)->compile(&arena, &order, &binary);
             open = jb_channel_send(channel, &jb_binary_shape, &binary, INFINITY) == JB_CHANNEL_OK;
         }
         jb_arena_free(&arena);

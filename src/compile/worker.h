@@ -1,17 +1,9 @@
 // The compile worker: a process that takes orders and answers each with a jb_binary.
 #pragma once
 
-#include "compile/precompiled.h"
-#include "compile/request.h"
-#include "compile/toolkit.h"
+#include "compile/toolchain.h"
 
 #define JB_COMPILE_WORKER_ROLE "compile-worker"
-
-typedef struct jb_compile_order {
-    jb_toolkit toolkit;
-    jb_workplace workplace;
-    jb_request request;
-} jb_compile_order;
 
 extern const jb_shape jb_compile_order_shape;
 

@@ -1,19 +1,8 @@
 // A spec while it is being guessed from flattened code. All of it lives in the code's arena.
 #pragma once
 
-#include "source/model.h"
+#include "source/kernels.h"
 #include "spec/type.h"
-
-// Each is a stretch of a longer list, with no empty token at its ends.
-typedef JB_LIST(jb_tokens) jb_stretches;
-
-typedef struct jb_kernel_outline {
-    const char *name; // with its namespaces
-    const jb_declaration *declaration;
-    jb_stretches template_parameters, parameters;
-} jb_kernel_outline;
-
-typedef JB_LIST(jb_kernel_outline) jb_kernel_outlines;
 
 // A template parameter, with the guess at its argument.
 typedef struct jb_choice {
@@ -47,13 +36,6 @@ typedef struct jb_draft {
     jb_text params, lets, args; // lines of YAML
 } jb_draft;
 
-// kernels.c
-jb_kernel_outlines jb_kernels_list(const jb_code_base *code);
-jb_stretches jb_list_split(jb_arena *arena, jb_token *opening); // at the commas within ( or <
-const char *jb_tokens_text(jb_arena *arena, jb_tokens tokens);
-const char *jb_qualify(jb_arena *arena, const jb_code_scope *scope, const char *name);
-bool jb_declaration_mentions(const jb_declaration *declaration, const char *words);
-
 // types.c
 const char *jb_draft_spell(const jb_draft *draft, jb_tokens tokens); // valid at the file's end
 jb_variable jb_variable_read(const jb_draft *draft, jb_tokens tokens);
@@ -66,8 +48,8 @@ void jb_draft_arguments(jb_draft *draft);
 
 // launch.c: gives the lines under `launch`.
 const char *jb_draft_launch(jb_draft *draft);
-bool jb_draft_uses_axis(const jb_draft *draft, const char *axis); // "y" or "z" of the grid
 
-// init.c
-const char *jb_draft_name(jb_draft *draft, const char *wanted); // with '_' added if it is taken
-const char *jb_yaml_scalar(jb_arena *arena, const char *text);  // in quotes if it needs them
+// draft.c
+bool jb_draft_uses_axis(const jb_draft *draft, const char *axis); // "y" or "z" of the grid
+const char *jb_draft_name(jb_draft *draft, const char *wanted);   // with '_' added if it is taken
+const char *jb_yaml_scalar(jb_arena *arena, const char *text);    // in quotes if it needs them

@@ -2,18 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "init/constants.h"
 #include "init/draft.h"
+#include "source/constants.h"
 #include "source/libraries.h"
-
-bool jb_draft_uses_axis(const jb_draft *draft, const char *axis)
-{
-    JB_EACH (token, draft->kernel->declaration->tokens)
-        if (jb_token_among(*token, "threadIdx blockIdx") && jb_token_is(*token + 1, ".") &&
-            jb_token_is(*token + 2, axis))
-            return true;
-    return false;
-}
 
 // The attribute's first argument, or NULL.
 static const char *read_attribute(const jb_draft *draft, const char *attribute)

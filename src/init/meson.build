@@ -1,9 +1,7 @@
 sources += files(
   'arguments.c',
-  'constants.c',
-  'flatten.c',
+  'draft.c',
   'init.c',
-  'kernels.c',
   'launch.c',
   'templates.c',
   'types.c',

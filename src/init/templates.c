@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "init/constants.h"
 #include "init/draft.h"
+#include "source/constants.h"
 #include "source/libraries.h"
 
 typedef struct parameter {

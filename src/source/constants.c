@@ -1,4 +1,4 @@
-#include "init/constants.h"
+#include "source/constants.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -3,17 +3,17 @@
 
 #include "source/model.h"
 
-static void note_missing_headers(jb_arena *arena, jb_binary *binary)
+void jb_prepare_note_missing(jb_arena *arena, const char *log, jb_strings *notes)
 {
     static const char mark[] = "#pragma message: \"" JB_LEFT_OUT_MARK;
-    for (const char *at = binary->log; (at = strstr(at, mark));) {
+    for (const char *at = log; (at = strstr(at, mark));) {
         at += strlen(mark);
         const char *note = jb_string_printf(
             arena,
             "left out %.*s, which was not found; if device code needs it, add its folder to "
             "'include'",
             (int)strcspn(at, "\"\n"), at);
-        jb_strings_add_once(arena, &binary->notes, note);
+        jb_strings_add_once(arena, notes, note);
     }
 }
 
@@ -91,16 +91,14 @@ static const char *explain_brackets(const jb_code_base *code, const char *messag
     return NULL;
 }
 
-void jb_prepare_explain(jb_arena *arena, const jb_prepared *prepared, jb_binary *binary)
+const char *jb_prepare_explain(const jb_device_code *prepared, const char *message)
 {
-    note_missing_headers(arena, binary);
-    if (binary->outcome != JB_BUILD_REJECTED || prepared->code->input->device_only)
-        return;
-    const char *reason = explain_names(prepared->code, binary->message);
-    reason = reason ? reason : explain_sign(binary->message);
-    reason = reason ? reason : explain_brackets(prepared->code, binary->message);
-    if (reason)
-        binary->message =
-            jb_string_printf(arena, "%s\n%s; if nvcc builds this file, set 'compiler: nvcc'",
-                             binary->message, reason);
+    const jb_code_base *code = prepared->code;
+    const char *reason = explain_names(code, message);
+    reason = reason ? reason : explain_sign(message);
+    reason = reason ? reason : explain_brackets(code, message);
+    if (!reason || code->input->device_only)
+        return message;
+    return jb_string_printf(code->arena, "%s\n%s; if nvcc builds this file, set 'compiler: nvcc'",
+                            message, reason);
 }

@@ -1,8 +1,8 @@
-#include "init/flatten.h"
+#include "source/flatten.h"
 
 #include <string.h>
 
-#include "init/constants.h"
+#include "source/constants.h"
 
 // Against macros that multiply: past these, what is left stays unexpanded.
 enum { MOST_TOKENS = 1 << 20, DEEPEST = 64 };

@@ -1,5 +1,4 @@
-// Finds the kernels, and takes lists of tokens apart.
-#include "init/draft.h"
+#include "source/kernels.h"
 
 jb_stretches jb_list_split(jb_arena *arena, jb_token *opening)
 {

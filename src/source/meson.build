@@ -1,10 +1,13 @@
 sources += files(
   'conditions.c',
+  'constants.c',
   'emit.c',
   'explain.c',
   'files.c',
+  'flatten.c',
   'head.c',
   'host.c',
+  'kernels.c',
   'libraries.c',
   'macros.c',
   'prepare.c',

@@ -3,6 +3,7 @@
 // All of it lives in one arena.
 #pragma once
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "source/prepare.h"
 

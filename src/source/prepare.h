@@ -2,9 +2,7 @@
 // Host code is blanked out, in the user's headers too, so that every line keeps its number.
 #pragma once
 
-#include "compile/binary.h"
-#include "compile/request.h"
-#include "compile/toolkit.h"
+#include "base/text.h"
 
 #define JB_DEFAULT_DEVICE "-default-device"
 
@@ -31,28 +29,26 @@ typedef struct jb_header_text {
 
 typedef JB_LIST(jb_header_text) jb_header_texts;
 
-typedef struct jb_prepared {
+typedef struct jb_device_code {
     const char *text;
     jb_header_texts headers; // for the compiler to take from memory
     const char *libraries;   // #include lines that can go first, where no define reaches them
     const char *prelude;     // stand-ins for what the device code uses of the standard library
     jb_strings options;      // without which NVRTC refuses what nvcc takes
     const struct jb_code_base *code;
-} jb_prepared;
+} jb_device_code;
 
 // The result belongs to `arena`, and borrows `input`. It cannot fail: what it does not understand
 // is left to the compiler.
-jb_prepared jb_prepare(jb_arena *arena, const jb_prepare_input *input);
+jb_device_code jb_prepare(jb_arena *arena, const jb_prepare_input *input);
 
-bool jb_prepared_equal(const jb_prepared *a, const jb_prepared *b);
-
-// What a request means for preparation.
-jb_prepare_input jb_prepare_input_of(jb_arena *arena, const jb_toolkit *toolkit,
-                                     const jb_request *request);
+bool jb_device_code_equal(const jb_device_code *a, const jb_device_code *b);
 
 // What a missing header leaves in the log, before its name.
 #define JB_LEFT_OUT_MARK "jitbench left out "
 
-// Notes the missing headers that the log shows were left out, and adds to a rejected binary's
-// message why the file may be beyond NVRTC.
-void jb_prepare_explain(jb_arena *arena, const jb_prepared *prepared, jb_binary *binary);
+// Notes the missing headers that a compiler's log shows were left out.
+void jb_prepare_note_missing(jb_arena *arena, const char *log, jb_strings *notes);
+
+// A compiler's refusal, with the reason added if the file may be beyond NVRTC.
+const char *jb_prepare_explain(const jb_device_code *prepared, const char *message);

@@ -22,10 +22,9 @@ FUZZ(arena, input)
                                 .wanted = "advance; Body;",
                                 .only_wanted = mode,
                                 .default_device = mode && input.size % 2};
-        jb_prepared prepared = jb_prepare(arena, &how);
+        jb_device_code prepared = jb_prepare(arena, &how);
         REQUIRE(count_lines(prepared.text) == count_lines(text), prepared.text);
-        jb_binary binary = {.outcome = JB_BUILD_REJECTED, .message = text, .log = text};
-        jb_prepare_explain(arena, &prepared, &binary);
+        REQUIRE(jb_prepare_explain(&prepared, text), text);
     }
     jb_error error;
     jb_source source = {.path = "fuzz.cu", .text = text};

@@ -160,10 +160,9 @@ bool jb_nvcc_command_make(jb_arena *arena, const char *nvcc, const char *folder,
     if (!request->host && !request->arch.ptx && jb_strings_find(binary->options, "-Xptxas=-v") < 0)
         add_option(&build, "-Xptxas=-v");
 
-    command->image = jb_string_printf(arena, "%s/" JB_NVCC_STEM ".%s", folder,
-                                      request->host       ? "so"
-                                      : request->arch.ptx ? "ptx"
-                                                          : "cubin");
+    const char *ending = request->arch.ptx ? "ptx" : "cubin";
+    command->image =
+        jb_string_printf(arena, "%s/" JB_NVCC_STEM ".%s", folder, request->host ? "so" : ending);
     if (!add_files(&build, text, command->image, error))
         return false;
     command->program = (jb_program){.arguments = build.arguments,

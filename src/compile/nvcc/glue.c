@@ -5,7 +5,7 @@
 #include "base/code.h"
 #include "base/embedded.h"
 #include "binary/symbols.h"
-#include "compile/probe.h"
+#include "compile/signature.h"
 
 // The call is by name, so that nvcc refuses a kernel.
 static void write_host_entry(jb_text *text, const char *function)
@@ -27,8 +27,8 @@ const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_u
     jb_text_add(&text, unit->text);
     jb_code_add_line_mark(&text, "jitbench's glue", 1);
     jb_text_add(&text, jb_embedded_text("compile/nvcc/glue.cuh"));
-    if (unit->probe)
-        jb_text_printf(&text, "void *jitbench_keep_probe = (void *)%s;\n", unit->probe);
+    if (unit->signature)
+        jb_text_printf(&text, "void *jitbench_keep_signature = (void *)%s;\n", unit->signature);
     for (size_t i = 0; i < request->kernels.count && !request->host; i++) {
         const char *kernel = request->kernels.items[i];
         jb_code_add_line_mark(&text, "the spec's 'kernel'", 1);
@@ -107,6 +107,6 @@ bool jb_glue_read(jb_arena *arena, const jb_request *request, const jb_unit *uni
             return false;
         JB_PUSH(arena, binary->kernels, kernel);
     }
-    return !unit->probe ||
-           jb_probe_read(arena, find_starting(symbols, JB_PROBE_SYMBOL), request, binary, error);
+    return !unit->signature || jb_signature_read(arena, find_starting(symbols, JB_SIGNATURE_SYMBOL),
+                                                 request, binary, error);
 }

@@ -3,8 +3,8 @@
 
 #include "compile/unit.h"
 
-// The unit's text, followed by lines that instantiate its kernels and its probe, or that export
-// its host function.
+// The unit's text, followed by lines that instantiate its kernels and its signature kernel, or that
+// export its host function.
 const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_unit *unit);
 
 // Lists binary->kernels with their symbols and parameters, given the symbols of all that nvcc

@@ -1,5 +1,4 @@
-#include "compile/nvcc/nvcc.h"
-
+// nvcc, run as a child process. It leaves no files behind.
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +9,7 @@
 #include "compile/nvcc/command.h"
 #include "compile/nvcc/glue.h"
 #include "compile/nvrtc.h"
+#include "compile/toolchain.h"
 
 enum { LARGEST_OUTPUT = 1 << 30 };
 
@@ -84,8 +84,8 @@ static bool collect(jb_arena *arena, const char *folder, const char *image,
            (request->host || jb_binary_inspect(arena, binary, is_ptx, error));
 }
 
-static bool compile(jb_arena *arena, const char *nvcc, const char *folder,
-                    const jb_request *request, jb_binary *binary, jb_error *error)
+static bool run(jb_arena *arena, const char *nvcc, const char *folder, const jb_request *request,
+                jb_binary *binary, jb_error *error)
 {
     jb_unit unit = jb_unit_assemble(arena, request);
     jb_nvcc_command command;
@@ -104,15 +104,16 @@ static bool compile(jb_arena *arena, const char *nvcc, const char *folder,
                             : explain_failure(arena, request, &result, binary, error);
 }
 
-void jb_nvcc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scratch,
-                     const jb_request *request, jb_binary *binary)
+static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
 {
+    const jb_toolkit *toolkit = &order->toolkit;
+    const jb_request *request = &order->request;
     jb_error error;
     const char *folder = NULL;
     binary->log = "";
     if (!require_nvcc(arena, toolkit, request, &error) ||
-        !create_work_folder(arena, scratch, &folder, &error) ||
-        !compile(arena, toolkit->nvcc, folder, request, binary, &error)) {
+        !create_work_folder(arena, order->scratch, &folder, &error) ||
+        !run(arena, toolkit->nvcc, folder, request, binary, &error)) {
         binary->outcome = error.code == JB_EXIT_MACHINE ? JB_BUILD_UNAVAILABLE : JB_BUILD_REJECTED;
         binary->message = jb_string_copy(arena, error.message);
     }
@@ -120,3 +121,30 @@ void jb_nvcc_compile(jb_arena *arena, const jb_toolkit *toolkit, const char *scr
         jb_warn("cannot remove %s: %s", folder, strerror(errno));
     jb_unit_check_redefinitions(arena, request, binary);
 }
+
+// nvcc only drives other programs, which can be replaced apart from it.
+static bool identify(const jb_toolkit *toolkit, jb_hash *hash)
+{
+    static const char *const parts[] = {"nvcc", "nvcc.profile", "ptxas", "../nvvm/bin/cicc",
+                                        "../nvvm/libdevice/libdevice.10.bc"};
+    static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    if (!toolkit->nvcc)
+        return false;
+    jb_arena arena = {0};
+    const char *folder = jb_path_folder(&arena, jb_path_real(&arena, toolkit->nvcc));
+    for (size_t i = 0; i < JB_COUNT(parts); i++)
+        jb_file_add_release(hash, jb_path_join(&arena, folder, parts[i]));
+    for (size_t i = 0; i < JB_COUNT(variables); i++) {
+        // They count only for the host compiler that they name.
+        const char *flags = jb_environment_get(variables[i]);
+        if (flags && (strstr(flags, "-ccbin") || strstr(flags, "--compiler-bindir")))
+            jb_hash_add_string(hash, flags);
+    }
+    jb_hash_add_string(hash, jb_environment_get("NVCC_CCBIN"));
+    jb_file_add_release(hash, jb_path_find_program(&arena, "gcc"));
+    jb_arena_free(&arena);
+    // The host compiler also takes headers from the folders that these name.
+    return !jb_environment_get("CPATH") && !jb_environment_get("CPLUS_INCLUDE_PATH");
+}
+
+const jb_toolchain jb_toolchain_nvcc = {identify, compile};

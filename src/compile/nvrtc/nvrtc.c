@@ -1,13 +1,15 @@
-#include "compile/nvrtc.h"
-
+// NVRTC, loaded at run time.
 #include <nvrtc.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/code.h"
+#include "base/file.h"
 #include "base/library.h"
 #include "compile/flags.h"
-#include "compile/probe.h"
+#include "compile/nvrtc.h"
+#include "compile/nvrtc/precompiled.h"
+#include "compile/signature.h"
 #include "compile/unit.h"
 #include "source/prepare.h"
 
@@ -132,9 +134,9 @@ static bool collect(jb_arena *arena, nvrtcProgram program, const jb_request *req
         JB_PUSH(arena, binary->kernels,
                 (jb_kernel){.name = *name, .symbol = jb_string_copy(arena, symbol)});
     }
-    return (!unit->probe || (check(nvrtc.GetLoweredName(program, unit->probe, &symbol),
-                                   "describe the kernel", error) &&
-                             jb_probe_read(arena, symbol, request, binary, error))) &&
+    return (!unit->signature || (check(nvrtc.GetLoweredName(program, unit->signature, &symbol),
+                                       "describe the kernel", error) &&
+                                 jb_signature_read(arena, symbol, request, binary, error))) &&
            jb_binary_inspect(arena, binary, request->arch.ptx, error);
 }
 
@@ -154,8 +156,8 @@ static bool run(jb_arena *arena, nvrtcProgram program, const jb_request *request
     JB_EACH (name, request->kernels)
         if (!check(nvrtc.AddNameExpression(program, *name), "take the kernel's name", error))
             return false;
-    if (unit->probe &&
-        !check(nvrtc.AddNameExpression(program, unit->probe), "take the probe's name", error))
+    if (unit->signature && !check(nvrtc.AddNameExpression(program, unit->signature),
+                                  "take the signature kernel's name", error))
         return false;
     double start = jb_clock_seconds();
     nvrtcResult result =
@@ -175,7 +177,7 @@ static bool run(jb_arena *arena, nvrtcProgram program, const jb_request *request
 }
 
 // The libraries and the stand-ins go first, where the spec's macros cannot reach them.
-static jb_unit assemble(jb_arena *arena, const jb_request *request, const jb_prepared *prepared)
+static jb_unit assemble(jb_arena *arena, const jb_request *request, const jb_device_code *prepared)
 {
     jb_request stripped = *request;
     stripped.source.text = prepared->text;
@@ -190,8 +192,8 @@ static jb_unit assemble(jb_arena *arena, const jb_request *request, const jb_pre
     return unit;
 }
 
-static bool compile(jb_arena *arena, const jb_request *request, const jb_prepared *prepared,
-                    jb_binary *binary, jb_error *error)
+static bool create_and_run(jb_arena *arena, const jb_request *request,
+                           const jb_device_code *prepared, jb_binary *binary, jb_error *error)
 {
     jb_unit unit = assemble(arena, request, prepared);
     jb_strings names = {0}, texts = {0};
@@ -209,24 +211,25 @@ static bool compile(jb_arena *arena, const jb_request *request, const jb_prepare
     return check(nvrtc.DestroyProgram(&program), "free the program", error) && ok;
 }
 
-static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_workplace *workplace,
-                       const jb_request *request, const jb_prepared *prepared)
+static jb_binary build(jb_arena *arena, const jb_compile_order *order,
+                       const jb_device_code *prepared)
 {
+    const jb_request *request = &order->request;
     jb_error error;
     jb_binary binary = {.log = ""};
     binary.compiler = jb_string_printf(arena, "%d.%d", nvrtc.version / 100, nvrtc.version % 100);
-    choose_options(arena, toolkit, request, &binary);
+    choose_options(arena, &order->toolkit, request, &binary);
     JB_EACH (option, prepared->options)
         jb_strings_add_once(arena, &binary.options, *option);
     // These change no code and differ from worker to worker, so they stay off the record.
     size_t recorded = binary.options.count;
     jb_strings faster =
         nvrtc.version >= FIRST_WITH_PRECOMPILED_HEADERS
-            ? jb_precompiled_options(arena, workplace, prepared->libraries, binary.options)
+            ? jb_precompiled_options(arena, order, prepared->libraries, binary.options)
             : (jb_strings){0};
     JB_EACH (option, faster)
         JB_PUSH(arena, binary.options, *option);
-    if (!compile(arena, request, prepared, &binary, &error)) {
+    if (!create_and_run(arena, request, prepared, &binary, &error)) {
         binary.outcome = JB_BUILD_REJECTED;
         binary.message = jb_string_copy(arena, error.message);
     }
@@ -234,43 +237,101 @@ static jb_binary build(jb_arena *arena, const jb_toolkit *toolkit, const jb_work
     // A full disk, say, is no fault of the code.
     if (faster.count > 0 && binary.outcome == JB_BUILD_REJECTED &&
         (strstr(binary.message, "catastrophic") || strstr(binary.message, "PCH")))
-        return build(arena, toolkit, &(jb_workplace){0}, request, prepared);
-    jb_prepare_explain(arena, prepared, &binary);
+        return build(arena, &(jb_compile_order){order->toolkit, *request}, prepared);
+    jb_prepare_note_missing(arena, binary.log, &binary.notes);
+    if (binary.outcome == JB_BUILD_REJECTED && prepared->code)
+        binary.message = jb_prepare_explain(prepared, binary.message);
     jb_unit_check_redefinitions(arena, request, &binary);
     return binary;
 }
 
-void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const jb_workplace *workplace,
-                      const jb_request *request, jb_binary *binary)
+static void add_define(jb_text *lines, const char *name, size_t length, const char *value)
+{
+    jb_text_printf(lines, "#define %.*s ", (int)length, name);
+    for (; *value; value++)
+        jb_text_append(lines, *value == '\n' ? " " : value, 1);
+    jb_text_add(lines, "\n");
+}
+
+static void read_flags(jb_arena *arena, jb_flags flags, jb_prepare_input *input)
+{
+    jb_text defines = {.arena = arena};
+    JB_EACH (flag, flags) {
+        const char *value = flag->value;
+        size_t length = value ? strcspn(value, "=") : 0;
+        if (value && jb_string_equal(flag->name, "-D"))
+            add_define(&defines, value, length, value[length] ? value + length + 1 : "1");
+        if (value && jb_string_equal(flag->name, "-include"))
+            JB_PUSH(arena, input->included_first, value);
+        input->default_device |= jb_string_equal(flag->name, JB_DEFAULT_DEVICE);
+    }
+    input->flag_defines = jb_text_string(&defines);
+}
+
+static jb_prepare_input input_of(jb_arena *arena, const jb_toolkit *toolkit,
+                                 const jb_request *request)
+{
+    jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
+    jb_text defines = {.arena = arena}, wanted = {.arena = arena};
+    JB_EACH (macro, request->defines)
+        add_define(&defines, macro->name, strlen(macro->name), macro->value);
+    JB_EACH (kernel, request->kernels)
+        jb_text_printf(&wanted, "%s;\n", *kernel);
+    JB_EACH (query, request->layouts)
+        jb_text_printf(&wanted, "%s;\n", query->type);
+    jb_text_add(&wanted, request->appendix ? request->appendix : "");
+    jb_prepare_input input = {
+        .text = request->source.text,
+        .path = request->source.path,
+        .lines_above = request->source.first_line - 1,
+        .folder = request->source.folder,
+        .folders = jb_request_header_folders(arena, request, flags),
+        .toolkit_folders = toolkit->include,
+        .defines = jb_text_string(&defines),
+        .wanted = jb_text_string(&wanted),
+        .only_wanted = request->appendix,
+        .device_only = !request->source.folder,
+    };
+    read_flags(arena, flags, &input);
+    return input;
+}
+
+static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
 {
     jb_error error;
-    if (!load(toolkit, &error)) {
+    if (!load(&order->toolkit, &error)) {
         *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
                               .message = jb_string_copy(arena, error.message),
                               .log = ""};
         return;
     }
-    jb_prepare_input input = jb_prepare_input_of(arena, toolkit, request);
-    jb_prepared whole = jb_prepare(arena, &input);
-    *binary = build(arena, toolkit, workplace, request, &whole);
+    if (order->request.untouched) {
+        *binary =
+            build(arena, order,
+                  &(jb_device_code){order->request.source.text, .libraries = "", .prelude = ""});
+        return;
+    }
+    jb_prepare_input input = input_of(arena, &order->toolkit, &order->request);
+    jb_device_code whole = jb_prepare(arena, &input);
+    *binary = build(arena, order, &whole);
     // NVRTC takes the members of a class inside a device function for host code.
     if (binary->outcome == JB_BUILD_REJECTED &&
         strstr(binary->message, "host functions are not allowed") &&
         jb_strings_find(binary->options, JB_DEFAULT_DEVICE) < 0) {
         JB_PUSH(arena, whole.options, JB_DEFAULT_DEVICE);
-        *binary = build(arena, toolkit, workplace, request, &whole);
+        *binary = build(arena, order, &whole);
     }
     if (binary->outcome != JB_BUILD_REJECTED || input.only_wanted || input.device_only)
         return;
     // The fault may lie in device code that these kernels never reach.
     jb_prepare_input narrowed = input;
     narrowed.only_wanted = true;
-    jb_prepared part = jb_prepare(arena, &narrowed);
+    jb_device_code part = jb_prepare(arena, &narrowed);
     part.options = whole.options;
-    if (jb_prepared_equal(&whole, &part))
+    if (jb_device_code_equal(&whole, &part))
         return;
     const char *first_error = binary->message;
-    *binary = build(arena, toolkit, workplace, request, &part);
+    *binary = build(arena, order, &part);
     if (binary->outcome == JB_BUILD_OK)
         JB_PUSH(arena, binary->notes,
                 jb_string_printf(arena,
@@ -278,3 +339,12 @@ void jb_nvrtc_compile(jb_arena *arena, const jb_toolkit *toolkit, const jb_workp
                                  "NVRTC refuses some of it: %.*s",
                                  (int)strcspn(first_error, "\n"), first_error));
 }
+
+static bool identify(const jb_toolkit *toolkit, jb_hash *hash)
+{
+    jb_file_add_release(hash, toolkit->nvrtc);
+    jb_file_add_release(hash, toolkit->nvrtc_builtins);
+    return true;
+}
+
+const jb_toolchain jb_toolchain_nvrtc = {identify, compile};

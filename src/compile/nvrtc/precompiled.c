@@ -1,4 +1,4 @@
-#include "compile/precompiled.h"
+#include "compile/nvrtc/precompiled.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -49,7 +49,7 @@ static struct sighting *find_sighting(jb_hash key)
     return &history.seen[history.seen_count++];
 }
 
-jb_strings jb_precompiled_options(jb_arena *arena, const jb_workplace *workplace,
+jb_strings jb_precompiled_options(jb_arena *arena, const jb_compile_order *order,
                                   const char *libraries, jb_strings options)
 {
     jb_strings added = {0};
@@ -59,13 +59,13 @@ jb_strings jb_precompiled_options(jb_arena *arena, const jb_workplace *workplace
         if (jb_string_starts(*option, "-include") || jb_string_starts(*option, "-pch") ||
             jb_string_starts(*option, "--pch") || strstr(*option, "-pch="))
             return added;
-    struct sighting *seen = workplace->scratch && is_heavy(libraries) ? find_sighting(key) : NULL;
+    struct sighting *seen = order->scratch && is_heavy(libraries) ? find_sighting(key) : NULL;
     if (!seen)
         return added;
     // A search submits a few builds at a time, so the past counts as a forecast too.
-    bool pays = workplace->alike >= USES_THAT_PAY || seen->count++ >= USES_THAT_PAY;
+    bool pays = order->alike >= USES_THAT_PAY || seen->count++ >= USES_THAT_PAY;
     const char *folder =
-        jb_string_printf(arena, "%s/headers-%td", workplace->scratch, seen - history.seen);
+        jb_string_printf(arena, "%s/headers-%td", order->scratch, seen - history.seen);
     jb_error ignored;
     if (!seen->made && pays && history.made_count < MOST_MADE &&
         jb_folder_create(folder, &ignored) && has_room(folder)) {

@@ -20,7 +20,7 @@ static bool prepare(jb_arena *arena, const char *path, const char *toolkit, jb_e
     jb_prepare_input input = {
         .text = source->text, .path = path, .folder = source->folder, .keep_includes = true};
     JB_PUSH(arena, input.toolkit_folders, toolkit);
-    jb_prepared prepared = jb_prepare(arena, &input);
+    jb_device_code prepared = jb_prepare(arena, &input);
     JB_EACH (header, prepared.headers)
         if (!overwrite(header->name, header->text, error))
             return false;

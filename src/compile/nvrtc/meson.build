@@ -1,0 +1,4 @@
+sources += files(
+  'nvrtc.c',
+  'precompiled.c',
+)

@@ -1,0 +1,21 @@
+// Finds the kernels, and takes lists of tokens apart. Results belong to the arena given.
+#pragma once
+
+#include "source/model.h"
+
+// Each is a stretch of a longer list, with no empty token at its ends.
+typedef JB_LIST(jb_tokens) jb_stretches;
+
+typedef struct jb_kernel_outline {
+    const char *name; // with its namespaces
+    const jb_declaration *declaration;
+    jb_stretches template_parameters, parameters;
+} jb_kernel_outline;
+
+typedef JB_LIST(jb_kernel_outline) jb_kernel_outlines;
+
+jb_kernel_outlines jb_kernels_list(const jb_code_base *code);
+jb_stretches jb_list_split(jb_arena *arena, jb_token *opening); // at the commas within ( or <
+const char *jb_tokens_text(jb_arena *arena, jb_tokens tokens);
+const char *jb_qualify(jb_arena *arena, const jb_code_scope *scope, const char *name);
+bool jb_declaration_mentions(const jb_declaration *declaration, const char *words);
