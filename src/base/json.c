@@ -38,6 +38,13 @@ void jb_json_print(jb_text *text, json_t *json, size_t flags)
     json_decref(json);
 }
 
+void jb_json_print_to(FILE *stream, json_t *json, size_t flags)
+{
+    if (json_dumpf(jb_memory_checked(json), stream, flags) != 0 && !ferror(stream))
+        jb_memory_exhausted();
+    json_decref(json);
+}
+
 json_t *jb_json_real(double real)
 {
     // Fifteen digits would round anything larger up past DBL_MAX, which no reader takes.
@@ -46,63 +53,118 @@ json_t *jb_json_real(double real)
                           : json_null();
 }
 
-static json_t *from_settings(const jb_settings *settings)
+// Building Jansson's tree for each record would take most of the time of a large `check`, so
+// Jansson is given only the values that need escaping or rounding. Takes over the reference.
+static void print_json(jb_text *text, json_t *json)
 {
-    json_t *json = json_object();
-    JB_EACH (setting, *settings) {
-        jb_value value = setting->value;
-        jb_json_set(json, setting->name,
-                    value.kind == JB_VALUE_INT    ? json_integer(value.integer)
-                    : value.kind == JB_VALUE_REAL ? jb_json_real(value.real)
-                    : value.kind == JB_VALUE_BOOL ? json_boolean(value.integer)
-                    : value.kind == JB_VALUE_WORD ? jb_json_string(value.word)
-                                                  : json_null());
-    }
-    return json;
+    jb_json_print(text, json, JB_JSON_FLAGS | JSON_ENCODE_ANY);
 }
 
-static json_t *from_member(const jb_member *member, const char *at)
+static void print_string(jb_text *text, const char *string)
 {
-    if (member->arity == JB_ARITY_ONE)
-        return jb_json_from(member->shape, at);
-    jb_any_list list = {.items = (char *)at, .count = 3};
-    if (member->arity == JB_ARITY_OPTIONAL) {
-        memcpy(&list.items, at, sizeof list.items);
-        return list.items ? jb_json_from(member->shape, list.items) : json_null();
+    const char *end = string;
+    while (end && *end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (!string) {
+        jb_text_add(text, "null");
+    } else if (*end) {
+        print_json(text, jb_json_string(string));
+    } else {
+        jb_text_add(text, "\"");
+        jb_text_append(text, string, (size_t)(end - string));
+        jb_text_add(text, "\"");
     }
+}
+
+static void print_value(jb_text *text, jb_value value)
+{
+    switch (value.kind) {
+    case JB_VALUE_INT: jb_value_print(text, value); break;
+    case JB_VALUE_REAL: print_json(text, jb_json_real(value.real)); break;
+    case JB_VALUE_BOOL: jb_text_add(text, value.integer ? "true" : "false"); break;
+    default: print_string(text, value.kind == JB_VALUE_WORD ? value.word : NULL);
+    }
+}
+
+static void print_settings(jb_text *text, const jb_settings *settings)
+{
+    jb_text_add(text, "{");
+    JB_EACH (setting, *settings) {
+        if (setting != settings->items)
+            jb_text_add(text, ", ");
+        print_string(text, setting->name);
+        jb_text_add(text, ": ");
+        print_value(text, setting->value);
+    }
+    jb_text_add(text, "}");
+}
+
+static void print_member(jb_text *text, const jb_member *member, const char *at)
+{
+    if (member->arity == JB_ARITY_ONE) {
+        jb_json_write(text, member->shape, at);
+        return;
+    }
+    if (member->arity == JB_ARITY_OPTIONAL) {
+        const void *part;
+        memcpy(&part, at, sizeof part);
+        if (part)
+            jb_json_write(text, member->shape, part);
+        else
+            jb_text_add(text, "null");
+        return;
+    }
+    jb_any_list list = {.items = (char *)at, .count = 3};
     if (member->arity == JB_ARITY_LIST)
         memcpy(&list, at, sizeof list);
-    json_t *array = json_array();
-    for (size_t i = 0; i < list.count; i++)
-        jb_json_append(array, jb_json_from(member->shape, list.items + i * member->shape->size));
-    return array;
+    jb_text_add(text, "[");
+    for (size_t i = 0; i < list.count; i++) {
+        if (i > 0)
+            jb_text_add(text, ", ");
+        jb_json_write(text, member->shape, list.items + i * member->shape->size);
+    }
+    jb_text_add(text, "]");
 }
 
-static json_t *from_struct(const jb_shape *shape, const char *object)
+// Members are named by C identifiers, which need no escaping.
+static void print_struct(jb_text *text, const jb_shape *shape, const char *record)
 {
-    json_t *json = json_object();
-    for (const jb_member *member = shape->members; member->name; member++)
-        jb_json_set(json, member->name, from_member(member, object + member->offset));
-    return json;
+    for (const jb_member *member = shape->members; member->name; member++) {
+        jb_text_add(text, member == shape->members ? "{\"" : ", \"");
+        jb_text_add(text, member->name);
+        jb_text_add(text, "\": ");
+        print_member(text, member, record + member->offset);
+    }
+    jb_text_add(text, "}");
+}
+
+void jb_json_write(jb_text *text, const jb_shape *shape, const void *record)
+{
+    const int64_t *integer = record;
+    switch (shape->kind) {
+    case JB_SHAPE_BOOL: print_value(text, jb_value_bool(*(const bool *)record)); break;
+    case JB_SHAPE_INT: print_value(text, jb_value_int(*integer)); break;
+    case JB_SHAPE_COUNT:
+        print_value(text, *integer < 0 ? (jb_value){0} : jb_value_int(*integer));
+        break;
+    case JB_SHAPE_STRING: print_string(text, *(const char *const *)record); break;
+    case JB_SHAPE_ENUM: print_string(text, shape->names[*(const int *)record]); break;
+    case JB_SHAPE_STRUCT: print_struct(text, shape, record); break;
+    case JB_SHAPE_SETTINGS: print_settings(text, record); break;
+    case JB_SHAPE_REAL: print_value(text, jb_value_real(*(const double *)record)); break;
+    case JB_SHAPE_BYTES:
+    case JB_SHAPE_PLAIN: assert(!"this shape has no JSON form");
+    }
 }
 
 json_t *jb_json_from(const jb_shape *shape, const void *object)
 {
-    json_t *json = NULL;
-    const int64_t *integer = object;
-    switch (shape->kind) {
-    case JB_SHAPE_BOOL: json = json_boolean(*(const bool *)object); break;
-    case JB_SHAPE_INT: json = json_integer(*integer); break;
-    case JB_SHAPE_COUNT: json = *integer < 0 ? json_null() : json_integer(*integer); break;
-    case JB_SHAPE_REAL: json = jb_json_real(*(const double *)object); break;
-    case JB_SHAPE_STRING: json = jb_json_string(*(const char *const *)object); break;
-    case JB_SHAPE_ENUM: json = json_string(shape->names[*(const int *)object]); break;
-    case JB_SHAPE_STRUCT: json = from_struct(shape, object); break;
-    case JB_SHAPE_SETTINGS: json = from_settings(object); break;
-    case JB_SHAPE_BYTES:
-    case JB_SHAPE_PLAIN: assert(!"this shape has no JSON form");
-    }
-    return jb_memory_checked(json);
+    jb_arena scratch = {0};
+    jb_text text = {.arena = &scratch};
+    jb_json_write(&text, shape, object);
+    json_t *json = jb_memory_checked(json_loadb(text.data, text.length, JSON_DECODE_ANY, NULL));
+    jb_arena_free(&scratch);
+    return json;
 }
 
 static bool is_missing(const json_t *json)

@@ -137,3 +137,16 @@ bool jb_settings_equal(jb_settings a, jb_settings b)
             return false;
     return a.count == b.count;
 }
+
+jb_hash jb_settings_hash(jb_settings settings)
+{
+    jb_arena scratch = {0};
+    jb_hash sum = {0};
+    JB_EACH (setting, settings) {
+        jb_hash one = jb_hash_of_string(setting->name);
+        jb_hash_add_string(&one, jb_value_text(&scratch, setting->value));
+        sum = (jb_hash){sum.low + one.low, sum.high + one.high};
+    }
+    jb_arena_free(&scratch);
+    return sum;
+}

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 typedef enum jb_value_kind {
@@ -58,6 +58,9 @@ typedef JB_LIST(jb_setting) jb_settings;
 
 // JB_VALUE_NONE if there is no such name.
 jb_value jb_settings_get(jb_settings settings, const char *name);
+
+// The same for any order. Points' ids rest on it, so it must never change.
+jb_hash jb_settings_hash(jb_settings settings);
 
 // The same names with equal values, in any order.
 bool jb_settings_equal(jb_settings a, jb_settings b);

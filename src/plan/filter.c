@@ -2,30 +2,18 @@
 
 #include <string.h>
 
+#include "plan/build_axes.h"
 #include "spec/number.h"
-
-// A sum, so that the order of the keys in the spec does not matter.
-static jb_hash hash_axes(jb_arena *arena, const jb_work_choice *choice, size_t first, size_t count)
-{
-    jb_hash sum = {0};
-    for (size_t slot = first; slot < first + count; slot++) {
-        jb_hash one = jb_hash_of_string(choice->variant->scope.names.items[slot].name);
-        jb_hash_add_string(&one, jb_value_text(arena, choice->axes[slot]));
-        sum = (jb_hash){sum.low + one.low, sum.high + one.high};
-    }
-    return sum;
-}
 
 const char *jb_choice_id(jb_arena *arena, const jb_work_choice *choice)
 {
-    const jb_scope *scope = &choice->variant->scope;
     jb_arena scratch = {0};
     jb_hash hash = jb_hash_of_string(choice->spec->name);
     jb_hash_add_string(&hash, choice->variant->name);
-    jb_hash_add_hash(&hash, hash_axes(&scratch, choice, 0, scope->size_count));
-    jb_hash_add_hash(&hash, hash_axes(&scratch, choice, scope->size_count, scope->param_count));
-    jb_hash_add_string(&hash, choice->spec->flag_sets.items[choice->flag_set].name);
-    jb_hash_add_string(&hash, jb_arch_name(&choice->arch));
+    jb_hash_add_hash(&hash,
+                     jb_settings_hash(jb_spec_name_sizes(&scratch, choice->spec, choice->axes)));
+    jb_hash_add_hash(&hash, jb_settings_hash(jb_point_params(&scratch, &(jb_point){*choice})));
+    jb_choice_hash_build(&hash, choice);
     jb_arena_free(&scratch);
     return jb_hash_text(arena, hash, JB_ID_DIGITS);
 }
@@ -38,22 +26,13 @@ static int find_axis(const jb_variant *variant, const char *name)
 
 void jb_filters_mark(jb_filters filters, const jb_spec *spec)
 {
-    jb_strings fixed =
-        jb_strings_of((const char *[]){"variant", "flag_set", "arch", "id", "spec", NULL});
+    jb_strings fixed = jb_strings_of((const char *[]){"variant", "id", "spec", NULL});
     JB_EACH (filter, filters) {
-        filter->used |= jb_strings_find(fixed, filter->name) >= 0;
+        filter->used |=
+            jb_strings_find(fixed, filter->name) >= 0 || jb_build_axis_find(filter->name);
         JB_EACH (variant, spec->variants)
             filter->used |= find_axis(variant, filter->name) >= 0;
     }
-}
-
-static bool matches_arch(const char *wanted, const jb_arch *written, const jb_device_facts *device)
-{
-    jb_arch arch, native = jb_arch_make(device->capability, 0, false);
-    jb_error ignored;
-    return jb_arch_parse(wanted, (jb_place){0}, &arch, &ignored) &&
-           (strcmp(arch.name, written->name) == 0 ||
-            (!written->capability && strcmp(arch.name, native.name) == 0));
 }
 
 static bool matches(const char *name, const char *wanted, const jb_work_choice *choice,
@@ -68,12 +47,11 @@ static bool matches(const char *name, const char *wanted, const jb_work_choice *
     }
     if (strcmp(name, "variant") == 0)
         return strcmp(wanted, choice->variant->name) == 0;
-    if (strcmp(name, "flag_set") == 0)
-        return jb_string_equal(wanted, choice->spec->flag_sets.items[choice->flag_set].name);
     if (strcmp(name, "spec") == 0)
         return strcmp(wanted, choice->spec->name) == 0;
-    if (strcmp(name, "arch") == 0)
-        return matches_arch(wanted, &choice->arch, device);
+    const jb_build_axis *axis = jb_build_axis_find(name);
+    if (axis)
+        return jb_build_axis_matches(axis, wanted, choice, device);
     jb_arena scratch = {0};
     bool same_id =
         strcmp(name, "id") == 0 && jb_string_starts(jb_choice_id(&scratch, choice), wanted);

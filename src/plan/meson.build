@@ -1,4 +1,5 @@
 sources += files(
+  'build_axes.c',
   'evaluator.c',
   'filter.c',
   'inputs.c',

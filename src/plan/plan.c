@@ -1,19 +1,46 @@
 #include "plan/plan.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/interrupt.h"
+#include "plan/build_axes.h"
 #include "plan/filter.h"
+
+// Evaluated points are kept until they hold this many steps, args and passed values.
+enum { MOST_KEPT_PARTS = 100000 };
+
+// With no spare room in the request's lists, a caller that adds to one gets a list of its own.
+static const jb_work *keep(jb_plan *plan, const jb_work *work)
+{
+    jb_work *kept = JB_CLONE(plan->arena, work);
+    for (const jb_member *member = jb_request_shape.members; member->name; member++)
+        if (member->arity == JB_ARITY_LIST)
+            memset((char *)&kept->request + member->offset + offsetof(jb_any_list, capacity), 0,
+                   sizeof(size_t));
+    plan->kept_parts += work->args.count;
+    JB_EACH (step, work->steps)
+        plan->kept_parts += 1 + step->pass.count;
+    return kept;
+}
 
 bool jb_plan_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work *work,
                   jb_error *error)
 {
+    if (point->work) {
+        *work = *point->work;
+        return true;
+    }
     return jb_work_resolve(arena, &point->choice, &plan->device, &plan->inputs, work, error);
 }
 
 bool jb_plan_reference_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work *work,
                             jb_error *error)
 {
+    if (point->reference_work) {
+        *work = *point->reference_work;
+        return true;
+    }
     jb_work_choice choice = point->choice;
     choice.variant = choice.variant->reference;
     // One native build serves every arch, except where the source may need sm_90a's instructions.
@@ -48,10 +75,13 @@ jb_settings jb_spec_name_sizes(jb_arena *arena, const jb_spec *spec, const jb_va
 static bool check_shared_settings(const jb_problem *problem, const jb_work *work, jb_error *error)
 {
     const jb_measure *first = &problem->measure, *own = &work->measure;
-    const char *key = first->timer != own->timer     ? "timer"
-                      : first->span != own->span     ? "span"
-                      : first->margin != own->margin ? "margin"
-                                                     : NULL;
+    const char *key = NULL;
+    if (first->timer != own->timer)
+        key = "timer";
+    else if (first->span != own->span)
+        key = "span";
+    else if (first->margin != own->margin)
+        key = "margin";
     if (!key)
         return true;
     jb_error_set_at(error, work->variant->place,
@@ -81,17 +111,21 @@ static bool admit(jb_plan *plan, jb_arena *scratch, jb_problem *problem, jb_poin
                   jb_error *error)
 {
     jb_work work, reference;
-    if (!jb_plan_work(plan, scratch, point, &work, error))
+    bool has_room = plan->kept_parts < MOST_KEPT_PARTS;
+    jb_arena *arena = has_room ? plan->arena : scratch;
+    if (!jb_plan_work(plan, arena, point, &work, error))
         return false;
     if (problem->points.count == 0)
         problem->measure = work.measure;
     if (!check_shared_settings(problem, &work, error) || !check_rank(plan->spec, &work, error))
         return false;
     if (work.variant->reference) {
-        if (!jb_plan_reference_work(plan, scratch, point, &reference, error))
+        if (!jb_plan_reference_work(plan, arena, point, &reference, error))
             return false;
         note_work(plan, point, &reference);
+        point->reference_work = has_room ? keep(plan, &reference) : NULL;
     }
+    point->work = has_room ? keep(plan, &work) : NULL;
     note_work(plan, point, &work);
     point->build = jb_request_identity(&work.request);
     jb_map_put(plan->arena, &plan->builds, point->build, point);
@@ -173,15 +207,13 @@ static bool list_builds(listing *list, jb_problem *problem, jb_work_choice choic
 {
     jb_plan *plan = list->plan;
     list->kept++;
-    for (choice.flag_set = 0; choice.flag_set < plan->spec->flag_sets.count; choice.flag_set++) {
-        JB_EACH (arch, plan->spec->archs) {
-            jb_point *point;
-            choice.arch = *arch;
-            if (list->counting)
-                list->counted += jb_filters_keep(plan->filters, &choice, &plan->device);
-            else if (!add_filtered(plan, problem, &choice, &point, list->error))
-                return false;
-        }
+    for (size_t build = 0, builds = jb_choice_count_builds(&choice); build < builds; build++) {
+        jb_point *point;
+        jb_choice_set_build(&choice, build);
+        if (list->counting)
+            list->counted += jb_filters_keep(plan->filters, &choice, &plan->device);
+        else if (!add_filtered(plan, problem, &choice, &point, list->error))
+            return false;
     }
     if (list->counted <= JB_MOST_POINTS)
         return jb_interrupt_check(list->error);
@@ -245,9 +277,10 @@ double jb_spec_count_combinations(const jb_spec *spec)
 {
     double count = 0;
     JB_EACH (variant, spec->variants)
-        count += jb_axes_count_combinations(variant->params);
-    return count * jb_axes_count_combinations(spec->sizes) * (double)spec->flag_sets.count *
-           (double)spec->archs.count;
+        count +=
+            jb_axes_count_combinations(variant->params) *
+            (double)jb_choice_count_builds(&(jb_work_choice){.spec = spec, .variant = variant});
+    return count * jb_axes_count_combinations(spec->sizes);
 }
 
 static bool check_combinations(const jb_spec *spec, jb_error *error)
@@ -255,11 +288,8 @@ static bool check_combinations(const jb_spec *spec, jb_error *error)
     double count = jb_spec_count_combinations(spec);
     if (count <= JB_MOST_COMBINATIONS)
         return true;
-    jb_axes params = spec->baseline->params;
-    jb_error_set_at(error,
-                    params.count        ? params.items[0].place
-                    : spec->sizes.count ? spec->sizes.items[0].place
-                                        : spec->baseline->place,
+    jb_axes axes = spec->baseline->params.count ? spec->baseline->params : spec->sizes;
+    jb_error_set_at(error, axes.count ? axes.items[0].place : spec->baseline->place,
                     "the axes have %.3g combinations; the limit is %d", count,
                     JB_MOST_COMBINATIONS);
     return JB_HINT(error, "shorten an axis, or add 'search: {budget: 500}'");

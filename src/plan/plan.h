@@ -9,8 +9,9 @@ enum { JB_MOST_COMBINATIONS = 100000000, JB_MOST_POINTS = 1000000, JB_ID_DIGITS 
 typedef struct jb_point {
     jb_work_choice choice;
     const char *id;
-    jb_hash build; // equal among points that share one
-    bool borrowed; // it is another shard's, and is here as a baseline
+    jb_hash build;                        // equal among points that share one
+    bool borrowed;                        // it is another shard's, and is here as a baseline
+    const jb_work *work, *reference_work; // where memory allowed; read them with jb_plan_work
 } jb_point;
 
 typedef struct jb_problem {
@@ -36,7 +37,7 @@ typedef struct jb_plan {
     jb_filters filters;
     jb_inputs inputs;
     JB_LIST(jb_problem) problems; // those that have points
-    size_t point_count;
+    size_t point_count, kept_parts;
     jb_map builds;               // its count is the number of distinct builds
     jb_strings unresolved;       // device facts that some point wanted
     const jb_point *unbuildable; // the first whose build depends on an unknown device
@@ -55,7 +56,8 @@ jb_plan *jb_plan_start(jb_arena *arena, const jb_spec *spec, const jb_device_fac
 bool jb_plan_add(jb_plan *plan, jb_problem *problem, const jb_work_choice *choice, jb_point **point,
                  jb_error *error);
 
-// Evaluates a point again, into `arena`. Threads may call these at the same time.
+// A point's work, which borrows from `arena` and the plan. Its request may be changed and added
+// to, but no list's items. Threads may call these at the same time.
 bool jb_plan_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work *work,
                   jb_error *error);
 

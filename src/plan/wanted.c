@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "plan/build_axes.h"
 #include "spec/number.h"
 
 // One value, looked for in one spec after another.
@@ -50,24 +51,31 @@ static void search_spec(inquiry *asked, const jb_spec *spec)
 {
     search_axes(asked, spec->sizes);
     consider(asked, "spec", spec->name);
-    JB_EACH (set, spec->flag_sets)
-        consider(asked, "flag_set", set->name);
     JB_EACH (variant, spec->variants) {
         search_axes(asked, variant->params);
         consider(asked, "variant", variant->name);
+        jb_work_choice choice = {.spec = spec, .variant = variant};
+        const jb_build_axis *axis = jb_build_axis_find(asked->name);
+        for (size_t row = 0; axis && !axis->show && row < axis->count(&choice); row++) {
+            axis->choose(&choice, row);
+            consider(asked, axis->name, axis->written(&choice));
+        }
     }
 }
 
 // `malformed` says why the text is no axis value, or is NULL.
 static bool judge(const inquiry *asked, const char *malformed, jb_error *error)
 {
-    jb_strings named = jb_strings_of((const char *[]){"variant", "flag_set", "spec", NULL});
+    const jb_build_axis *build = jb_build_axis_find(asked->name);
+    bool is_known = asked->is_axis || build || strcmp(asked->name, "variant") == 0 ||
+                    strcmp(asked->name, "spec") == 0;
     if (asked->is_axis && malformed)
         return JB_FAIL(error, JB_EXIT_USAGE, "--only %s: %s", asked->name, malformed);
-    if (!asked->is_axis && strcmp(asked->name, "arch") == 0)
-        return jb_arch_parse(asked->text, (jb_place){0}, &(jb_arch){0}, error) ||
-               JB_FAIL(error, JB_EXIT_USAGE, "--only arch: %s", error->message);
-    if (asked->found || (!asked->is_axis && jb_strings_find(named, asked->name) < 0))
+    // Whether a point has such a value depends on the device.
+    if (!asked->is_axis && build && build->show)
+        return build->show(asked->arena, asked->text, &(jb_device_facts){0}, error) ||
+               JB_FAIL(error, JB_EXIT_USAGE, "--only %s: %s", asked->name, error->message);
+    if (asked->found || !is_known)
         return true;
     jb_error_set(error, JB_EXIT_USAGE, "--only leaves no point with %s=%s", asked->name,
                  asked->text);

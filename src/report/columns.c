@@ -1,6 +1,7 @@
 #include "report/columns.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "report/words.h"
 #include "results/parity.h"
@@ -33,7 +34,10 @@ static const char *fine_percent(jb_arena *arena, double value)
 static const char *dimensions(jb_arena *arena, const int64_t *extents)
 {
     jb_text text = {.arena = arena};
-    for (int i = 0; i < (extents[2] != 1 ? 3 : extents[1] != 1 ? 2 : 1); i++)
+    int count = 3;
+    while (count > 1 && extents[count - 1] == 1)
+        count--;
+    for (int i = 0; i < count; i++)
         jb_text_printf(&text, "%s%s", i > 0 ? "x" : "",
                        extents[i] < 0 ? "?" : jb_words_count(arena, extents[i]));
     return text.data;
@@ -46,13 +50,7 @@ TEXT(block, launch, dimensions(arena, point->launch->block))
 TEXT(dynamic_shared, launch, point->launch->shared < 0 ? "?" : point->launch->shared ? jb_words_count(arena, point->launch->shared) : NULL)
 TEXT(code_hash, build, point->build->code_hash ? jb_string_printf(arena, "%.8s", point->build->code_hash) : NULL)
 TEXT(compile_time, build, point->build->cached ? "cached" : isnan(point->build->compile_ms) ? NULL : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
-FIGURE(median, time_us, point->time_us->median, jb_words_time)
 FIGURE(spread, time_us, 100 * point->time_us->stddev / point->time_us->median, fine_percent)
-FIGURE(gb_per_s, rates, point->rates->gb_per_s, jb_words_figure)
-FIGURE(of_peak, rates, point->rates->percent_of_peak, percent)
-FIGURE(gflop_per_s, rates, point->rates->gflop_per_s, jb_words_figure)
-FIGURE(items_per_s, rates, point->rates->items_per_s, jb_words_prefixed)
-FIGURE(energy, energy, point->energy->joules, jb_words_energy)
 FIGURE(registers, build, point->build->registers, jb_words_count)
 FIGURE(shared, build, point->build->shared_bytes, jb_words_count)
 FIGURE(stack, build, point->build->stack_bytes, jb_words_count)
@@ -108,20 +106,25 @@ CELL(remark)
 
 enum { PLAN = JB_TABLE_PLAN, BUILDS = JB_TABLE_BUILDS, TIMES = JB_TABLE_TIMES };
 
+#define REAL(record, member, words)                                                                \
+    NULL, offsetof(jb_result, record), offsetof(__typeof__(*(jb_result){0}.record), member), words
+
+// clang-format off
 const jb_point_column jb_point_columns[] = {
     {{.title = "grid"}, PLAN, grid},
     {{.title = "block"}, PLAN, block},
     {{.title = "shared", .expendable = 1}, PLAN, dynamic_shared},
     {{.title = "id"}, PLAN, id},
-    {{.title = "median"}, TIMES, median},
+    {{.title = "median"}, TIMES, REAL(time_us, median, jb_words_time)},
     {{.title = "spread", .expendable = 3}, TIMES, spread},
     {{.title = "vs baseline"}, TIMES, versus},
-    {{.title = "GB/s", .expendable = 1}, TIMES, gb_per_s},
-    {{.title = "peak", .expendable = 4}, TIMES, of_peak},
-    {{.title = "GFLOP/s", .expendable = 2}, TIMES, gflop_per_s},
-    {{.title = "items/s", .expendable = 2}, TIMES, items_per_s},
-    {{.title = "energy"}, TIMES, energy},
-    {{.title = "regs", .expendable = 5}, BUILDS | TIMES, registers},
+    {{.title = "GB/s", .expendable = 1}, TIMES, REAL(rates, gb_per_s, jb_words_figure), "gb_per_s", "GB/s"},
+    {{.title = "peak", .expendable = 4}, TIMES, REAL(rates, percent_of_peak, percent)},
+    {{.title = "GFLOP/s", .expendable = 2}, TIMES, REAL(rates, gflop_per_s, jb_words_figure), "gflop_per_s", "GFLOP/s"},
+    {{.title = "items/s", .expendable = 2}, TIMES, REAL(rates, items_per_s, jb_words_prefixed), "items_per_s", "1/s"},
+    {{.title = "energy"}, TIMES, REAL(energy, joules, jb_words_energy), "energy", "J"},
+    {{.title = "power"}, JB_TABLE_NONE, REAL(energy, watts, jb_words_figure), "power", "W"},
+    {{.title = "regs", .expendable = 5}, BUILDS | TIMES, registers, .name = "registers", ""},
     {{.title = "shared", .expendable = 6}, BUILDS, shared},
     {{.title = "stack", .expendable = 9}, BUILDS, stack},
     {{.title = "spills", .expendable = 7}, BUILDS | TIMES, spills},
@@ -131,26 +134,31 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "compile", .expendable = 11}, BUILDS, compile_time},
     {{.title = "parity", .left = true}, BUILDS | TIMES, parity},
     {{.title = "status", .left = true}, BUILDS | TIMES, remark},
-    {{0}, 0, NULL},
+    {{0}},
 };
+// clang-format on
 
 jb_grid_cell jb_point_cell(jb_arena *arena, const jb_point_column *column,
                            const jb_spec_group *spec, const jb_result *point)
 {
-    if (column->cell == versus && !point->versus && jb_result_is_baseline(spec, point))
+    if (column->cell == versus && !point->versus && spec && jb_result_is_baseline(spec, point))
         return (jb_grid_cell){"baseline", JB_TONE_DIM, 1};
-    return column->cell(arena, point);
+    if (column->cell)
+        return column->cell(arena, point);
+    const char *record;
+    memcpy(&record, (const char *)point + column->part, sizeof record);
+    double value = record ? *(const double *)(record + column->field) : NAN;
+    return (jb_grid_cell){record ? column->words(arena, value) : NULL, JB_TONE_PLAIN, value};
 }
 
 jb_table_kind jb_table_kind_of(const jb_results *results, const jb_spec_group *spec)
 {
-    jb_table_kind kind =
-        jb_string_equal(results->environment.command, "run") ? JB_TABLE_TIMES : JB_TABLE_PLAN;
+    bool timed = jb_string_equal(results->environment.command, "run"), built = false;
     JB_EACH (point, spec->points) {
-        jb_table_kind own = (*point)->time_us                       ? JB_TABLE_TIMES
-                            : (*point)->status != JB_STATUS_PLANNED ? JB_TABLE_BUILDS
-                                                                    : JB_TABLE_PLAN;
-        kind = own > kind ? own : kind;
+        timed |= (*point)->time_us != NULL;
+        built |= (*point)->status != JB_STATUS_PLANNED;
     }
-    return kind;
+    if (timed)
+        return JB_TABLE_TIMES;
+    return built ? JB_TABLE_BUILDS : JB_TABLE_PLAN;
 }

@@ -1,4 +1,5 @@
-// The columns that a table of points can have after its axes.
+// The columns that a table of points can have after its axes. Every report takes its figures from
+// here, so a new one is a field in results/ and a row in columns.c.
 #pragma once
 
 #include "report/grid.h"
@@ -8,19 +9,28 @@
 typedef enum jb_table_kind {
     JB_TABLE_PLAN = 1,
     JB_TABLE_BUILDS = 2,
-    JB_TABLE_TIMES = 4
+    JB_TABLE_TIMES = 4,
+    JB_TABLE_NONE = 8, // for a figure that only files for other programs carry
 } jb_table_kind;
 
 typedef struct jb_point_column {
     jb_grid_column grid;
     unsigned kinds; // of tables that have it
+    // Either this, or `words` for the double at `field` in the record at `part` in jb_result.
     jb_grid_cell (*cell)(jb_arena *arena, const jb_result *point);
+    size_t part, field;
+    const char *(*words)(jb_arena *arena, double value);
+    const char *name, *unit; // as a measurement for other programs; NULL if it is none
 } jb_point_column;
 
 // Ends with a zeroed column.
 extern const jb_point_column jb_point_columns[];
 
-// The column's own cell, or the mark of a baseline.
+#define JB_EACH_POINT_COLUMN(column, of_kinds)                                                     \
+    for (const jb_point_column *column = jb_point_columns; column->kinds; column++)                \
+        if (column->kinds & (of_kinds))
+
+// The column's own cell or, if `spec` is given, the mark of a baseline.
 jb_grid_cell jb_point_cell(jb_arena *arena, const jb_point_column *column,
                            const jb_spec_group *spec, const jb_result *point);
 

@@ -11,7 +11,8 @@ typedef struct twins {
 
 typedef JB_LIST(twins *) twins_list;
 
-// Points that ran name their twin. Of those only compiled, just flag sets can be compared.
+// Points that ran name their twin. Of those only compiled, just builds for one arch can be
+// compared.
 static bool find_key(jb_arena *arena, const jb_result *point, jb_hash *key)
 {
     *key = jb_hash_of_string(point->identical_to ? point->identical_to : point->id);

@@ -105,8 +105,8 @@ static void add_line(jb_text *text, const char *line)
 static const char *describe_point(jb_arena *arena, const jb_result *point)
 {
     jb_text text = {.arena = arena};
-    for (const jb_point_column *column = jb_point_columns; column->cell; column++) {
-        const char *cell = column->kinds & JB_TABLE_TIMES ? column->cell(arena, point).text : NULL;
+    JB_EACH_POINT_COLUMN (column, JB_TABLE_TIMES) {
+        const char *cell = jb_point_cell(arena, column, NULL, point).text;
         if (cell && *cell)
             jb_text_printf(&text, "%s: %s\n", column->grid.title, jb_string_trim(arena, cell));
     }

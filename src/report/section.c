@@ -33,9 +33,8 @@ static void add_columns(builder *out)
     JB_EACH (axis, out->spec->axes)
         if (axis->varies)
             JB_PUSH(out->arena, grid->columns, (jb_grid_column){.title = axis->name, .left = true});
-    for (const jb_point_column *column = jb_point_columns; column->cell; column++)
-        if (column->kinds & out->section->kind)
-            JB_PUSH(out->arena, grid->columns, column->grid);
+    JB_EACH_POINT_COLUMN (column, out->section->kind)
+        JB_PUSH(out->arena, grid->columns, column->grid);
 }
 
 // The point that a problem's comparisons all go back to.
@@ -57,9 +56,8 @@ static void add_row(builder *out, const jb_result *point, bool marked)
                 value.kind == JB_VALUE_NONE ? "-" : jb_value_label(out->arena, value),
                 marked ? JB_TONE_BOLD : JB_TONE_PLAIN};
     }
-    for (const jb_point_column *column = jb_point_columns; column->cell; column++)
-        if (column->kinds & out->section->kind)
-            *cell++ = jb_point_cell(out->arena, column, out->spec, point);
+    JB_EACH_POINT_COLUMN (column, out->section->kind)
+        *cell++ = jb_point_cell(out->arena, column, out->spec, point);
 }
 
 static size_t count_leaders(const builder *out, const jb_problem_group *problem)

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/json.h"
+#include "report/columns.h"
 #include "report/formats.h"
 
 // T4 has no word for a point that was not run, so those are left out.
@@ -13,35 +14,9 @@ static const char *const invalidities[JB_STATUS_COUNT] = {[JB_STATUS_OK] = "corr
                                                           [JB_STATUS_CRASHED] = "runtime",
                                                           [JB_STATUS_TIMEOUT] = "timeout"};
 
-static json_t *new_object(void)
-{
-    return jb_memory_checked(json_object());
-}
-
-static json_t *new_array(void)
-{
-    return jb_memory_checked(json_array());
-}
-
-static json_t *make_configuration(const jb_result *point)
-{
-    const char *const words[][2] = {{"spec", point->spec},
-                                    {"variant", point->variant},
-                                    {"flag_set", point->flag_set},
-                                    {"arch", point->arch}};
-    json_t *configuration = jb_json_from(&jb_shape_settings, &point->sizes);
-    if (json_object_update_new(configuration, jb_json_from(&jb_shape_settings, &point->params)) !=
-        0)
-        jb_memory_exhausted();
-    for (size_t i = 0; i < JB_COUNT(words); i++)
-        if (words[i][1] && !json_object_get(configuration, words[i][0]))
-            jb_json_set(configuration, words[i][0], jb_json_string(words[i][1]));
-    return configuration;
-}
-
 static json_t *make_times(const jb_result *point)
 {
-    json_t *times = new_object(), *runtimes = new_array();
+    json_t *times = json_object(), *runtimes = json_array();
     if (point->build && isfinite(point->build->compile_ms))
         jb_json_set(times, "compilation_time", jb_json_real(point->build->compile_ms));
     if (point->time_us)
@@ -58,53 +33,37 @@ static void add_measurement(json_t *list, const char *name, double value, const 
                        json_pack("{s:s, s:f, s:s}", "name", name, "value", value, "unit", unit));
 }
 
-static json_t *make_measurements(const jb_result *point)
+static json_t *make_measurements(jb_arena *arena, const jb_result *point)
 {
-    json_t *list = new_array();
+    json_t *list = json_array();
     if (point->time_us)
         add_measurement(list, "time", point->time_us->median / 1e3, "ms");
-    if (point->rates) {
-        add_measurement(list, "gb_per_s", point->rates->gb_per_s, "GB/s");
-        add_measurement(list, "gflop_per_s", point->rates->gflop_per_s, "GFLOP/s");
-        add_measurement(list, "items_per_s", point->rates->items_per_s, "1/s");
+    JB_EACH_POINT_COLUMN (column, ~0U) {
+        jb_grid_cell cell =
+            column->name ? jb_point_cell(arena, column, NULL, point) : (jb_grid_cell){0};
+        if (cell.text && *cell.text)
+            add_measurement(list, column->name, cell.figure, column->unit);
     }
-    if (point->energy) {
-        add_measurement(list, "energy", point->energy->joules, "J");
-        add_measurement(list, "power", point->energy->watts, "W");
-    }
-    if (point->build && point->build->registers >= 0)
-        add_measurement(list, "registers", (double)point->build->registers, "");
     return list;
 }
 
-static json_t *make_result(const jb_results *results, const jb_result *point)
+static json_t *make_result(jb_arena *arena, const jb_results *results, const jb_result *point)
 {
-    const char *objective = jb_string_equal(point->rank, "bytes")   ? "gb_per_s"
-                            : jb_string_equal(point->rank, "flops") ? "gflop_per_s"
-                            : jb_string_equal(point->rank, "items") ? "items_per_s"
-                                                                    : "time";
+    jb_settings choices = jb_result_choices(arena, point);
+    const jb_rate *rate = jb_result_ranking_rate(point);
     // A yardstick is unverified, and no reader may pick it as the best.
     jb_status status =
         point->status == JB_STATUS_OK && point->yardstick ? JB_STATUS_SKIPPED : point->status;
-    json_t *result = new_object();
+    json_t *result = json_object();
     if (results->environment.started)
         jb_json_set(result, "timestamp", jb_json_string(results->environment.started));
-    jb_json_set(result, "configuration", make_configuration(point));
+    jb_json_set(result, "configuration", jb_json_from(&jb_shape_settings, &choices));
     jb_json_set(result, "times", make_times(point));
     jb_json_set(result, "invalidity", jb_json_string(invalidities[status]));
     jb_json_set(result, "correctness", json_integer(status == JB_STATUS_OK));
-    jb_json_set(result, "measurements", make_measurements(point));
-    jb_json_set(result, "objectives", json_pack("[s]", objective));
+    jb_json_set(result, "measurements", make_measurements(arena, point));
+    jb_json_set(result, "objectives", json_pack("[s]", rate ? rate->name : "time"));
     return result;
-}
-
-static void print(FILE *stream, json_t *json)
-{
-    jb_arena scratch = {0};
-    jb_text text = {.arena = &scratch};
-    jb_json_print(&text, json, JB_JSON_FLAGS);
-    fputs(text.data, stream);
-    jb_arena_free(&scratch);
 }
 
 void jb_t4_write(FILE *stream, const jb_results *results, bool all)
@@ -117,14 +76,16 @@ void jb_t4_write(FILE *stream, const jb_results *results, bool all)
     jb_json_set(metadata, "timeunit", jb_json_string("milliseconds"));
     jb_json_set(metadata, "not_run", json_integer(not_run));
     fputs("{\"schema_version\": \"1.0.0\",\n \"metadata\": ", stream);
-    print(stream, metadata);
+    jb_json_print_to(stream, metadata, JB_JSON_FLAGS);
     fputs(",\n \"results\": [", stream);
     const char *separator = "\n  ";
     JB_EACH (point, results->points) {
         if (!invalidities[(*point)->status])
             continue;
         fputs(separator, stream);
-        print(stream, make_result(results, *point));
+        jb_arena scratch = {0};
+        jb_json_print_to(stream, make_result(&scratch, results, *point), JB_JSON_FLAGS);
+        jb_arena_free(&scratch);
         separator = ",\n  ";
     }
     fputs("\n]}\n", stream);

@@ -48,24 +48,22 @@ static const char *interval_of(jb_arena *arena, const jb_versus_record *versus)
 // "is 3.0% slower", "is 5.00x faster per byte".
 static const char *describe_gap(jb_arena *arena, const jb_result *point, double ratio)
 {
-    const char *unit = jb_string_equal(point->rank, "bytes")   ? " per byte"
-                       : jb_string_equal(point->rank, "flops") ? " per flop"
-                       : jb_string_equal(point->rank, "items") ? " per item"
-                                                               : "";
-    return jb_string_printf(arena, "is %s %s%s", jb_words_gap(arena, ratio),
-                            ratio < 1 ? "faster" : "slower", unit);
+    const jb_rate *rate = jb_result_ranking_rate(point);
+    return jb_string_printf(arena, "is %s %s%s%s", jb_words_gap(arena, ratio),
+                            ratio < 1 ? "faster" : "slower", rate ? " per " : "",
+                            rate ? rate->per : "");
 }
 
 static const char *describe_cost(jb_arena *arena, const jb_result *point)
 {
-    const jb_rates_record *rates = point->rates;
-    if (rates && jb_string_equal(point->rank, "bytes"))
-        return jb_string_printf(arena, "%s GB/s", jb_words_figure(arena, rates->gb_per_s));
-    if (rates && jb_string_equal(point->rank, "flops"))
-        return jb_string_printf(arena, "%s GFLOP/s", jb_words_figure(arena, rates->gflop_per_s));
-    if (rates && jb_string_equal(point->rank, "items"))
-        return jb_string_printf(arena, "%s items/s", jb_words_prefixed(arena, rates->items_per_s));
-    return jb_words_time(arena, point->time_us->median);
+    const jb_rate *rate = jb_result_ranking_rate(point);
+    if (!rate || !point->rates)
+        return jb_words_time(arena, point->time_us->median);
+    bool has_prefix = *rate->unit == 'G';
+    return jb_string_printf(
+        arena, "%s %s",
+        (has_prefix ? jb_words_figure : jb_words_prefixed)(arena, jb_rate_of(rate, point->rates)),
+        rate->unit);
 }
 
 // The other points marked best: those found the same as the leader, or else the rest.
@@ -175,6 +173,15 @@ static void add_extras(speech *out)
         add_energy(&out->text, leader);
 }
 
+static const char *standing_of_leader(const jb_problem_group *problem)
+{
+    if (problem->rivals < 2)
+        return "runs";
+    if (problem->leader->unraced)
+        return "leads, unraced,";
+    return problem->points.items[1]->best ? "leads" : "wins";
+}
+
 static bool open_speech(speech *out)
 {
     jb_arena *arena = out->text.arena;
@@ -184,11 +191,7 @@ static bool open_speech(speech *out)
         return false;
     const char *sizes = jb_problem_label(arena, out->spec, problem);
     jb_text_printf(&out->text, "%s%s%s %s at %s", sizes, *sizes ? ": " : "",
-                   name(out, problem->leader),
-                   problem->rivals < 2              ? "runs"
-                   : problem->leader->unraced       ? "leads, unraced,"
-                   : problem->points.items[1]->best ? "leads"
-                                                    : "wins",
+                   name(out, problem->leader), standing_of_leader(problem),
                    describe_cost(arena, problem->leader));
     return true;
 }

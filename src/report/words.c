@@ -13,13 +13,14 @@ const char *jb_words_figure(jb_arena *arena, double value)
     double size = fabs(value);
     if (size >= 1e9 || (size > 0 && size < 1e-4))
         return jb_string_printf(arena, "%.2e", value);
-    return jb_string_printf(arena, "%.*f",
-                            size >= 999.95 || size == 0 ? 0
-                            : size >= 99.995            ? 1
-                            : size >= 0.1               ? 2
-                            : size >= 1e-3              ? 4
-                                                        : 6,
-                            value);
+    static const struct {
+        double from;
+        int decimals;
+    } steps[] = {{999.95, 0}, {99.995, 1}, {0.1, 2}, {1e-3, 4}, {0, 6}};
+    size_t step = 0;
+    while (size > 0 && size < steps[step].from)
+        step++;
+    return jb_string_printf(arena, "%.*f", steps[step].decimals, value);
 }
 
 const char *jb_words_time(jb_arena *arena, double microseconds)
@@ -31,11 +32,8 @@ const char *jb_words_time(jb_arena *arena, double microseconds)
     if (microseconds >= 1e9)
         return jb_string_printf(arena, "%s s", jb_words_figure(arena, microseconds / 1e6));
     double scaled = microseconds / (microseconds < 1e6 ? 1e3 : 1e6);
-    return jb_string_printf(arena, "%.*f %s",
-                            scaled < 10    ? 3
-                            : scaled < 100 ? 2
-                                           : 1,
-                            scaled, microseconds < 1e6 ? "ms" : "s");
+    return jb_string_printf(arena, "%.*f %s", 1 + (scaled < 100) + (scaled < 10), scaled,
+                            microseconds < 1e6 ? "ms" : "s");
 }
 
 const char *jb_words_prefixed(jb_arena *arena, double value)
@@ -52,10 +50,10 @@ const char *jb_words_energy(jb_arena *arena, double joules)
 {
     if (!isfinite(joules))
         return "";
-    return joules >= 1 ? jb_string_printf(arena, "%s J", jb_words_figure(arena, joules))
-           : joules >= 1e-3
-               ? jb_string_printf(arena, "%s mJ", jb_words_figure(arena, joules * 1e3))
-               : jb_string_printf(arena, "%s uJ", jb_words_figure(arena, joules * 1e6));
+    const char *const *unit = (const char *const[]){"J", "mJ", "uJ", NULL};
+    for (; joules < 1 && unit[1]; unit++)
+        joules *= 1e3;
+    return jb_string_printf(arena, "%s %s", jb_words_figure(arena, joules), *unit);
 }
 
 const char *jb_words_plural(jb_arena *arena, size_t count, const char *noun)
@@ -187,8 +185,9 @@ static const char *describe_method(jb_arena *arena, const jb_results *results, c
             most = fmax(most, time->subtracted);
         }
     }
-    return most == 0 ? NULL
-           : most - least < 0.1
+    if (most == 0)
+        return NULL;
+    return most - least < 0.1
                ? jb_string_printf(arena, "%s less %.1f us", name, most)
                : jb_string_printf(arena, "%s less %.1f to %.1f us", name, least, most);
 }

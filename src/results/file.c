@@ -13,13 +13,13 @@ void jb_results_write(FILE *stream, const jb_results *results)
 {
     jb_arena scratch = {0};
     jb_text head = {.arena = &scratch};
-    jb_record_print(&head, &jb_results_shape, results);
+    jb_json_write(&head, &jb_results_shape, results);
     fprintf(stream, "{\"format\": \"" FORMAT "\", \"version\": %d,\n %.*s,\n \"points\": [",
             JB_RESULTS_VERSION, (int)head.length - 2, head.data + 1);
     for (size_t i = 0; i < results->points.count && !ferror(stream); i++) {
         jb_arena_free(&scratch);
         jb_text line = {.arena = &scratch};
-        jb_record_print(&line, &jb_result_shape, results->points.items[i]);
+        jb_json_write(&line, &jb_result_shape, results->points.items[i]);
         fprintf(stream, "%s\n  %s", i > 0 ? "," : "", line.data);
     }
     fputs("\n]}\n", stream);

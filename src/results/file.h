@@ -12,6 +12,3 @@ void jb_results_write(FILE *stream, const jb_results *results);
 bool jb_results_parse(jb_arena *arena, const char *path, jb_bytes text, jb_results *results,
                       jb_error *error);
 bool jb_results_load(jb_arena *arena, const char *path, jb_results *results, jb_error *error);
-
-// One shaped record as a line of JSON, without the newline.
-void jb_record_print(jb_text *text, const jb_shape *shape, const void *record);

@@ -4,20 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plan/build_axes.h"
+
 jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis)
 {
     if (axis->kind == JB_COLUMN_SIZE || axis->kind == JB_COLUMN_PARAM)
         return jb_settings_get(axis->kind == JB_COLUMN_SIZE ? result->sizes : result->params,
                                axis->name);
-    const char *word = axis->kind == JB_COLUMN_VARIANT    ? result->variant
-                       : axis->kind == JB_COLUMN_FLAG_SET ? result->flag_set
-                                                          : result->arch;
+    const char *word = *(const char *const *)((const char *)result + axis->offset);
     return word ? jb_value_word(word) : (jb_value){0};
 }
 
 bool jb_axis_is_default(const jb_axis_column *axis, jb_value value)
 {
-    return (axis->kind == JB_COLUMN_VARIANT || axis->kind == JB_COLUMN_FLAG_SET) &&
+    return (axis->kind == JB_COLUMN_VARIANT || axis->kind == JB_COLUMN_BUILD) &&
            jb_value_equal(value, jb_value_word("default"));
 }
 
@@ -26,7 +26,10 @@ static void add_axis(jb_arena *arena, jb_spec_group *spec, jb_column_kind kind, 
     JB_EACH (axis, spec->axes)
         if (axis->kind == kind && strcmp(axis->name, name) == 0)
             return;
-    jb_axis_column axis = {kind, name, false};
+    jb_axis_column axis = {kind, name};
+    if (kind == JB_COLUMN_VARIANT || kind == JB_COLUMN_BUILD)
+        axis.offset = jb_result_offset_of(name);
+    axis.of_machine = kind == JB_COLUMN_BUILD && jb_build_axis_find(name)->of_machine;
     jb_value first = jb_result_axis(spec->points.items[0], &axis);
     JB_EACH (point, spec->points)
         axis.varies = axis.varies || !jb_value_equal(first, jb_result_axis(*point, &axis));
@@ -42,8 +45,8 @@ static void find_axes(jb_arena *arena, jb_spec_group *spec)
     JB_EACH (point, spec->points)
         JB_EACH (param, (*point)->params)
             add_axis(arena, spec, JB_COLUMN_PARAM, param->name);
-    add_axis(arena, spec, JB_COLUMN_FLAG_SET, "flag_set");
-    add_axis(arena, spec, JB_COLUMN_ARCH, "arch");
+    JB_EACH_BUILD_AXIS (axis)
+        add_axis(arena, spec, JB_COLUMN_BUILD, axis->name);
 }
 
 typedef struct ranked {
@@ -63,22 +66,27 @@ static int by_rank(const void *a, const void *b)
     return (first->position > second->position) - (first->position < second->position);
 }
 
+enum { LEADER, TIED, TIMED, YARDSTICK, UNTIMED };
+
+static int tier_of(const jb_result *point)
+{
+    if (isnan(jb_result_cost(point)))
+        return UNTIMED;
+    if (point->yardstick)
+        return YARDSTICK;
+    if (!point->best)
+        return TIMED;
+    return point->contest ? LEADER : TIED;
+}
+
 static void rank(jb_problem_group *problem)
 {
-    enum { LEADER, TIED, TIMED, YARDSTICK, UNTIMED };
     jb_arena scratch = {0};
     size_t count = problem->points.count;
     ranked *all = JB_NEW_ARRAY(&scratch, ranked, count);
     for (size_t i = 0; i < count; i++) {
         jb_result *point = problem->points.items[i];
-        double cost = jb_result_cost(point);
-        all[i] = (ranked){point,
-                          isnan(cost)        ? UNTIMED
-                          : point->yardstick ? YARDSTICK
-                          : !point->best     ? TIMED
-                          : point->contest   ? LEADER
-                                             : TIED,
-                          cost, i};
+        all[i] = (ranked){point, tier_of(point), jb_result_cost(point), i};
         problem->rivals += all[i].tier <= TIMED;
     }
     qsort(all, count, sizeof *all, by_rank);
@@ -86,20 +94,6 @@ static void rank(jb_problem_group *problem)
         problem->points.items[i] = all[i].point;
     problem->leader = all[0].tier <= TIED ? all[0].point : NULL;
     jb_arena_free(&scratch);
-}
-
-// A sum, since files may list the same sizes in another order.
-static jb_hash hash_sizes(jb_settings sizes)
-{
-    jb_arena scratch = {0};
-    jb_hash sum = {0};
-    JB_EACH (size, sizes) {
-        jb_hash one = jb_hash_of_string(size->name);
-        jb_hash_add_string(&one, jb_value_text(&scratch, size->value));
-        sum = (jb_hash){sum.low + one.low, sum.high + one.high};
-    }
-    jb_arena_free(&scratch);
-    return sum;
 }
 
 // The position that `key` was given, which is `next` if it is new.
@@ -116,7 +110,7 @@ static void find_problems(jb_arena *arena, jb_spec_group *spec)
     jb_map positions = {0};
     JB_EACH (point, spec->points) {
         size_t at =
-            position_of(arena, &positions, hash_sizes((*point)->sizes), spec->problems.count);
+            position_of(arena, &positions, jb_settings_hash((*point)->sizes), spec->problems.count);
         if (at >= spec->problems.count)
             JB_PUSH(arena, spec->problems, (jb_problem_group){.sizes = (*point)->sizes});
         JB_PUSH(arena, spec->problems.items[at].points, *point);
@@ -184,7 +178,9 @@ const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb
         add_labels(&text, spec, result, true);
     add_labels(&text, spec, result, false);
     bool is_named = result->variant && strcmp(result->variant, "default") != 0;
-    return text.data ? text.data : is_named ? result->variant : spec->name;
+    if (text.data)
+        return text.data;
+    return is_named ? result->variant : spec->name;
 }
 
 const char *jb_problem_label(jb_arena *arena, const jb_spec_group *spec,
@@ -201,7 +197,7 @@ const char *jb_result_full_label(jb_arena *arena, const jb_spec_group *spec,
     jb_text text = {.arena = arena};
     JB_EACH (axis, spec->axes) {
         jb_value value = jb_result_axis(result, axis);
-        if (axis->kind != JB_COLUMN_ARCH && !jb_axis_is_default(axis, value))
+        if (!axis->of_machine && !jb_axis_is_default(axis, value))
             add_label(&text, axis, value);
     }
     return text.data ? text.data : spec->name;

@@ -9,15 +9,16 @@ typedef enum jb_column_kind {
     JB_COLUMN_SIZE,
     JB_COLUMN_VARIANT,
     JB_COLUMN_PARAM,
-    JB_COLUMN_FLAG_SET,
-    JB_COLUMN_ARCH
+    JB_COLUMN_BUILD, // one of jb_build_axes
 } jb_column_kind;
 
 // An axis, as a column of a report.
 typedef struct jb_axis_column {
     jb_column_kind kind;
     const char *name;
-    bool varies; // among the spec's points
+    bool varies;     // among the spec's points
+    bool of_machine; // as the arch is
+    size_t offset;   // of its word in jb_result, unless it is a size or a param
 } jb_axis_column;
 
 typedef struct jb_problem_group {
@@ -63,6 +64,6 @@ const char *jb_result_label(jb_arena *arena, const jb_spec_group *spec, const jb
 const char *jb_problem_label(jb_arena *arena, const jb_spec_group *spec,
                              const jb_problem_group *problem);
 
-// By every axis but the arch, so that it does not depend on which other points were run.
+// By every axis but the machine's, so that it does not depend on which other points were run.
 const char *jb_result_full_label(jb_arena *arena, const jb_spec_group *spec,
                                  const jb_result *result);

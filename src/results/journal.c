@@ -172,7 +172,7 @@ bool jb_journal_append(jb_journal *journal, const jb_result *result, jb_error *e
 {
     jb_arena scratch = {0};
     jb_text line = {.arena = &scratch};
-    jb_record_print(&line, &jb_result_shape, result);
+    jb_json_write(&line, &jb_result_shape, result);
     jb_text_add(&line, "\n");
     jb_mutex_lock(&journal->lock);
     bool ok = append(journal, line.data, line.length, error);

@@ -133,11 +133,8 @@ static void merge_point(merger *state, const jb_results_file *file, jb_result *p
 
 static jb_hash problem_key(const char *spec, jb_settings sizes)
 {
-    jb_arena scratch = {0};
-    jb_hash key = jb_hash_of_string(spec);
-    JB_EACH (size, sizes)
-        jb_hash_add_string(&key, jb_value_text(&scratch, size->value));
-    jb_arena_free(&scratch);
+    jb_hash key = jb_settings_hash(sizes);
+    jb_hash_add_string(&key, spec);
     return key;
 }
 

@@ -5,7 +5,6 @@ sources += files(
   'journal.c',
   'merge.c',
   'parity.c',
-  'print.c',
   'results.c',
   'shapes.c',
 )

@@ -1,7 +1,9 @@
 #include "results/results.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "plan/build_axes.h"
 #include "results/parity.h"
 #include "stats/summary.h"
 
@@ -42,16 +44,70 @@ jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples)
     return time;
 }
 
+size_t jb_result_offset_of(const char *name)
+{
+    const jb_member *member = jb_result_shape.members;
+    while (strcmp(member->name, name) != 0)
+        member++;
+    return member->offset;
+}
+
+void jb_result_set_build_axes(jb_arena *arena, jb_result *result, const jb_work_choice *choice,
+                              const jb_device_facts *device)
+{
+    JB_EACH_BUILD_AXIS (axis)
+        *(const char **)((char *)result + jb_result_offset_of(axis->name)) =
+            jb_build_axis_shown(arena, axis, choice, device);
+}
+
+const char *jb_result_build_axis(const jb_result *result, const char *name)
+{
+    return *(const char *const *)((const char *)result + jb_result_offset_of(name));
+}
+
+static void add_word(jb_arena *arena, jb_settings *choices, const char *name, const char *word)
+{
+    if (word && jb_settings_get(*choices, name).kind == JB_VALUE_NONE)
+        JB_PUSH(arena, *choices, (jb_setting){name, jb_value_word(word)});
+}
+
+jb_settings jb_result_choices(jb_arena *arena, const jb_result *result)
+{
+    jb_settings choices = {0};
+    JB_EACH (size, result->sizes)
+        JB_PUSH(arena, choices, *size);
+    JB_EACH (param, result->params)
+        JB_PUSH(arena, choices, *param);
+    add_word(arena, &choices, "spec", result->spec);
+    add_word(arena, &choices, "variant", result->variant);
+    JB_EACH_BUILD_AXIS (axis)
+        add_word(arena, &choices, axis->name, jb_result_build_axis(result, axis->name));
+    return choices;
+}
+
+const jb_rate *jb_result_ranking_rate(const jb_result *result)
+{
+    static const jb_rate rates[] = {
+        {"bytes", "gb_per_s", "GB/s", "byte", offsetof(jb_rates_record, gb_per_s)},
+        {"flops", "gflop_per_s", "GFLOP/s", "flop", offsetof(jb_rates_record, gflop_per_s)},
+        {"items", "items_per_s", "items/s", "item", offsetof(jb_rates_record, items_per_s)}};
+    for (size_t i = 0; i < JB_COUNT(rates); i++)
+        if (jb_string_equal(result->rank, rates[i].rank))
+            return &rates[i];
+    return NULL;
+}
+
+double jb_rate_of(const jb_rate *rate, const jb_rates_record *rates)
+{
+    return *(const double *)((const char *)rates + rate->offset);
+}
+
 double jb_result_cost(const jb_result *result)
 {
-    const jb_rates_record *rates = result->rates;
     if (result->status != JB_STATUS_OK || !result->time_us)
         return NAN;
-    return !rates                                   ? result->time_us->median
-           : jb_string_equal(result->rank, "bytes") ? 1 / rates->gb_per_s
-           : jb_string_equal(result->rank, "flops") ? 1 / rates->gflop_per_s
-           : jb_string_equal(result->rank, "items") ? 1 / rates->items_per_s
-                                                    : result->time_us->median;
+    const jb_rate *rate = jb_result_ranking_rate(result);
+    return rate && result->rates ? 1 / jb_rate_of(rate, result->rates) : result->time_us->median;
 }
 
 bool jb_result_fails_parity(const jb_result *result)

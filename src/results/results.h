@@ -85,7 +85,7 @@ typedef struct jb_energy_record {
 typedef struct jb_result {
     const char *id, *spec, *variant;
     jb_settings sizes, params;
-    const char *flag_set, *arch;
+    const char *flag_set, *arch; // one for each of jb_build_axes
     jb_status status;
     const char *message;
     bool best;
@@ -166,6 +166,33 @@ jb_results jb_results_make(void);
 
 // Summarises a copy of the samples.
 jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples);
+
+// Where in jb_result the field of that name lies. There must be one.
+size_t jb_result_offset_of(const char *name);
+
+// Fills in the point's value on each axis of builds.
+struct jb_work_choice;
+struct jb_device_facts;
+void jb_result_set_build_axes(jb_arena *arena, jb_result *result,
+                              const struct jb_work_choice *choice,
+                              const struct jb_device_facts *device);
+
+// Its value on that axis of builds; NULL if its spec lacks it.
+const char *jb_result_build_axis(const jb_result *result, const char *name);
+
+// Its sizes and params, then its spec, variant and axes of builds, as --only names them.
+jb_settings jb_result_choices(jb_arena *arena, const jb_result *result);
+
+// A rate that points can be ranked by.
+typedef struct jb_rate {
+    const char *rank, *name; // "bytes", "gb_per_s"
+    const char *unit, *per;  // "GB/s", "byte"
+    size_t offset;           // in jb_rates_record
+} jb_rate;
+
+// NULL where the point is ranked by time.
+const jb_rate *jb_result_ranking_rate(const jb_result *result);
+double jb_rate_of(const jb_rate *rate, const jb_rates_record *rates);
 
 // What points are ranked by: the median time, or time for a unit of work. NaN without a time.
 double jb_result_cost(const jb_result *result);

@@ -1,53 +1,43 @@
 #include "spec/characters.h"
 
+#include <iconv.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/text.h"
 
-static void append_utf8(jb_text *text, unsigned c)
+// Text starts with a byte-order mark or with ASCII, which has a zero byte in UTF-16.
+static const char *utf16_order(jb_bytes raw)
 {
-    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t size = c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
-    unsigned char bytes[4];
-    for (size_t i = size - 1; i > 0; i--, c >>= 6)
-        bytes[i] = 0x80 | (c & 0x3f);
-    bytes[0] = (unsigned char)(leads[size] | c);
-    jb_text_append(text, bytes, size);
+    const unsigned char *start = raw.data;
+    if (raw.size < 2)
+        return NULL;
+    if (start[1] == 0 || (start[0] == 0xff && start[1] == 0xfe))
+        return "UTF-16LE";
+    return start[0] == 0 || (start[0] == 0xfe && start[1] == 0xff) ? "UTF-16BE" : NULL;
 }
 
-static unsigned read_unit(const unsigned char *at, bool big_endian)
+// As it was, unless it is valid UTF-16.
+static jb_bytes to_utf8(jb_arena *arena, jb_bytes raw)
 {
-    return (unsigned)at[!big_endian] << 8 | at[big_endian];
-}
-
-static void append_utf16(jb_text *text, const unsigned char *bytes, size_t size, bool big_endian)
-{
-    for (size_t at = 0; at + 1 < size; at += 2) {
-        unsigned c = read_unit(bytes + at, big_endian);
-        unsigned next = at + 3 < size ? read_unit(bytes + at + 2, big_endian) : 0;
-        if ((c & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            c = 0x10000 + ((c & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        append_utf8(text, c);
-    }
-    if (size % 2)
-        jb_text_add(text, "\xff");
+    const char *encoding = utf16_order(raw);
+    if (!encoding)
+        return raw;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return raw;
+    size_t left = raw.size, room = 2 * raw.size;
+    char *in = (char *)raw.data, *start = jb_arena_alloc(arena, room, 1), *out = start;
+    bool valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    return iconv_close(converter) == 0 && valid ? (jb_bytes){start, (size_t)(out - start)} : raw;
 }
 
 jb_bytes jb_characters_decode(jb_arena *arena, jb_bytes raw)
 {
-    const unsigned char *bytes = raw.data;
+    jb_bytes utf8 = to_utf8(arena, raw);
     jb_text text = {.arena = arena};
-    bool two = raw.size >= 2;
-    bool little = two && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]));
-    bool big = two && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]));
     jb_text_add(&text, "");
-    if (little || big)
-        append_utf16(&text, bytes, raw.size, big);
-    else
-        jb_text_append(&text, bytes, raw.size);
-
+    jb_text_append(&text, utf8.data, utf8.size);
     size_t kept = 0;
     for (size_t at = jb_string_starts(text.data, "\xef\xbb\xbf") ? 3 : 0; at < text.length; at++) {
         if (text.data[at] != '\r')

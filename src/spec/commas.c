@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/text.h"
+#include "spec/flags.h"
 
 bool jb_commas_refuse(const jb_node *first_part, jb_error *error)
 {
@@ -39,11 +39,6 @@ static bool touch(const jb_node *a, const jb_node *b)
            b->place.column - a->place.column == (int)strlen(a->text) + 1;
 }
 
-static bool forwards_options(const char *flag)
-{
-    return *flag == '-' && (flag[1] == 'X' || strstr(flag, "-options"));
-}
-
 static size_t count_digits(const char *text)
 {
     return strspn(text, "0123456789");
@@ -53,9 +48,9 @@ static size_t count_digits(const char *text)
 static bool cuts_flag(const jb_node *before, const jb_node *a, const jb_node *b)
 {
     if (*a->text == '-' && strpbrk(a->text, "= "))
-        return forwards_options(a->text) ||
+        return jb_flag_forwards(a->text) ||
                (jb_is_name_start(a->text[strspn(a->text, "-")]) && count_digits(b->text) > 0);
-    return before && forwards_options(before->text) && !strpbrk(before->text, "= ") &&
+    return before && jb_flag_forwards(before->text) && !strpbrk(before->text, "= ") &&
            !touch(before, a);
 }
 

@@ -3,16 +3,16 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool forwards_options(const char *word)
+bool jb_flag_forwards(const char *word)
 {
-    size_t length = strcspn(word, "="), suffix = strlen("-options");
+    size_t length = strcspn(word, "= "), suffix = strlen("-options");
     return jb_string_starts(word, "-X") || (*word == '-' && length > suffix &&
                                             jb_string_starts(word + length - suffix, "-options"));
 }
 
 bool jb_flag_forwards_next(const char *word)
 {
-    return forwards_options(word) && !strchr(word, '=');
+    return jb_flag_forwards(word) && !strchr(word, '=');
 }
 
 static bool follows_forwarding(const jb_strings *words)
@@ -24,7 +24,7 @@ static bool follows_forwarding(const jb_strings *words)
 static void add_character(jb_text *word, const jb_strings *words, char c, bool quoted)
 {
     if (!quoted || !isspace((unsigned char)c) ||
-        !(follows_forwarding(words) || forwards_options(jb_text_string(word))))
+        !(follows_forwarding(words) || jb_flag_forwards(jb_text_string(word))))
         jb_text_append(word, &c, 1);
     else if (word->length > 0 && !strchr(",=", word->data[word->length - 1]))
         jb_text_add(word, ",");

@@ -3,7 +3,10 @@
 
 #include "base/text.h"
 
-// Whether the next word is another tool's option, as after -Xptxas.
+// Whether its value is another tool's options, as that of -Xptxas is.
+bool jb_flag_forwards(const char *word);
+
+// Whether that value is the next word.
 bool jb_flag_forwards_next(const char *word);
 
 // Splits a string as a shell would, honouring quotes and keeping $(...) whole.

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/arena.h"
-
 static int ascending(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;
@@ -18,11 +16,17 @@ static double quantile(const double *sorted, size_t count, double share)
     return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
 }
 
+const double *jb_samples_sorted(jb_arena *arena, const double *samples, size_t count)
+{
+    double *sorted = jb_arena_copy(arena, samples, count * sizeof *samples);
+    qsort(sorted, count, sizeof *sorted, ascending);
+    return sorted;
+}
+
 jb_summary jb_summarise(const double *samples, size_t count)
 {
     jb_arena scratch = {0};
-    double *sorted = jb_arena_copy(&scratch, samples, count * sizeof *samples);
-    qsort(sorted, count, sizeof *sorted, ascending);
+    const double *sorted = jb_samples_sorted(&scratch, samples, count);
     double sum = 0, squares = 0;
     for (size_t i = 0; i < count; i++)
         sum += sorted[i];

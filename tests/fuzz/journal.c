@@ -1,7 +1,7 @@
 // A journal: each point that is recovered can be logged again and recovered again.
 #include "fuzz.h"
 
-#include "results/file.h"
+#include "base/json.h"
 #include "results/journal.h"
 
 FUZZ(arena, input)
@@ -14,7 +14,7 @@ FUZZ(arena, input)
     jb_text_append(&log, input.data, strcspn(AS_TEXT(arena, input), "\n"));
     JB_EACH (point, points) {
         jb_text_add(&log, "\n");
-        jb_record_print(&log, &jb_result_shape, *point);
+        jb_json_write(&log, &jb_result_shape, *point);
     }
     jb_text_add(&log, "\n");
     REQUIRE(jb_journal_parse(arena, "again", (jb_bytes){log.data, log.length}, &again, &error),

@@ -235,8 +235,7 @@ void jb_changes_write_json(FILE *stream, const jb_changes *changes, bool all)
         "{s:s, s:i, s:f, s:I, s:o, s:o, s:o}", "format", "jitbench-comparison", "version", 1,
         "threshold", changes->threshold, "regressions", (json_int_t)changes->regressions, "forced",
         strings_json(changes->obstacles), "notes", strings_json(changes->notes), "points", points));
-    jb_text text = {.arena = &arena};
-    jb_json_print(&text, json, JB_JSON_FLAGS | JSON_INDENT(1));
-    fprintf(stream, "%s\n", text.data);
+    jb_json_print_to(stream, json, JB_JSON_FLAGS | JSON_INDENT(1));
+    fputc('\n', stream);
     jb_arena_free(&arena);
 }

@@ -1,7 +1,6 @@
 #include "report/html/data.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/json.h"
@@ -9,6 +8,7 @@
 #include "report/plain.h"
 #include "report/words.h"
 #include "results/parity.h"
+#include "stats/summary.h"
 
 // A long sweep keeps fewer of each point's samples, so that the page stays small.
 enum { MOST_QUANTILES = 101, FEWEST_QUANTILES = 21, LONG_SWEEP = 1000, DIGITS = 7 };
@@ -26,20 +26,11 @@ static void print_json(FILE *stream, json_t *json)
     jb_arena_free(&scratch);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 // Samples at even steps of rank, from the least to the greatest.
 static json_t *make_quantiles(jb_arena *arena, jb_reals samples, size_t most)
 {
     json_t *list = jb_memory_checked(json_array());
-    if (samples.count == 0)
-        return list;
-    double *sorted = jb_arena_copy(arena, samples.items, samples.count * sizeof *sorted);
-    qsort(sorted, samples.count, sizeof *sorted, by_value);
+    const double *sorted = jb_samples_sorted(arena, samples.items, samples.count);
     size_t count = samples.count < most ? samples.count : most;
     for (size_t i = 0; i < count; i++)
         jb_json_append(list, jb_json_real(sorted[i ? i * (samples.count - 1) / (count - 1) : 0]));
@@ -85,9 +76,8 @@ static json_t *make_cells(jb_arena *arena, jb_table_kind kind, const jb_spec_gro
                                value.kind == JB_VALUE_NONE ? NULL : jb_value_label(arena, value),
                                JB_TONE_PLAIN, jb_value_to_real(value)}));
     }
-    for (const jb_point_column *column = jb_point_columns; column->cell; column++)
-        if (column->kinds & kind)
-            jb_json_append(cells, make_cell(jb_point_cell(arena, column, spec, point)));
+    JB_EACH_POINT_COLUMN (column, kind)
+        jb_json_append(cells, make_cell(jb_point_cell(arena, column, spec, point)));
     return cells;
 }
 
@@ -135,18 +125,16 @@ static json_t *make_columns(jb_table_kind kind, const jb_spec_group *spec)
     static const char *const kinds[] = {[JB_COLUMN_SIZE] = "size",
                                         [JB_COLUMN_VARIANT] = "variant",
                                         [JB_COLUMN_PARAM] = "param",
-                                        [JB_COLUMN_FLAG_SET] = "flag_set",
-                                        [JB_COLUMN_ARCH] = "arch"};
+                                        [JB_COLUMN_BUILD] = "build"};
     json_t *columns = jb_memory_checked(json_array());
     JB_EACH (axis, spec->axes)
         if (axis->varies)
             jb_json_append(columns,
                            json_pack("{s:o, s:b, s:s}", "title", jb_json_string(axis->name), "left",
                                      true, "axis", kinds[axis->kind]));
-    for (const jb_point_column *column = jb_point_columns; column->cell; column++)
-        if (column->kinds & kind)
-            jb_json_append(columns, json_pack("{s:s, s:b}", "title", column->grid.title, "left",
-                                              column->grid.left));
+    JB_EACH_POINT_COLUMN (column, kind)
+        jb_json_append(columns, json_pack("{s:s, s:b}", "title", column->grid.title, "left",
+                                          column->grid.left));
     return columns;
 }
 

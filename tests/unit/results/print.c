@@ -11,7 +11,7 @@ static void check_against_jansson(const jb_shape *shape, const void *record)
 {
     jb_arena arena = {0};
     jb_text line = {.arena = &arena};
-    jb_record_print(&line, shape, record);
+    jb_json_write(&line, shape, record);
     json_t *json = jb_json_from(shape, record);
     char *wanted = json_dumps(json, JB_JSON_FLAGS | JSON_ENCODE_ANY);
     assert_string_equal(line.data, wanted);
