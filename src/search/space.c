@@ -63,18 +63,14 @@ static void show_place(jb_region *region, const jb_dimension *dimension, int64_t
     int64_t row = row_at(dimension, place);
     for (size_t column = 0; dimension->axis && column < dimension->axis->names.count; column++)
         region->axes[dimension->slot + column] = jb_axis_value(dimension->axis, row, column);
-    if (dimension->kind == JB_DIMENSION_FLAG_SET)
-        region->choice.flag_set = (size_t)row;
-    else if (dimension->kind == JB_DIMENSION_ARCH)
-        region->choice.arch = region->choice.spec->archs.items[row];
+    if (dimension->build)
+        dimension->build->choose(&region->choice, (size_t)row);
 }
 
 static jb_strings names_of(const jb_dimension *dimension)
 {
-    static const char *const flag_set[] = {"flag_set", NULL}, *const arch[] = {"arch", NULL};
-    return dimension->kind == JB_DIMENSION_PARAM
-               ? dimension->axis->names
-               : jb_strings_of(dimension->kind == JB_DIMENSION_ARCH ? arch : flag_set);
+    return dimension->build ? (jb_strings){(const char **)&dimension->build->name, 1, 0}
+                            : dimension->axis->names;
 }
 
 typedef JB_LIST(int64_t) row_list;
@@ -181,15 +177,14 @@ static jb_region lay_out(jb_arena *arena, const jb_search_options *options,
     const bool *compiled = find_compiled_names(arena, spec, variant);
     size_t slot = scope->size_count;
     JB_EACH (axis, variant->params) {
-        jb_dimension dimension = {JB_DIMENSION_PARAM, axis, slot, axis->count, .bundled = true};
+        jb_dimension dimension = {NULL, axis, slot, axis->count, .bundled = true};
         for (size_t column = 0; column < axis->names.count; column++)
             dimension.bundled &= !compiled[slot++];
         JB_PUSH(arena, region.dimensions, dimension);
     }
-    JB_PUSH(arena, region.dimensions,
-            (jb_dimension){JB_DIMENSION_FLAG_SET, .count = (int64_t)spec->flag_sets.count});
-    JB_PUSH(arena, region.dimensions,
-            (jb_dimension){JB_DIMENSION_ARCH, .count = (int64_t)spec->archs.count});
+    JB_EACH_BUILD_AXIS (axis)
+        JB_PUSH(arena, region.dimensions,
+                (jb_dimension){axis, .count = (int64_t)axis->count(&region.choice)});
     return region;
 }
 
@@ -307,15 +302,10 @@ const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot s
 
 static bool shows(const jb_region *region, const jb_dimension *dimension, const jb_result *point)
 {
-    const jb_work_choice *choice = &region->choice;
-    if (dimension->kind == JB_DIMENSION_FLAG_SET)
-        return jb_string_equal(choice->spec->flag_sets.items[choice->flag_set].name,
-                               point->flag_set);
-    if (dimension->kind == JB_DIMENSION_ARCH) {
-        jb_filter filter = {"arch", {(const char **)&point->arch, 1, 0}};
-        return point->arch &&
-               jb_filters_keep((jb_filters){&filter, 1, 0}, choice, region->evaluator.device);
-    }
+    const jb_build_axis *build = dimension->build;
+    if (build)
+        return jb_build_axis_matches(build, jb_result_build_axis(point, build->name),
+                                     &region->choice, region->evaluator.device);
     for (size_t column = 0; dimension->axis && column < dimension->axis->names.count; column++)
         if (!jb_value_equal(region->axes[dimension->slot + column],
                             jb_settings_get(point->params, dimension->axis->names.items[column])))

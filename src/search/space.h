@@ -3,19 +3,14 @@
 #pragma once
 
 #include "base/random.h"
+#include "plan/build_axes.h"
 #include "search/search.h"
-
-typedef enum jb_dimension_kind {
-    JB_DIMENSION_PARAM,
-    JB_DIMENSION_FLAG_SET,
-    JB_DIMENSION_ARCH,
-} jb_dimension_kind;
 
 // A coordinate on it is a "place", from 0 to count - 1, in the order that the spec has.
 typedef struct jb_dimension {
-    jb_dimension_kind kind;
-    const jb_axis *axis; // of a param
-    size_t slot;         // of its first name
+    const jb_build_axis *build; // or else it is a param
+    const jb_axis *axis;        // of a param
+    size_t slot;                // of its first name
     int64_t count;
     const int64_t *rows;  // of the axis, by place, if --only has left some out
     const int64_t *ranks; // by place, if its values are numbers in a list
