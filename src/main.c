@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "cli/cli.h"
 #include "compile/worker.h"
+#include "worker/worker.h"
 
 // Finished points are in the journal already, and other threads may hold locks, so it only leaves.
 static void exit_for_lack_of_memory(void)

@@ -20,4 +20,4 @@ sources += files(
   'value.c',
   'wire.c',
 )
-embedded += files('scalar_kind.h')
+embedded += files('scalar_bits.h', 'scalar_kind.h')

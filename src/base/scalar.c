@@ -7,48 +7,28 @@
 // Values are cut to size by copying their first bytes.
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CUDA hosts are little-endian");
 
-static const struct {
-    const char *name;
-    size_t size;
-    int fraction_bits, digits; // floating-point formats only
-} formats[JB_SCALAR_COUNT] = {
-    [JB_SCALAR_NONE] = {"void", 0, 0, 0},        [JB_SCALAR_BOOL] = {"bool", 1, 0, 0},
-    [JB_SCALAR_I8] = {"signed char", 1, 0, 0},   [JB_SCALAR_I16] = {"short", 2, 0, 0},
-    [JB_SCALAR_I32] = {"int", 4, 0, 0},          [JB_SCALAR_I64] = {"long long", 8, 0, 0},
-    [JB_SCALAR_U8] = {"unsigned char", 1, 0, 0}, [JB_SCALAR_U16] = {"unsigned short", 2, 0, 0},
-    [JB_SCALAR_U32] = {"unsigned int", 4, 0, 0}, [JB_SCALAR_U64] = {"unsigned long long", 8, 0, 0},
-    [JB_SCALAR_F16] = {"__half", 2, 10, 5},      [JB_SCALAR_BF16] = {"__nv_bfloat16", 2, 7, 4},
-    [JB_SCALAR_F32] = {"float", 4, 23, 9},       [JB_SCALAR_F64] = {"double", 8, 52, 17},
-};
+#define ROW(kind, type, size, has_sign, fraction_bits, rtol, header, ...)                          \
+    [JB_SCALAR_##kind] = {#type, header, {size, has_sign, fraction_bits}, rtol},
+const jb_scalar_row jb_scalars[JB_SCALAR_COUNT] = {[JB_SCALAR_NONE] = {"void"}, JB_SCALARS(ROW)};
 
 size_t jb_scalar_size(jb_scalar scalar)
 {
-    return formats[scalar].size;
+    return (size_t)jb_scalars[scalar].encoding.size;
 }
 
 bool jb_scalar_is_floating(jb_scalar scalar)
 {
-    return formats[scalar].fraction_bits > 0;
+    return jb_scalars[scalar].encoding.fraction_bits > 0;
 }
 
 const char *jb_scalar_name(jb_scalar scalar)
 {
-    return formats[scalar].name;
+    return jb_scalars[scalar].name;
 }
 
-static bool is_signed_integer(jb_scalar scalar)
+static bool encode_floating(jb_encoding encoding, double real, uint64_t *bits)
 {
-    return scalar >= JB_SCALAR_I8 && scalar <= JB_SCALAR_I64;
-}
-
-static int exponent_bias(jb_scalar scalar)
-{
-    return (1 << (8 * (int)formats[scalar].size - 2 - formats[scalar].fraction_bits)) - 1;
-}
-
-static bool encode_floating(jb_scalar scalar, double real, uint64_t *bits)
-{
-    int fraction_bits = formats[scalar].fraction_bits, bias = exponent_bias(scalar);
+    int fraction_bits = encoding.fraction_bits, bias = jb_exponent_bias(encoding);
     if (!isfinite(real))
         return false;
     int exponent = real == 0 || ilogb(real) < 1 - bias ? 1 - bias : ilogb(real);
@@ -58,19 +38,8 @@ static bool encode_floating(jb_scalar scalar, double real, uint64_t *bits)
     *bits = ((uint64_t)(exponent + bias - 1) << fraction_bits) + significand;
     if (*bits >> fraction_bits > 2 * (uint64_t)bias)
         return false;
-    *bits |= (uint64_t)(signbit(real) != 0) << (8 * formats[scalar].size - 1);
+    *bits |= signbit(real) ? jb_sign_bit(encoding) : 0;
     return true;
-}
-
-static double decode_floating(jb_scalar scalar, uint64_t bits)
-{
-    int fraction_bits = formats[scalar].fraction_bits, bias = exponent_bias(scalar);
-    uint64_t one = UINT64_C(1) << fraction_bits, fraction = bits & (one - 1);
-    int field = (int)(bits >> fraction_bits) & (2 * bias + 1);
-    double size = field > 2 * bias ? (fraction ? NAN : INFINITY)
-                  : field == 0     ? ldexp((double)fraction, 1 - bias - fraction_bits)
-                                   : ldexp((double)(one | fraction), field - bias - fraction_bits);
-    return bits >> (8 * formats[scalar].size - 1) && !isnan(size) ? -size : size;
 }
 
 static bool encode_integer(jb_scalar scalar, jb_value value, uint64_t *bits)
@@ -79,8 +48,8 @@ static bool encode_integer(jb_scalar scalar, jb_value value, uint64_t *bits)
     if (!jb_value_to_int(value, &integer))
         return false;
     *bits = (uint64_t)integer;
-    int width = scalar == JB_SCALAR_BOOL ? 1 : 8 * (int)formats[scalar].size;
-    if (is_signed_integer(scalar))
+    int width = scalar == JB_SCALAR_BOOL ? 1 : 8 * jb_scalars[scalar].encoding.size;
+    if (jb_scalars[scalar].encoding.has_sign)
         return width == 64 || (*bits + (UINT64_C(1) << (width - 1))) >> width == 0;
     return integer >= 0 && (width == 64 || *bits >> width == 0);
 }
@@ -89,24 +58,22 @@ bool jb_scalar_encode(jb_scalar scalar, jb_value value, void *bytes)
 {
     uint64_t bits;
     if (scalar == JB_SCALAR_NONE || !jb_value_is_number(value) ||
-        !(jb_scalar_is_floating(scalar) ? encode_floating(scalar, jb_value_to_real(value), &bits)
-                                        : encode_integer(scalar, value, &bits)))
+        !(jb_scalar_is_floating(scalar)
+              ? encode_floating(jb_scalars[scalar].encoding, jb_value_to_real(value), &bits)
+              : encode_integer(scalar, value, &bits)))
         return false;
-    memcpy(bytes, &bits, formats[scalar].size);
+    memcpy(bytes, &bits, jb_scalar_size(scalar));
     return true;
 }
 
 jb_value jb_scalar_decode(jb_scalar scalar, const void *bytes)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, bytes, formats[scalar].size);
-    if (jb_scalar_is_floating(scalar))
-        return jb_value_real(decode_floating(scalar, bits));
-    if (is_signed_integer(scalar)) {
-        uint64_t sign = UINT64_C(1) << (8 * formats[scalar].size - 1);
-        return jb_value_int((int64_t)((bits ^ sign) - sign));
-    }
-    return bits > INT64_MAX ? jb_value_real((double)bits) : jb_value_int((int64_t)bits);
+    jb_encoding encoding = jb_scalars[scalar].encoding;
+    jb_bits bits = 0;
+    memcpy(&bits, bytes, (size_t)encoding.size);
+    if (encoding.fraction_bits || (!encoding.has_sign && bits > INT64_MAX))
+        return jb_value_real(jb_bits_to_double(encoding, bits));
+    return jb_value_int(jb_bits_to_integer(encoding, bits));
 }
 
 const char *jb_scalar_text(jb_arena *arena, jb_scalar scalar, const void *bytes)
@@ -117,7 +84,8 @@ const char *jb_scalar_text(jb_arena *arena, jb_scalar scalar, const void *bytes)
         return jb_string_printf(arena, "%" PRIu64, bits);
     }
     jb_value value = jb_scalar_decode(scalar, bytes);
+    int digits = (int)ceil(1 + (jb_scalars[scalar].encoding.fraction_bits + 1) * log10(2));
     if (value.kind == JB_VALUE_REAL)
-        return jb_string_printf(arena, "%.*g", formats[scalar].digits, value.real);
+        return jb_string_printf(arena, "%.*g", digits, value.real);
     return jb_value_text(arena, value);
 }

@@ -1,8 +1,18 @@
 // The machine's number formats, and conversion of values into them.
 #pragma once
 
+#include "base/scalar_bits.h"
 #include "base/scalar_kind.h"
 #include "base/value.h"
+
+typedef struct jb_scalar_row {
+    const char *name;
+    const char *header; // that defines it; NULL for a type of the language
+    jb_encoding encoding;
+    double rtol;
+} jb_scalar_row;
+
+extern const jb_scalar_row jb_scalars[JB_SCALAR_COUNT];
 
 size_t jb_scalar_size(jb_scalar scalar);
 bool jb_scalar_is_floating(jb_scalar scalar);

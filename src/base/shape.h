@@ -33,7 +33,8 @@ typedef struct jb_member {
     size_t offset;
     jb_arity arity;
     const jb_shape *shape;
-    bool required; // JSON that lacks it is refused
+    bool required;  // JSON that lacks it is refused
+    unsigned aside; // bits of its owner's choice; see jb_wire_hash
 } jb_member;
 
 struct jb_shape {
@@ -52,6 +53,10 @@ extern const jb_shape jb_shape_bool, jb_shape_int, jb_shape_count, jb_shape_real
 #define JB_MEMBER(type, member, arity, shape, required)                                            \
     {                                                                                              \
 #member, offsetof(type, member), arity, shape, required                                    \
+    }
+#define JB_ASIDE(bits, type, member, arity, shape)                                                 \
+    {                                                                                              \
+#member, offsetof(type, member), JB_ARITY_##arity, &(shape), false, bits                   \
     }
 #define JB_ONE(type, member, shape) JB_MEMBER(type, member, JB_ARITY_ONE, &(shape), false)
 #define JB_REQUIRED(type, member, shape) JB_MEMBER(type, member, JB_ARITY_ONE, &(shape), true)

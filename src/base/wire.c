@@ -18,7 +18,9 @@ static void write_run(jb_text *out, const void *data, size_t size)
         jb_text_append(out, data, size);
 }
 
-static void write_member(jb_text *out, const jb_member *member, const char *at)
+static void write_object(jb_text *out, const jb_shape *shape, const void *object, unsigned aside);
+
+static void write_member(jb_text *out, const jb_member *member, const char *at, unsigned aside)
 {
     jb_any_list list = {.items = (char *)at, .count = 1};
     if (member->arity == JB_ARITY_LIST) {
@@ -30,15 +32,16 @@ static void write_member(jb_text *out, const jb_member *member, const char *at)
     if (member->arity != JB_ARITY_ONE)
         write_size(out, list.count);
     for (size_t i = 0; i < list.count; i++)
-        jb_wire_write(out, member->shape, list.items + i * member->shape->size);
+        write_object(out, member->shape, list.items + i * member->shape->size, aside);
 }
 
-void jb_wire_write(jb_text *out, const jb_shape *shape, const void *object)
+static void write_object(jb_text *out, const jb_shape *shape, const void *object, unsigned aside)
 {
     assert(shape->kind != JB_SHAPE_SETTINGS);
     if (shape->kind == JB_SHAPE_STRUCT) {
         for (const jb_member *member = shape->members; member->name; member++)
-            write_member(out, member, (const char *)object + member->offset);
+            if (!(member->aside & aside))
+                write_member(out, member, (const char *)object + member->offset, aside);
     } else if (shape->kind == JB_SHAPE_STRING) {
         const char *string = *(const char *const *)object;
         write_run(out, string, string ? strlen(string) : 0);
@@ -48,6 +51,21 @@ void jb_wire_write(jb_text *out, const jb_shape *shape, const void *object)
     } else {
         jb_text_append(out, object, shape->size);
     }
+}
+
+void jb_wire_write(jb_text *out, const jb_shape *shape, const void *object)
+{
+    write_object(out, shape, object, 0);
+}
+
+jb_hash jb_wire_hash(const jb_shape *shape, const void *object, unsigned aside)
+{
+    jb_arena scratch = {0};
+    jb_text text = {.arena = &scratch};
+    write_object(&text, shape, object, aside);
+    jb_hash hash = jb_hash_of(text.data, text.length);
+    jb_arena_free(&scratch);
+    return hash;
 }
 
 typedef struct reader {

@@ -17,9 +17,9 @@ typedef struct jb_bound {
     jb_job *job; // NULL if the point cannot run; then the next two say why
     jb_status status;
     const char *message;
-    const char *against; // what its outputs are compared with: the least certain, if they differ
-    jb_hash behaviour;   // of its machine code, launches, arguments and inputs
-    jb_hash answer;      // the same without the launch shapes and the way of measuring
+    const jb_binary *binary;
+    jb_metrics metrics;
+    jb_hash source; // of the text, defines and flags, wherever they lie
 } jb_bound;
 
 // Starts every build that binding the work is sure to need, and gives the kernels' own.
@@ -33,8 +33,5 @@ bool jb_bind(const jb_binder *binder, const jb_work *work, const jb_binary *bina
 bool jb_bind_reference(const jb_binder *binder, const jb_work *reference, jb_bound *bound,
                        jb_error *error);
 
-// Whether some output has nothing to be compared with yet.
-bool jb_bound_lacks_expectation(const jb_bound *bound);
-
-// Has the baseline give it. Returns NULL, or why the two cannot be compared.
-const char *jb_bind_baseline(jb_arena *arena, const jb_bound *baseline, jb_bound *bound);
+// The same job with another build of its kernels, so that inputs, launches and checks are the same.
+jb_job *jb_bind_other_build(jb_arena *arena, const jb_bound *bound, const jb_binary *binary);

@@ -40,9 +40,9 @@ jb_type jb_generator_type_of(jb_arena *arena, const jb_work *work, int slot)
         return work->args.items[name->index].type;
     if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_NULL)
         return (jb_type){0};
-    return jb_type_find(arena, value.kind == JB_VALUE_REAL   ? "double"
-                               : value.kind == JB_VALUE_BOOL ? "bool"
-                                                             : "long long");
+    if (value.kind == JB_VALUE_BOOL)
+        return jb_type_find(arena, "bool");
+    return jb_type_find(arena, value.kind == JB_VALUE_REAL ? "double" : "long long");
 }
 
 static const char *quoted_end(const char *at)
@@ -155,10 +155,9 @@ static void write_part(writer *out, const jb_code_part *part, bool complex)
 // Each costs compile time, so it is included only if something seems to want it.
 static void write_includes(jb_text *text, const char *code)
 {
-    if (strstr(code, "half"))
-        jb_text_add(text, "#include <cuda_fp16.h>\n");
-    if (strstr(code, "bfloat16"))
-        jb_text_add(text, "#include <cuda_bf16.h>\n");
+    for (const jb_scalar_row *row = jb_scalars; row < jb_scalars + JB_SCALAR_COUNT; row++)
+        if (row->header && strstr(code, strrchr(row->name, '_') + 1)) // "half" of "__half"
+            jb_text_printf(text, "#include <%s>\n", row->header);
     if (strstr(code, "cuC") || strstr(code, "Complex"))
         jb_text_add(text, "#include <cuComplex.h>\n");
 }

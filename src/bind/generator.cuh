@@ -39,19 +39,9 @@ struct jitbench_random {
 
 // clang-format off
 template <int JB_Kind> struct jitbench_lane;
-template <> struct jitbench_lane<JB_SCALAR_BOOL> { typedef bool jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_I8> { typedef signed char jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_I16> { typedef short jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_I32> { typedef int jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_I64> { typedef long long jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_U8> { typedef unsigned char jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_U16> { typedef unsigned short jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_U32> { typedef unsigned jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_U64> { typedef unsigned long long jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_F16> { typedef __half jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_BF16> { typedef __nv_bfloat16 jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_F32> { typedef float jb_type; };
-template <> struct jitbench_lane<JB_SCALAR_F64> { typedef double jb_type; };
+#define JITBENCH_LANE(kind, type, ...) \
+    template <> struct jitbench_lane<JB_SCALAR_##kind> { typedef type jb_type; };
+JB_SCALARS(JITBENCH_LANE)
 
 template <bool, class JB_Yes, class JB_No> struct jitbench_choose { typedef JB_Yes jb_type; };
 template <class JB_Yes, class JB_No> struct jitbench_choose<false, JB_Yes, JB_No> { typedef JB_No jb_type; };
@@ -59,9 +49,8 @@ template <bool, class JB_T> struct jitbench_only_if {};
 template <class JB_T> struct jitbench_only_if<true, JB_T> { typedef JB_T jb_type; };
 // clang-format on
 
-template <class JB_T>
-constexpr bool jitbench_is_narrow =
-    jitbench_same<JB_T, __half>::jb_value || jitbench_same<JB_T, __nv_bfloat16>::jb_value;
+#define JITBENCH_OR_IS(kind, type, ...) || jitbench_same<JB_T, type>::jb_value
+template <class JB_T> constexpr bool jitbench_is_narrow = false JB_CLASS_SCALARS(JITBENCH_OR_IS);
 template <class JB_T>
 constexpr bool jitbench_is_plain_number =
     !__is_class(JB_T) && int(jitbench_scalar<JB_T>::jb_kind) != JB_SCALAR_NONE;

@@ -2,5 +2,8 @@
 
 bool jb_command_compile(jb_invocation *invocation, bool *finding, jb_error *error)
 {
-    return jb_outputs_of_sweep(invocation, JB_GPU_FOR_BUILDS, jb_sweep_compile, finding, error);
+    jb_sweep *sweep;
+    return jb_outputs_open_sweep(invocation, JB_GPU_FOR_BUILDS, &sweep, error) &&
+           jb_outputs_close_sweep(invocation, sweep, jb_sweep_compile(sweep, error), finding,
+                                  error);
 }

@@ -103,34 +103,33 @@ static bool has_finished_point(const jb_results *results)
     return false;
 }
 
-// Work that is cut short still shows and saves what it finished, and keeps its own error.
-static bool work_and_report(jb_invocation *invocation, jb_sweep *sweep, jb_sweep_work_fn *work,
-                            jb_error *error)
-{
-    bool complete = !work || (jb_interrupt_catch(error) && work(sweep, error));
-    jb_sweep_finish(sweep, complete);
-    if (complete)
-        return jb_outputs_write(invocation, &sweep->results, error);
-    jb_error later;
-    if (has_finished_point(&sweep->results) &&
-        !jb_outputs_write(invocation, &sweep->results, &later))
-        jb_warn("%s", later.message);
-    return error->code == JB_EXIT_INTERRUPTED && sweep->journal &&
-           JB_HINT(error, "the same command with --resume goes on from here");
-}
-
-bool jb_outputs_of_sweep(jb_invocation *invocation, jb_gpu_need need, jb_sweep_work_fn *work,
-                         bool *finding, jb_error *error)
+bool jb_outputs_open_sweep(jb_invocation *invocation, jb_gpu_need need, jb_sweep **sweep,
+                           jb_error *error)
 {
     invocation->sweep.specs = invocation->operands;
     if (!jb_shard_name_outputs(invocation, error))
         return false;
     invocation->sweep.json = invocation->outputs[JB_FORMAT_JSON];
-    jb_sweep sweep = {.options = &invocation->sweep};
-    bool ok = jb_sweep_open(&sweep, need, error) &&
-              jb_outputs_check(invocation, jb_sweep_inputs(&sweep), error) &&
-              work_and_report(invocation, &sweep, work, error);
-    *finding = jb_results_have_finding(&sweep.results);
-    jb_sweep_close(&sweep, ok);
-    return ok;
+    if (jb_sweep_open(&invocation->sweep, need, sweep, error) &&
+        jb_outputs_check(invocation, jb_sweep_inputs(*sweep), error) &&
+        (need == JB_GPU_FOR_FACTS || jb_interrupt_catch(error)))
+        return true;
+    jb_sweep_close(*sweep, false);
+    return false;
+}
+
+// Work that is cut short still shows and saves what it finished, and keeps its own error.
+bool jb_outputs_close_sweep(const jb_invocation *invocation, jb_sweep *sweep, bool complete,
+                            bool *finding, jb_error *error)
+{
+    const jb_results *results = jb_sweep_finish(sweep, complete);
+    bool saved = complete && jb_outputs_write(invocation, results, error);
+    jb_error later;
+    if (!complete && has_finished_point(results) && !jb_outputs_write(invocation, results, &later))
+        jb_warn("%s", later.message);
+    if (!complete && error->code == JB_EXIT_INTERRUPTED && jb_sweep_has_journal(sweep))
+        jb_error_hint(error, "the same command with --resume goes on from here");
+    *finding = jb_results_have_finding(results);
+    jb_sweep_close(sweep, saved);
+    return saved;
 }

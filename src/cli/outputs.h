@@ -22,7 +22,9 @@ bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results
 // Replaces {shard} in the outputs' names.
 bool jb_shard_name_outputs(jb_invocation *invocation, jb_error *error);
 
-// The whole course of a command that sweeps specs. `work` is NULL if planning is all it does.
-typedef bool jb_sweep_work_fn(jb_sweep *sweep, jb_error *error);
-bool jb_outputs_of_sweep(jb_invocation *invocation, jb_gpu_need need, jb_sweep_work_fn *work,
-                         bool *finding, jb_error *error);
+// A command that sweeps specs does its work between these two. If the first fails there is no
+// sweep; the second reports, and closes it.
+bool jb_outputs_open_sweep(jb_invocation *invocation, jb_gpu_need need, jb_sweep **sweep,
+                           jb_error *error);
+bool jb_outputs_close_sweep(const jb_invocation *invocation, jb_sweep *sweep, bool complete,
+                            bool *finding, jb_error *error);

@@ -2,31 +2,22 @@
 
 #include "cli/outputs.h"
 
-typedef struct settings {
-    const jb_invocation *invocation;
-    jb_error *shortfall;
-} settings;
-
-static bool work(jb_sweep *sweep, jb_error *error)
-{
-    const settings *given = sweep->options->settings;
-    const jb_invocation *invocation = given->invocation;
-    jb_parity_options options = {invocation->against, invocation->nvcc_flags, invocation->strict,
-                                 invocation->diff};
-    return jb_outputs_check(invocation, jb_parity_inputs(sweep, &options), error) &&
-           jb_parity_run(sweep, &options, given->shortfall, error);
-}
-
 // A check that could not be made must not pass, though what it found is reported first.
 bool jb_command_parity(jb_invocation *invocation, bool *finding, jb_error *error)
 {
+    jb_parity_options options = {invocation->against, invocation->nvcc_flags, invocation->strict,
+                                 invocation->diff};
     jb_error shortfall = {0};
-    settings given = {invocation, &shortfall};
-    invocation->sweep.settings = &given;
-    bool ok = jb_outputs_of_sweep(invocation, JB_GPU_IF_PRESENT, work, finding, error);
-    invocation->sweep.settings = NULL;
-    if (!ok || shortfall.code == JB_EXIT_OK)
-        return ok;
+    jb_sweep *sweep;
+    if (!jb_outputs_open_sweep(invocation, JB_GPU_IF_PRESENT, &sweep, error))
+        return false;
+    if (invocation->sweep.devices.count > 1)
+        jb_warn("--device: parity uses one GPU, so only GPU %d will work",
+                invocation->sweep.devices.items[0]);
+    bool complete = jb_outputs_check(invocation, jb_parity_inputs(sweep, &options), error) &&
+                    jb_parity_run(sweep, &options, &shortfall, error);
+    if (!jb_outputs_close_sweep(invocation, sweep, complete, finding, error))
+        return false;
     *error = shortfall;
-    return false;
+    return shortfall.code == JB_EXIT_OK;
 }

@@ -10,5 +10,9 @@ bool jb_command_probe(jb_invocation *invocation, bool *finding, jb_error *error)
     }
     invocation->operands = jb_strings_of(jb_probe_specs);
     invocation->sweep.own_specs = true;
-    return jb_outputs_of_sweep(invocation, JB_GPU_REQUIRED, jb_probe_run, finding, error);
+    jb_sweep *sweep;
+    if (!jb_outputs_open_sweep(invocation, JB_GPU_REQUIRED, &sweep, error))
+        return false;
+    invocation->sweep.json = NULL; // a few seconds' work needs no journal
+    return jb_outputs_close_sweep(invocation, sweep, jb_probe_run(sweep, error), finding, error);
 }

@@ -3,11 +3,6 @@
 #ifndef JITBENCH_SCALAR_TRAITS
 #define JITBENCH_SCALAR_TRAITS
 
-struct __half;
-struct __half2;
-struct __nv_bfloat16;
-struct __nv_bfloat162;
-
 // NVRTC would make a variable of a static member, and that moves the addresses in the user's code.
 template <int JB_Kind> struct jitbench_of_kind {
     enum : int { jb_kind = JB_Kind };
@@ -49,10 +44,10 @@ JITBENCH_VECTORS(unsigned long long, ulonglong, JB_SCALAR_U64)
 JITBENCH_VECTORS(float, float, JB_SCALAR_F32)
 JITBENCH_VECTORS(double, double, JB_SCALAR_F64)
 JITBENCH_SCALAR(dim3, JB_SCALAR_U32)
-JITBENCH_SCALAR(__half, JB_SCALAR_F16)
-JITBENCH_SCALAR(__half2, JB_SCALAR_F16)
-JITBENCH_SCALAR(__nv_bfloat16, JB_SCALAR_BF16)
-JITBENCH_SCALAR(__nv_bfloat162, JB_SCALAR_BF16)
+#define JITBENCH_CLASS(kind, type, size, has_sign, fraction_bits, rtol, header, pair, ...) \
+    struct type; JITBENCH_SCALAR(type, JB_SCALAR_##kind) \
+    struct pair; JITBENCH_SCALAR(pair, JB_SCALAR_##kind)
+JB_CLASS_SCALARS(JITBENCH_CLASS)
 #pragma nv_diagnostic pop
 // clang-format on
 

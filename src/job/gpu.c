@@ -32,6 +32,11 @@ static const char *lose_worker(jb_gpu *gpu)
     return jb_worker_stop(&gpu->worker);
 }
 
+void jb_gpu_replace_worker(jb_gpu *gpu)
+{
+    lose_worker(gpu);
+}
+
 // If sending fails, waiting for the answer finds out why.
 static void send_request(jb_gpu *gpu, const jb_gpu_request *request)
 {
@@ -168,8 +173,8 @@ jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability)
                                         [JB_SUPPORT_TOTALS] = "worker/verify/totals.cu",
                                         [JB_SUPPORT_PACE] = "worker/timers/pace.cu"};
     const char *text =
-        jb_string_printf(arena, "%s%s%s%s", jb_embedded_text("base/scalar_kind.h"),
-                         jb_embedded_text("worker/support_types.h"),
+        jb_string_printf(arena, "%s%s%s%s", jb_embedded_text("base/scalar_bits.h"),
+                         jb_embedded_text("worker/verify/rules.h"),
                          jb_embedded_text("worker/common.cuh"), jb_embedded_text(files[part]));
     return jb_request_for_own_code("jitbench's support kernels", text,
                                    jb_arch_make(capability, 0, false));

@@ -2,46 +2,108 @@
 
 #include <string.h>
 
+#include "base/wire.h"
+
+// Why a member is left out of an identity.
+enum {
+    CARRIED = 1, // a key or a hash stands for it, or it changes no result
+    NAMING = 2,  // it says where code is, and not what that does
+    CHECKING = 4,
+};
+
+#define PLAIN(member) JB_PLAIN(RECORD, member)
+#define STRING(member) JB_ONE(RECORD, member, jb_shape_string)
+#define ASIDE(why, member, arity, shape) JB_ASIDE(why, RECORD, member, arity, shape)
+
+static const jb_shape hash_shape = JB_PLAIN_SHAPE(jb_hash), int_shape = JB_PLAIN_SHAPE(int);
+
+#define RECORD jb_module
 static const jb_shape module_shape =
-    JB_STRUCT_SHAPE(jb_module, JB_PLAIN(jb_module, key), JB_ONE(jb_module, image, jb_shape_bytes));
-static const jb_shape pointer_shape = JB_PLAIN_SHAPE(jb_gpu_pointer);
-static const jb_shape tensor_map_shape = JB_PLAIN_SHAPE(jb_tensor_map);
+    JB_STRUCT_SHAPE(RECORD, PLAIN(key), ASIDE(CARRIED, image, ONE, jb_shape_bytes));
+#undef RECORD
+
+#define RECORD jb_patch
+static const jb_shape patch_shape =
+    JB_STRUCT_SHAPE(RECORD, PLAIN(kind), PLAIN(at), STRING(buffer), PLAIN(offset),
+                    JB_ONE(RECORD, details, jb_shape_bytes));
+#undef RECORD
 
 static const jb_shape parameter_shape =
     JB_STRUCT_SHAPE(jb_parameter, JB_ONE(jb_parameter, bytes, jb_shape_bytes),
-                    JB_MANY(jb_parameter, pointers, pointer_shape),
-                    JB_OPTIONAL(jb_parameter, tensor_map, tensor_map_shape));
+                    JB_MANY(jb_parameter, patches, patch_shape));
 
-static const jb_shape call_shape =
-    JB_STRUCT_SHAPE(jb_call, JB_PLAIN(jb_call, module), JB_ONE(jb_call, symbol, jb_shape_string),
-                    JB_MANY(jb_call, parameters, parameter_shape));
+#define RECORD jb_call
+static const jb_shape call_shape = JB_STRUCT_SHAPE(
+    RECORD, ASIDE(NAMING, module, ONE, int_shape), ASIDE(NAMING, symbol, ONE, jb_shape_string),
+    PLAIN(code), JB_MANY(RECORD, parameters, parameter_shape));
+#undef RECORD
 
+#define RECORD jb_step
 static const jb_shape step_shape = JB_STRUCT_SHAPE(
-    jb_step, JB_ONE(jb_step, call, call_shape), JB_PLAIN(jb_step, launch),
-    JB_PLAIN(jb_step, fill_buffer), JB_PLAIN(jb_step, pattern), JB_PLAIN(jb_step, untimed));
+    RECORD, PLAIN(kind), JB_ONE(RECORD, call, call_shape), PLAIN(launch), PLAIN(untimed));
+#undef RECORD
 
-static const jb_shape contents_shape =
-    JB_STRUCT_SHAPE(jb_filling, JB_PLAIN(jb_filling, origin), JB_PLAIN(jb_filling, key),
-                    JB_ONE(jb_filling, call, call_shape), JB_ONE(jb_filling, path, jb_shape_string),
-                    JB_PLAIN(jb_filling, file_offset));
+#define RECORD jb_filling
+static const jb_shape filling_shape =
+    JB_STRUCT_SHAPE(RECORD, PLAIN(origin), PLAIN(key), JB_ONE(RECORD, call, call_shape),
+                    ASIDE(CARRIED, path, ONE, jb_shape_string), PLAIN(file_offset));
+#undef RECORD
 
+#define RECORD jb_tolerance
+static const jb_shape tolerance_shape =
+    JB_STRUCT_SHAPE(RECORD, PLAIN(rtol), PLAIN(atol), PLAIN(outliers), PLAIN(exact), PLAIN(check));
+#undef RECORD
+
+#define RECORD jb_buffer
 static const jb_shape buffer_shape = JB_STRUCT_SHAPE(
-    jb_buffer, JB_ONE(jb_buffer, name, jb_shape_string), JB_PLAIN(jb_buffer, role),
-    JB_PLAIN(jb_buffer, count), JB_PLAIN(jb_buffer, element_size), JB_PLAIN(jb_buffer, scalar),
-    JB_PLAIN(jb_buffer, complex), JB_PLAIN(jb_buffer, symbol), JB_PLAIN(jb_buffer, checked),
-    JB_OPTIONAL(jb_buffer, fields, call_shape), JB_ONE(jb_buffer, init, contents_shape),
-    JB_ONE(jb_buffer, expect, contents_shape), JB_PLAIN(jb_buffer, tolerance),
-    JB_ONE(jb_buffer, dump_path, jb_shape_string), JB_ONE(jb_buffer, dump_header, jb_shape_bytes));
+    RECORD, STRING(name), PLAIN(role), PLAIN(count), PLAIN(element_size), PLAIN(scalar),
+    PLAIN(complex), PLAIN(symbol), JB_ONE(RECORD, init, filling_shape),
+    ASIDE(CHECKING, checked, ONE, jb_shape_bool), ASIDE(CHECKING, fields, OPTIONAL, call_shape),
+    ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
+    ASIDE(CARRIED, dump_path, ONE, jb_shape_string),
+    ASIDE(CARRIED, dump_header, ONE, jb_shape_bytes));
+#undef RECORD
 
 static const jb_shape constant_shape =
     JB_STRUCT_SHAPE(jb_constant, JB_ONE(jb_constant, name, jb_shape_string),
                     JB_ONE(jb_constant, value, parameter_shape));
 
+#define RECORD jb_job
 const jb_shape jb_job_shape = JB_STRUCT_SHAPE(
-    jb_job, JB_PLAIN(jb_job, key), JB_MANY(jb_job, modules, module_shape),
-    JB_MANY(jb_job, buffers, buffer_shape), JB_MANY(jb_job, constants, constant_shape),
-    JB_MANY(jb_job, steps, step_shape), JB_PLAIN(jb_job, measure), JB_PLAIN(jb_job, host),
-    JB_OPTIONAL(jb_job, oracle, jb_job_shape));
+    RECORD, ASIDE(CARRIED, key, ONE, hash_shape), ASIDE(NAMING, modules, LIST, module_shape),
+    JB_MANY(RECORD, buffers, buffer_shape), JB_MANY(RECORD, constants, constant_shape),
+    JB_MANY(RECORD, steps, step_shape), PLAIN(measure), PLAIN(bare), PLAIN(until_queued),
+    ASIDE(CARRIED, oracle, OPTIONAL, jb_job_shape),
+    ASIDE(CHECKING, oracle_title, ONE, jb_shape_string));
+#undef RECORD
+
+jb_hash jb_job_identity(const jb_job *job)
+{
+    return jb_wire_hash(&jb_job_shape, job, CARRIED);
+}
+
+jb_hash jb_job_behaviour(const jb_job *job)
+{
+    return jb_wire_hash(&jb_job_shape, job, CARRIED | NAMING | CHECKING);
+}
+
+jb_hash jb_call_behaviour(const jb_call *call)
+{
+    return jb_wire_hash(&call_shape, call, NAMING);
+}
+
+#define COPY_ITEMS(arena, list)                                                                    \
+    ((list).capacity = 0,                                                                          \
+     (list).items = jb_arena_copy(arena, (list).items, (list).count * sizeof *(list).items))
+
+jb_job *jb_job_copy(jb_arena *arena, const jb_job *job)
+{
+    jb_job *copy = JB_CLONE(arena, job);
+    COPY_ITEMS(arena, copy->modules);
+    COPY_ITEMS(arena, copy->buffers);
+    COPY_ITEMS(arena, copy->steps);
+    return copy;
+}
 
 size_t jb_buffer_bytes(const jb_buffer *buffer)
 {
@@ -52,7 +114,12 @@ size_t jb_buffer_bytes(const jb_buffer *buffer)
                : bytes;
 }
 
-const jb_buffer *jb_job_buffer(const jb_job *job, const char *name)
+bool jb_buffer_is_output(const jb_buffer *buffer)
+{
+    return buffer->role == JB_ROLE_OUT || buffer->role == JB_ROLE_INOUT;
+}
+
+jb_buffer *jb_job_buffer(const jb_job *job, const char *name)
 {
     JB_EACH (buffer, job->buffers)
         if (strcmp(buffer->name, name) == 0)
@@ -60,16 +127,10 @@ const jb_buffer *jb_job_buffer(const jb_job *job, const char *name)
     return NULL;
 }
 
-bool jb_step_runs(const jb_job *job, const jb_step *step)
-{
-    return step->call.symbol ? !jb_launch_is_empty(&step->launch)
-                             : job->buffers.items[step->fill_buffer].count > 0;
-}
-
 bool jb_job_has_time(const jb_job *job)
 {
     JB_EACH (step, job->steps)
-        if (!step->untimed && jb_step_runs(job, step))
+        if (!step->untimed)
             return true;
     return false;
 }

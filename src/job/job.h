@@ -2,7 +2,6 @@
 // A job borrows what it points to.
 #pragma once
 
-#include "compile/binary.h"
 #include "plan/work.h"
 
 typedef struct jb_module {
@@ -10,31 +9,48 @@ typedef struct jb_module {
     jb_bytes image;
 } jb_module;
 
-// A buffer's address, to be written into a parameter.
-typedef struct jb_gpu_pointer {
-    int64_t at;     // bytes into the parameter
-    int64_t buffer; // among the job's
-    int64_t offset; // bytes into the buffer
-} jb_gpu_pointer;
+// A part of a parameter that depends on where a buffer lies, and so is left to the worker.
+typedef struct jb_patch {
+    jb_arg_kind kind;
+    int64_t at; // bytes into the parameter
+    const char *buffer;
+    int64_t offset;   // bytes into the buffer
+    jb_bytes details; // the kind's own
+} jb_patch;
 
 typedef struct jb_parameter {
     jb_bytes bytes;
-    JB_LIST(jb_gpu_pointer) pointers;
-    jb_tensor_map *tensor_map; // if set, the worker encodes it; its `buffer` is among the job's
+    JB_LIST(jb_patch) patches;
 } jb_parameter;
 
 typedef struct jb_call {
     int module; // among the job's
     const char *symbol;
+    jb_hash code; // equal for functions that do the same, whatever their names and modules
     JB_LIST(jb_parameter) parameters;
 } jb_call;
 
-// A launch; or, with no symbol, a fill of one buffer with the lane value `pattern`.
+// The one parameter of a JB_STEP_OPERATION. It brings its own memory.
+typedef struct jb_operation {
+    enum jb_action {
+        JB_ACTION_DEVICE_COPY,
+        JB_ACTION_UPLOAD,
+        JB_ACTION_DOWNLOAD,
+        JB_ACTION_LAUNCH, // of an empty kernel
+        JB_ACTION_CREATE_STREAM,
+        JB_ACTION_DESTROY_STREAM, // the one last created, if there is one
+        JB_ACTION_WAIT_FOR_STREAM,
+        JB_ACTION_RECORD_EVENT,
+        JB_ACTION_WAIT_FOR_EVENT,
+    } action;
+    int bytes; // of a copy
+} jb_operation;
+
+// A fill has no function, and its parameters are the buffer, its bytes and eight that repeat.
 typedef struct jb_step {
+    jb_step_kind kind;
     jb_call call;
     jb_launch launch;
-    int fill_buffer;
-    uint64_t pattern;
     bool untimed;
 } jb_step;
 
@@ -45,6 +61,7 @@ typedef enum jb_origin {
     JB_ORIGIN_ORACLE, // the job's oracle leaves them in its buffer of the same name
 } jb_origin;
 
+// How a buffer's initial or expected contents are made.
 typedef struct jb_filling {
     jb_origin origin;
     jb_hash key; // equal only for equal contents
@@ -57,7 +74,8 @@ typedef struct jb_filling {
 typedef struct jb_tolerance {
     double rtol, atol; // NaN for the defaults
     double outliers;
-    bool exact, sum;
+    bool exact;
+    jb_check check;
 } jb_tolerance;
 
 typedef struct jb_buffer {
@@ -82,29 +100,35 @@ typedef struct jb_constant {
 } jb_constant;
 
 typedef struct jb_job {
-    jb_hash key;                // names the job; equal only for equal jobs
-    JB_LIST(jb_module) modules; // the first holds the kernels under test
+    jb_hash key;                // what the worker knows it by
+    JB_LIST(jb_module) modules; // the first holds the code under test
     JB_LIST(jb_buffer) buffers;
     JB_LIST(jb_constant) constants;
-    JB_LIST(jb_step) steps;
+    JB_LIST(jb_step) steps; // only those that do anything
     jb_measure measure;
-    bool host; // the first module is a shared library, and the one step a call on the CPU
+    bool bare;         // a sample is its steps alone, with the cache left as it is
+    bool until_queued; // the host's clock stops without waiting for the GPU
     struct jb_job *oracle;
+    const char *oracle_title; // "reference"
 } jb_job;
 
 extern const jb_shape jb_job_shape;
 
-// A host job's JB_HOST_ENTRY: it calls the function with these parameters' bytes.
-typedef void jb_host_entry(void **parameters);
+// These follow the job's shape, so a new member counts unless it is set aside there.
+jb_hash jb_job_identity(const jb_job *job);  // of all that its results depend on
+jb_hash jb_job_behaviour(const jb_job *job); // of what it does, whatever checks it
+jb_hash jb_call_behaviour(const jb_call *call);
+
+// A copy whose modules, buffers and steps can be changed, in `arena`.
+jb_job *jb_job_copy(jb_arena *arena, const jb_job *job);
 
 // Saturates, so that an absurd size is simply too large to allocate.
 size_t jb_buffer_bytes(const jb_buffer *buffer);
 
-// NULL if there is none.
-const jb_buffer *jb_job_buffer(const jb_job *job, const char *name);
+bool jb_buffer_is_output(const jb_buffer *buffer);
 
-// Whether the step does anything.
-bool jb_step_runs(const jb_job *job, const jb_step *step);
+// NULL if there is none.
+jb_buffer *jb_job_buffer(const jb_job *job, const char *name);
 
 // False if every timed grid is empty.
 bool jb_job_has_time(const jb_job *job);

@@ -7,7 +7,7 @@ static const jb_shape description_shape = JB_PLAIN_SHAPE(jb_gpu_description);
 
 const jb_shape jb_gpu_request_shape = JB_STRUCT_SHAPE(
     jb_gpu_request, JB_PLAIN(jb_gpu_request, verb), JB_PLAIN(jb_gpu_request, device),
-    JB_ONE(jb_gpu_request, cupti, jb_shape_string), JB_ONE(jb_gpu_request, image, jb_shape_bytes),
+    JB_ONE(jb_gpu_request, cupti, jb_shape_string), JB_PLAIN(jb_gpu_request, collector),
     JB_MANY(jb_gpu_request, support, jb_shape_bytes), JB_PLAIN(jb_gpu_request, timer),
     JB_MANY(jb_gpu_request, jobs, jb_job_shape), JB_MANY(jb_gpu_request, order, key_shape));
 

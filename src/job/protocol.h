@@ -2,6 +2,7 @@
 // notices, which say what the worker is about to do and for how long, and then one answer.
 #pragma once
 
+#include "compile/binary.h"
 #include "job/job.h"
 #include "results/results.h"
 
@@ -19,21 +20,24 @@ typedef enum jb_gpu_verb {
     JB_GPU_RECHECK,      // the same after timing, with the other poison
     JB_GPU_ONCE,         // execute it exactly once, and check what that allows
     JB_GPU_SAMPLE,       // time the jobs in `order`
-    JB_GPU_COMPARE, // execute two jobs with like buffers; `wrong` if their outputs differ beyond
-                    // tolerance
-    JB_GPU_ENERGY,  // execute one job over and over, and read the energy that it takes
-    JB_GPU_PROBE,   // time something of the machine's own; `image` is the order, see probe/
-    JB_GPU_FORGET,  // drop every job and all that they used
-    JB_GPU_VERB_COUNT,
+    JB_GPU_COLLECT,      // have `collector` read its figures of one job
+    JB_GPU_FORGET,       // drop every job and all that they used
 } jb_gpu_verb;
+
+// What is read beside the time.
+typedef enum jb_collector {
+    JB_COLLECT_CONDITIONS,
+    JB_COLLECT_ENERGY,
+    JB_COLLECTOR_COUNT
+} jb_collector;
 
 typedef struct jb_gpu_request {
     jb_gpu_verb verb;
     int device;
-    const char *cupti; // its path; NULL to leave the search to the loader
-    jb_bytes image;
+    const char *cupti;         // its path; NULL to leave the search to the loader
     JB_LIST(jb_bytes) support; // an image for each part
     jb_timer timer;
+    jb_collector collector;
     JB_LIST(jb_job) jobs;   // those in `order` that the worker has not been given yet
     JB_LIST(jb_hash) order; // jobs' keys
 } jb_gpu_request;
@@ -57,11 +61,20 @@ typedef struct jb_gpu_survey {
     JB_LIST(jb_gpu_description) devices;
 } jb_gpu_survey;
 
+// Why the clock is held down, the gravest last.
+typedef enum jb_throttle_reason {
+    JB_THROTTLE_NONE,
+    JB_THROTTLE_HARDWARE,
+    JB_THROTTLE_POWER,
+    JB_THROTTLE_HEAT,
+    JB_THROTTLE_COUNT
+} jb_throttle_reason;
+
 // What NVML showed while samples were taken.
 typedef struct jb_gpu_reading {
     bool valid;
     double sm_clock_mhz, memory_clock_mhz, power_w, temperature_c; // NaN where unsupported
-    bool power_capped, too_hot, slowed_by_hardware;
+    jb_throttle_reason throttle;
     int other_processes;
     bool interrupted; // one of those was seen to take the GPU away
 } jb_gpu_reading;
@@ -69,7 +82,7 @@ typedef struct jb_gpu_reading {
 // What executing a job showed besides its status.
 typedef struct jb_gpu_findings {
     double max_abs, max_rel, max_ulp;
-    int64_t differing; // in a comparison: values whose bits differ at all
+    int64_t differing; // values whose bits differ at all from those expected
     double load_ms, first_launch_ms, occupancy;
     jb_resources resources; // as the driver has them
 } jb_gpu_findings;
@@ -95,6 +108,3 @@ typedef struct jb_gpu_reply {
 } jb_gpu_reply;
 
 extern const jb_shape jb_gpu_request_shape, jb_gpu_reply_shape;
-
-// Serves until the channel closes; returns the exit code.
-int jb_gpu_worker_serve(int channel);

@@ -16,7 +16,6 @@ typedef struct jb_comparison {
 
 // Whoever enters a contender owns it, and fills the first group of fields.
 struct jb_contender {
-    void *owner;
     jb_measure measure;
     double work;        // cost is time over this
     double estimate_us; // of one execution; warming up improves it

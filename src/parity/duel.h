@@ -4,7 +4,7 @@
 #include "parity/side.h"
 #include "sweep/sweep.h"
 
-// `prepared` is NVRTC's side, and must have a job. What is found goes into `result` and its parity
+// `bound` is NVRTC's side, and must have a job. What is found goes into `result` and its parity
 // record, in the station's arena. Fails only if nothing more can run.
-bool jb_duel_run(jb_station *station, const jb_prepared *prepared, const jb_side *side,
-                 jb_result *result, jb_error *error);
+bool jb_duel_run(jb_station *station, const jb_bound *bound, const jb_side *side, jb_result *result,
+                 int64_t seed, jb_error *error);

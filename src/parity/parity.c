@@ -30,6 +30,8 @@ typedef struct comparison {
 
 typedef struct walk {
     jb_sweep *sweep;
+    jb_sweep_means means;
+    jb_sweep_points points;
     jb_arena *arena; // the sweep's
     const jb_parity_options *options;
     jb_strings given_flags; // --nvcc-flags
@@ -53,10 +55,12 @@ static opponent choose_opponent(jb_arena *arena, const jb_parity_options *option
 jb_strings jb_parity_inputs(jb_sweep *sweep, const jb_parity_options *options)
 {
     jb_strings paths = {0};
-    JB_EACH (plan, sweep->plans) {
-        opponent chosen = choose_opponent(&sweep->arena, options, (*plan)->spec);
+    jb_arena *arena = jb_sweep_lend(sweep).arena;
+    jb_sweep_points points = jb_sweep_list(sweep);
+    JB_EACH (point, points) {
+        opponent chosen = choose_opponent(arena, options, point->spec);
         if (chosen.origin == ORIGIN_FILE)
-            JB_PUSH(&sweep->arena, paths, chosen.name);
+            jb_strings_add_once(arena, &paths, chosen.name);
     }
     return paths;
 }
@@ -93,15 +97,15 @@ static bool read_given_flags(walk *self)
 
 static bool open_opponents(walk *self)
 {
-    JB_EACH (plan, self->sweep->plans) {
-        opponent chosen = choose_opponent(self->arena, self->options, (*plan)->spec);
+    JB_EACH (point, self->points) {
+        opponent chosen = choose_opponent(self->arena, self->options, point->spec);
         if (chosen.origin == ORIGIN_FILE && !open_file(self, &chosen))
             return false;
         if (chosen.origin == ORIGIN_BUILD && self->options->nvcc_flags) {
             jb_error_set(self->error, JB_EXIT_USAGE,
                          "--nvcc-flags cannot change the build-time binaries, which %s is held "
                          "against",
-                         (*plan)->spec->document->path);
+                         point->spec->document->path);
             return JB_HINT(self->error, "add --against nvcc, or build jitbench with -Dnvcc_flags");
         }
     }
@@ -114,11 +118,11 @@ typedef struct requests {
     opponent opponent;
 } requests;
 
-static bool make_requests(walk *self, jb_task *task, size_t index, jb_arena *arena, requests *made)
+static bool make_requests(walk *self, const jb_sweep_point *point, jb_arena *arena, requests *made)
 {
-    const jb_spec *spec = task->plan->spec;
+    const jb_spec *spec = point->spec;
     jb_work work;
-    if (!jb_plan_work(task->plan, arena, task->problem->points.items[index], &work, self->error))
+    if (!jb_sweep_evaluate(self->sweep, point, arena, &work, self->error))
         return false;
     work.request.keep_ptx = self->options->diff;
     *made = (requests){work.request, work.request, choose_opponent(arena, self->options, spec)};
@@ -135,14 +139,14 @@ static jb_build *submit_to_nvcc(walk *self, jb_arena *arena, const jb_request *r
                                 jb_flags *flags)
 {
     *flags = jb_flags_read(arena, request->flags, request->flags_folder);
-    return jb_submit_variation(self->sweep->pool, request, JB_COMPILER_NVCC, *flags);
+    return jb_submit_variation(self->means.pool, request, JB_COMPILER_NVCC, *flags);
 }
 
-static bool start_nvcc(walk *self, jb_task *task, size_t index, jb_arena *scratch)
+static bool start_nvcc(walk *self, const jb_sweep_point *point, jb_arena *scratch)
 {
     requests both;
     jb_flags flags;
-    if (!make_requests(self, task, index, scratch, &both))
+    if (!make_requests(self, point, scratch, &both))
         return false;
     if (both.opponent.origin == ORIGIN_NVCC && both.ours.compiler == JB_COMPILER_NVRTC)
         submit_to_nvcc(self, scratch, &both.theirs, &flags);
@@ -153,7 +157,7 @@ static bool compile_side(walk *self, const jb_request *request, jb_side *side)
 {
     *side = (jb_side){.all_known = true};
     jb_build *build = submit_to_nvcc(self, self->arena, request, &side->flags);
-    if (jb_pool_wait(self->sweep->pool, build, &side->binary, self->error))
+    if (jb_pool_wait(self->means.pool, build, &side->binary, self->error))
         return true;
     *side = (jb_side){.fault = self->error->code,
                       .absence = jb_string_copy(self->arena, self->error->message)};
@@ -173,24 +177,24 @@ static bool find_side(walk *self, const requests *both, const jb_binary *own, jb
     return true;
 }
 
-static bool compare(walk *self, jb_task *task, size_t index, const jb_binary *own, comparison *made)
+static bool compare(walk *self, const jb_sweep_point *point, const jb_binary *own, comparison *made)
 {
-    jb_sweep *sweep = self->sweep;
-    const jb_parity_spec *settings = task->plan->spec->parity;
+    jb_environment_record *environment = &self->means.results->environment;
+    const jb_parity_spec *settings = point->spec->parity;
     requests both; // made again, since the record borrows from them
-    if (!make_requests(self, task, index, self->arena, &both) ||
+    if (!make_requests(self, point, self->arena, &both) ||
         !find_side(self, &both, own, &made->side))
         return false;
     made->record =
         jb_parity_record_make(jb_string_printable(self->arena, both.opponent.name),
                               settings && settings->band ? settings->band_share : USUAL_BAND);
     const jb_binary *theirs = made->side.binary;
-    if (theirs && !sweep->results.environment.nvcc)
-        sweep->results.environment.nvcc = theirs->compiler;
+    if (theirs && !environment->nvcc)
+        environment->nvcc = theirs->compiler;
     if (!theirs && self->shortfall->code == JB_EXIT_OK)
         jb_error_set(self->shortfall, made->side.fault, "%s", made->side.absence);
-    jb_pairing pairing = {self->arena, sweep->pool, &sweep->toolkit,      &both.ours,
-                          own,         &made->side, self->options->strict};
+    jb_pairing pairing = {self->arena, self->means.pool, self->means.toolkit,  &both.ours,
+                          own,         &made->side,      self->options->strict};
     return jb_pairing_inspect(&pairing, &made->record, self->error);
 }
 
@@ -204,21 +208,21 @@ static jb_parity_record *copy_record(jb_arena *arena, const jb_parity_record *sh
     return record;
 }
 
-static bool inspect_point(walk *self, jb_task *task, size_t index, jb_arena *scratch)
+static bool inspect_point(walk *self, const jb_sweep_point *point, jb_arena *scratch)
 {
-    jb_result *result = task->results.items[index];
-    jb_prepared prepared;
+    jb_result *result = point->result;
+    jb_bound bound;
     requests both;
-    if (!make_requests(self, task, index, scratch, &both))
+    if (!make_requests(self, point, scratch, &both))
         return false;
     if (both.ours.compiler == JB_COMPILER_NVCC) {
         jb_record_status(self->arena, result, JB_STATUS_SKIPPED,
                          "it has 'compiler: nvcc', so there is no NVRTC build to compare");
         return true;
     }
-    if (!jb_task_prepare(self->sweep, task, index, scratch, self->arena, &prepared, self->error))
+    if (!jb_sweep_bind(self->sweep, point, scratch, &bound, self->error))
         return false;
-    if (prepared.binary->outcome != JB_BUILD_OK)
+    if (bound.binary->outcome != JB_BUILD_OK)
         return true;
 
     jb_hash key = jb_request_identity(&both.ours);
@@ -227,7 +231,7 @@ static bool inspect_point(walk *self, jb_task *task, size_t index, jb_arena *scr
     comparison *shared = jb_map_get(&self->comparisons, key);
     if (!shared) {
         shared = JB_NEW(self->arena, comparison);
-        if (!compare(self, task, index, prepared.binary, shared))
+        if (!compare(self, point, bound.binary, shared))
             return false;
         jb_map_put(self->arena, &self->comparisons, key, shared);
     }
@@ -237,38 +241,37 @@ static bool inspect_point(walk *self, jb_task *task, size_t index, jb_arena *scr
         JB_PUSH(self->arena, result->parity->notes,
                 jb_string_printf(self->arena, "It was not run: %s.", result->message));
         jb_record_status(self->arena, result, JB_STATUS_COMPILED, NULL);
-    } else if (prepared.bound.job && result->parity->code) {
+    } else if (bound.job && result->parity->code) {
         jb_map_put(self->arena, &self->by_point, jb_hash_of_string(result->id), shared);
     }
     return true;
 }
 
-static bool run_point(walk *self, jb_task *task, size_t index, jb_arena *scratch)
+static bool run_point(walk *self, const jb_sweep_point *point, jb_arena *scratch)
 {
-    jb_station *station = self->sweep->stations.items;
-    jb_result *result = task->results.items[index];
+    jb_station *station = self->means.station;
+    jb_result *result = point->result;
     const comparison *shared = jb_map_get(&self->by_point, jb_hash_of_string(result->id));
-    jb_prepared prepared;
-    if (index == 0 && !jb_gpu_forget(station->gpu, self->error))
+    jb_bound bound;
+    if (point->index == 0 && !jb_gpu_forget(station->gpu, self->error))
         return false;
-    return !shared || (jb_task_prepare(self->sweep, task, index, scratch, self->arena, &prepared,
-                                       self->error) &&
-                       jb_duel_run(station, &prepared, &shared->side, result, self->error));
+    return !shared || (jb_sweep_bind(self->sweep, point, scratch, &bound, self->error) &&
+                       jb_duel_run(station, &bound, &shared->side, result,
+                                   self->means.results->environment.seed, self->error));
 }
 
-typedef bool point_fn(walk *self, jb_task *task, size_t index, jb_arena *scratch);
+typedef bool point_fn(walk *self, const jb_sweep_point *point, jb_arena *scratch);
 
 static bool for_each_point(walk *self, point_fn *visit, bool shows_progress)
 {
-    JB_EACH (task, self->sweep->tasks) {
-        for (size_t i = 0; i < task->results.count; i++) {
-            jb_arena scratch = {0};
-            bool ok = jb_interrupt_check(self->error) && visit(self, task, i, &scratch);
-            jb_arena_free(&scratch);
-            if (!ok)
-                return false;
-            jb_progress_advance(self->sweep->progress, shows_progress);
-        }
+    JB_EACH (point, self->points) {
+        jb_arena scratch = {0};
+        bool ok = jb_interrupt_check(self->error) && visit(self, point, &scratch);
+        jb_arena_free(&scratch);
+        if (!ok)
+            return false;
+        if (shows_progress)
+            jb_sweep_advance(self->sweep);
     }
     return true;
 }
@@ -276,18 +279,18 @@ static bool for_each_point(walk *self, point_fn *visit, bool shows_progress)
 bool jb_parity_run(jb_sweep *sweep, const jb_parity_options *options, jb_error *shortfall,
                    jb_error *error)
 {
-    walk self = {sweep, &sweep->arena, options, .shortfall = shortfall, .error = error};
-    bool has_gpu = sweep->stations.count > 0;
+    walk self = {sweep,   .points = jb_sweep_list(sweep), jb_sweep_lend(sweep).arena,
+                 options, .shortfall = shortfall,         .error = error};
     shortfall->code = JB_EXIT_OK;
-    if (sweep->stations.count > 1)
-        jb_warn("--device: parity uses one GPU, so only GPU %d will work",
-                sweep->stations.items->device);
-    if (!read_given_flags(&self) || !open_opponents(&self) ||
-        !jb_sweep_start_builds(sweep, error) || !for_each_point(&self, start_nvcc, false) ||
+    if (!read_given_flags(&self) || !open_opponents(&self) || !jb_sweep_start_builds(sweep, error))
+        return false;
+    self.means = jb_sweep_lend(sweep);
+    bool has_gpu = self.means.station;
+    if (!for_each_point(&self, start_nvcc, false) ||
         !for_each_point(&self, inspect_point, !has_gpu))
         return false;
     // Loads and first launches are timed on the host, so the compilers must be done.
     return !has_gpu ||
-           (jb_pool_drain(sweep->pool, error) && jb_station_start(sweep->stations.items, error) &&
+           (jb_pool_drain(self.means.pool, error) && jb_sweep_start_gpu(sweep, false, error) &&
             for_each_point(&self, run_point, true));
 }

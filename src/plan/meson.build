@@ -1,5 +1,6 @@
 sources += files(
   'build_axes.c',
+  'baseline.c',
   'evaluator.c',
   'filter.c',
   'inputs.c',

@@ -223,7 +223,8 @@ static bool resolve_fill(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
 static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_work *work)
 {
     jb_arena *arena = evaluator->environment.arena;
-    JB_PUSH(arena, work->steps, (jb_work_step){.kernel = -1, .untimed = spec->untimed});
+    JB_PUSH(arena, work->steps,
+            (jb_work_step){.kind = JB_STEP_FILL, .kernel = -1, .untimed = spec->untimed});
     jb_work_step *step = JB_LAST(work->steps);
     if (spec->fill)
         return resolve_fill(evaluator, spec, step);
@@ -236,6 +237,7 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     if (work->request.kernels.count > MOST_KERNELS)
         return JB_REFUSE(evaluator->error, spec->place, "pass 'step' as an argument",
                          "one execution cannot use more than %d kernels", MOST_KERNELS);
+    step->kind = work->variant->host ? JB_STEP_HOST : JB_STEP_KERNEL;
     step->kernel = jb_strings_find(work->request.kernels, kernel);
     return resolve_pass(evaluator, spec, step) &&
            (!spec->launch || resolve_launch(evaluator, spec->launch, &step->launch));

@@ -16,10 +16,9 @@ typedef struct jb_work_part {
 
 enum { JB_MOST_TENSOR_RANK = 5 };
 
+// It has no padding, so it can be hashed as bytes.
 typedef struct jb_tensor_map {
-    int buffer; // among the args
-    int rank, swizzle_bytes;
-    int64_t offset; // in elements
+    int64_t rank, swizzle_bytes;
     int64_t dims[JB_MOST_TENSOR_RANK], box[JB_MOST_TENSOR_RANK];
     int64_t strides[JB_MOST_TENSOR_RANK]; // bytes, from the second dimension on; zeros if packed
 } jb_tensor_map;
@@ -33,6 +32,7 @@ typedef struct jb_work_arg {
     const jb_data_file *init_file, *expect_file;
     double rtol, atol; // NaN for the defaults
     double outliers;
+    jb_value over; // the buffer that a tensor map describes
     jb_tensor_map tensor_map;
 } jb_work_arg;
 
@@ -49,7 +49,16 @@ typedef struct jb_passed {
     const char *text; // as the spec writes it
 } jb_passed;
 
+typedef enum jb_step_kind {
+    JB_STEP_KERNEL,
+    JB_STEP_FILL,
+    JB_STEP_HOST,      // a function on the CPU, given copies of the buffers
+    JB_STEP_OPERATION, // a call of the driver, which only `probe` times
+    JB_STEP_KINDS,
+} jb_step_kind;
+
 typedef struct jb_work_step {
+    jb_step_kind kind;
     int kernel;              // among the request's kernels; -1 for a fill
     JB_LIST(jb_passed) pass; // for a fill: the buffer, then the value
     jb_launch launch;

@@ -71,6 +71,8 @@ static bool resolve_type(const resolving *in, jb_work_arg *arg)
 
 static bool resolve_value(const resolving *in, jb_work_arg *arg)
 {
+    if (!resolve_type(in, arg))
+        return false;
     JB_EACH (part, arg->spec->value) {
         jb_work_part resolved = {.path = part->path, .layout = arg->layout};
         if (*part->path && arg->type.scalar && arg->type.lanes == 1)
@@ -117,7 +119,8 @@ static bool resolve_buffer(const resolving *in, jb_work_arg *arg)
     const jb_arg *spec = arg->spec;
     const char *outliers = NULL;
     arg->count = -1;
-    if (!jb_evaluate_count(evaluator, spec->count, "count", 0, &arg->count) ||
+    if (!resolve_type(in, arg) ||
+        !jb_evaluate_count(evaluator, spec->count, "count", 0, &arg->count) ||
         !jb_evaluate_amount(evaluator, spec->rtol, "rtol", &arg->rtol) ||
         !jb_evaluate_amount(evaluator, spec->atol, "atol", &arg->atol) ||
         !jb_evaluate_text(evaluator, spec->outliers, &outliers) ||
@@ -140,7 +143,7 @@ static bool resolve_extents(const resolving *in, jb_exprs exprs, const char *wha
     return true;
 }
 
-static bool resolve_swizzle(const resolving *in, const jb_template *pattern, int *bytes)
+static bool resolve_swizzle(const resolving *in, const jb_template *pattern, int64_t *bytes)
 {
     jb_strings names =
         jb_strings_of((const char *[]){"none", "32B", "64B", "128B", "0", "32", "64", "128", NULL});
@@ -175,14 +178,19 @@ static bool resolve_tensor_map(const resolving *in, jb_work_arg *arg)
                               "be left out for packed rows");
     }
     jb_tensor_map *map = &arg->tensor_map;
-    map->buffer = of.arg;
-    map->offset = of.kind == JB_VALUE_BUFFER ? of.integer : 0;
-    map->rank = (int)rank;
+    arg->over = of;
+    map->rank = (int64_t)rank;
     return resolve_extents(in, spec->dims, "dims", map->dims) &&
            resolve_extents(in, spec->box, "box", map->box) &&
            resolve_extents(in, spec->strides, "strides", map->strides) &&
            resolve_swizzle(in, spec->swizzle, &map->swizzle_bytes);
 }
+
+static bool (*const resolvers[JB_ARG_KINDS])(const resolving *in, jb_work_arg *arg) = {
+    [JB_ARG_VALUE] = resolve_value,
+    [JB_ARG_BUFFER] = resolve_buffer,
+    [JB_ARG_TENSOR_MAP] = resolve_tensor_map,
+};
 
 bool jb_work_resolve_args(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
                           jb_work *work)
@@ -192,11 +200,7 @@ bool jb_work_resolve_args(jb_evaluator *evaluator, const jb_spec *spec, jb_input
     JB_EACH (arg_spec, work->variant->args) {
         jb_work_arg *arg = &work->args.items[work->args.count++];
         *arg = (jb_work_arg){.spec = arg_spec, .layout = -1, .rtol = NAN, .atol = NAN};
-        bool ok = arg_spec->kind == JB_ARG_TENSOR_MAP ? resolve_tensor_map(&in, arg)
-                  : arg_spec->kind == JB_ARG_VALUE
-                      ? resolve_type(&in, arg) && resolve_value(&in, arg)
-                      : resolve_type(&in, arg) && resolve_buffer(&in, arg);
-        if (!ok)
+        if (!resolvers[arg_spec->kind](&in, arg))
             return false;
     }
     return true;

@@ -1,2 +1,2 @@
-sources += files('catalogue.c', 'measure.c', 'probe.c')
+sources += files('catalogue.c', 'probe.c')
 embedded += files('fma_peak.yaml', 'timer_floor.yaml')

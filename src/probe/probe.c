@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "base/embedded.h"
-#include "probe/measure.h"
+#include "probe/catalogue.h"
 #include "report/words.h"
 #include "trial/record.h"
+#include "trial/trial.h"
 
 const char *const jb_probe_specs[] = {"probe/fma_peak.yaml", "probe/timer_floor.yaml", NULL};
 
@@ -15,79 +15,100 @@ static bool has_word(jb_settings settings, const char *name, const char *word)
 }
 
 // The events' floor must never be shown as CUPTI's.
-static void skip_absent_timer(jb_sweep *sweep)
+static void skip_absent_timer(jb_arena *arena, jb_result *result)
 {
-    JB_EACH (task, sweep->tasks)
-        JB_EACH (result, task->results)
-            if ((*result)->status == JB_STATUS_OK && has_word((*result)->sizes, "timer", "cupti") &&
-                !has_word((*result)->measure, "timer", "cupti"))
-                jb_record_status(&sweep->arena, *result, JB_STATUS_SKIPPED,
-                                 "CUPTI does not work here; the warning says why");
+    if (result->status == JB_STATUS_OK && has_word(result->sizes, "timer", "cupti") &&
+        !has_word(result->measure, "timer", "cupti"))
+        jb_record_status(arena, result, JB_STATUS_SKIPPED,
+                         "CUPTI does not work here; the warning says why");
 }
 
-static bool build_kernels(jb_sweep *sweep, jb_bytes *image, jb_error *error)
+static jb_result *plan_result(jb_arena *arena, const jb_probe_problem *problem, const char *variant)
 {
-    jb_request request = jb_request_for_own_code("jitbench's probe kernels",
-                                                 jb_embedded_text("worker/steps/kernels.cu"),
-                                                 jb_arch_make(sweep->device.capability, 0, false));
-    const jb_binary *binary;
-    if (!jb_pool_wait(sweep->pool, jb_pool_submit(sweep->pool, &request), &binary, error))
-        return false;
-    *image = binary->image;
-    return binary->outcome == JB_BUILD_OK ||
-           JB_FAIL(error, JB_EXIT_MACHINE, "the probe's kernels do not compile: %s",
-                   binary->message);
+    jb_hash id = jb_hash_of_string(problem->spec);
+    jb_hash_add_string(&id, variant);
+    JB_EACH (size, problem->sizes)
+        jb_hash_add_string(&id, jb_value_text(arena, size->value));
+    return JB_CLONE(arena, (&(jb_result){.id = jb_hash_text(arena, id, JB_ID_DIGITS),
+                                         .spec = problem->spec,
+                                         .variant = variant,
+                                         .sizes = problem->sizes,
+                                         .rank = jb_rank_names[JB_RANK_TIME]}));
 }
 
-// CUPTI adds to the cost of every driver call, so latencies need a worker that never loaded it.
-static bool replace_worker(jb_station *station, jb_error *error)
+// Nothing is being tuned, so each is compared with the first and none is named the best.
+static bool measure(const jb_sweep_means *means, jb_probe_problem *problem, jb_error *error)
 {
-    jb_gpu_close(station->gpu, false);
-    return jb_gpu_open(station->device, NULL, &station->gpu, error) &&
-           jb_gpu_describe(station->gpu, &station->survey, error) &&
-           jb_station_start(station, error);
+    jb_trial trial = {means->station};
+    bool ok = jb_trial_start(&trial, &problem->points.items->job.measure, problem->spec,
+                             means->results->environment.seed, error);
+    JB_EACH (point, problem->points) {
+        jb_entry entry = {.job = &point->job,
+                          .result = plan_result(means->arena, problem, point->variant),
+                          .metrics = point->metrics,
+                          .is_baseline = point == problem->points.items};
+        JB_PUSH(means->arena, means->results->points, entry.result);
+        ok = ok && jb_trial_verify(jb_trial_add(&trial, entry), error);
+    }
+    ok = ok && jb_trial_settle(&trial, error);
+    // The peak is the DRAM's, which says nothing of the bus or of a small copy.
+    JB_EACH (entry, trial.entries) {
+        jb_rates_record *rates = (*entry)->result->rates;
+        bool within_device = (*entry)->job->measure.span == JB_SPAN_GPU;
+        if (rates && !(within_device &&
+                       jb_is_beyond_l2((*entry)->metrics.bytes, means->station->description)))
+            rates->percent_of_peak = NAN;
+    }
+    jb_arena_free(&trial.arena);
+    return ok;
 }
 
-static void note_share(jb_sweep *sweep, const char *what, double rate, double peak,
+static void note_share(const jb_sweep_means *means, const char *what, double rate, double peak,
                        const char *unit)
 {
-    jb_arena *arena = &sweep->arena;
+    jb_arena *arena = means->arena;
     if (!isnan(rate / peak))
-        JB_PUSH(arena, sweep->results.notes,
+        JB_PUSH(arena, means->results->notes,
                 jb_string_printf(arena, "%s %s %s: %.0f%% of the theoretical %s.", what,
                                  jb_words_figure(arena, rate), unit, 100 * rate / peak,
                                  jb_words_figure(arena, peak)));
 }
 
-static void note_peaks(jb_sweep *sweep)
+static void note_peaks(const jb_sweep_means *means, jb_sweep_points kernels)
 {
-    const jb_environment_record *environment = &sweep->results.environment;
+    const jb_environment_record *environment = &means->results->environment;
     double largest_copy = NAN, fp32 = NAN;
-    JB_EACH (result, sweep->results.points)
+    JB_EACH (result, means->results->points)
         if ((*result)->rates && !isnan((*result)->rates->percent_of_peak))
             largest_copy = (*result)->rates->gb_per_s;
-    JB_EACH (task, sweep->tasks)
-        JB_EACH (result, task->results)
-            if ((*result)->rates && has_word((*result)->sizes, "precision", "fp32"))
-                fp32 = (*result)->rates->gflop_per_s;
-    note_share(sweep, "A copy within the device reads and writes", largest_copy,
+    JB_EACH (point, kernels)
+        if (point->result->rates && has_word(point->result->sizes, "precision", "fp32"))
+            fp32 = point->result->rates->gflop_per_s;
+    note_share(means, "A copy within the device reads and writes", largest_copy,
                environment->peak_gb_per_s, "GB/s");
-    note_share(sweep, "FP32 multiply-adds reach", fp32, environment->peak_gflop_per_s, "GFLOP/s");
+    note_share(means, "FP32 multiply-adds reach", fp32, environment->peak_gflop_per_s, "GFLOP/s");
 }
 
 bool jb_probe_run(jb_sweep *sweep, jb_error *error)
 {
-    jb_station *station = sweep->stations.items;
-    jb_bytes kernels;
-    sweep->options->json = NULL; // a few seconds' work needs no journal
     bool ok = jb_sweep_run(sweep, error);
-    skip_absent_timer(sweep);
-    if (!ok || !build_kernels(sweep, &kernels, error) || !replace_worker(station, error))
+    jb_sweep_means means = jb_sweep_lend(sweep);
+    jb_sweep_points kernels = jb_sweep_list(sweep);
+    JB_EACH (point, kernels)
+        skip_absent_timer(means.arena, point->result);
+    // CUPTI adds to the cost of every driver call, so latencies need a worker that never loaded it.
+    if (!ok || !jb_sweep_start_gpu(sweep, true, error))
         return false;
-    jb_probe_problems problems = jb_probe_catalogue(&sweep->arena);
+    jb_probe_problems problems = jb_probe_catalogue(means.arena);
     JB_EACH (problem, problems)
-        if (!jb_probe_measure(station, kernels, problem, error))
+        if (!measure(&means, problem, error))
             return false;
-    note_peaks(sweep);
+    // Nothing says what a latency should be, so a delay cannot be told from the times themselves.
+    if (means.station->logbook->shared)
+        jb_logbook_warn(
+            means.station->logbook,
+            "another process holds this GPU; unless it is idle, these figures understate the "
+            "machine. nvidia-smi shows it, and --device picks another GPU");
+    note_peaks(&means, kernels);
     return true;
 }

@@ -100,13 +100,17 @@ static bool read_contents(jb_reader *reader, const jb_key *key, const jb_node *n
 const jb_form jb_form_contents = {read_contents,
                                   "{\"type\": [\"string\", \"number\", \"boolean\", \"object\"]}"};
 
+static bool is_set(const jb_node *value)
+{
+    return value && value->kind != JB_NODE_NULL;
+}
+
 // Refuses the first of `keys` that is set.
 static bool forbid(jb_reader *reader, const jb_node *node, const jb_arg *arg,
                    const char *const *keys, const char *reason, const char *fix)
 {
     JB_EACH (pair, node->pairs) {
-        if (pair->value->kind != JB_NODE_NULL &&
-            jb_strings_find(jb_strings_of(keys), pair->key->text) >= 0) {
+        if (is_set(pair->value) && jb_strings_find(jb_strings_of(keys), pair->key->text) >= 0) {
             jb_error_set_at(reader->error, pair->key->place,
                             "'%s' cannot have '%s', since it is %s", arg->name, pair->key->text,
                             reason);
@@ -120,6 +124,9 @@ static bool forbid(jb_reader *reader, const jb_node *node, const jb_arg *arg,
 
 static bool check_buffer(jb_reader *reader, const jb_node *node, const jb_arg *arg)
 {
+    if (!arg->count && !(arg->init && arg->init->file) && !(arg->expect && arg->expect->file))
+        return JB_REFUSE(reader->error, arg->place, "give it a 'count' or a 'value'",
+                         "'%s' is neither a buffer nor a value", arg->name);
     if (!arg->type)
         return JB_REFUSE(reader->error, arg->place, "add one, as in 'type: float'",
                          "the buffer '%s' needs a 'type'", arg->name);
@@ -139,43 +146,50 @@ static bool check_buffer(jb_reader *reader, const jb_node *node, const jb_arg *a
                                  "compared exactly", "remove 'exact' or the tolerance");
 }
 
+static bool check_tensor_map(jb_reader *reader, const jb_node *node, const jb_arg *arg)
+{
+    if (!arg->tensor_map->of || !arg->tensor_map->dims.count || !arg->tensor_map->box.count)
+        return JB_REFUSE(reader->error, arg->place,
+                         "write {of: BUFFER, dims: [n, m], box: [32, 8]}",
+                         "the tensor map '%s' needs 'of', 'dims' and 'box'", arg->name);
+    return forbid(reader, node, arg,
+                  (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL},
+                  "a tensor map", "set it on the buffer");
+}
+
+static bool check_value(jb_reader *reader, const jb_node *node, const jb_arg *arg)
+{
+    bool is_number =
+        arg->value.count == 1 && !*arg->value.items[0].path && arg->value.items[0].lanes.count == 1;
+    if (!arg->type && (arg->symbol || !is_number))
+        return JB_REFUSE(reader->error, arg->place,
+                         "name the struct, the vector or the symbol's type",
+                         "the value '%s' needs a 'type'", arg->name);
+    return forbid(reader, node, arg,
+                  (const char *[]){"count", "init", CHECKING_KEYS, arg->role ? "role" : NULL, NULL},
+                  "passed by value", "give it 'count' in place of 'value' to make it a buffer");
+}
+
+// An arg is of the first kind whose key it has. A buffer needs none.
+static const struct {
+    jb_arg_kind kind;
+    const char *key;
+    bool (*check)(jb_reader *reader, const jb_node *node, const jb_arg *arg);
+} kinds[JB_ARG_KINDS] = {
+    {JB_ARG_TENSOR_MAP, "tensor_map", check_tensor_map},
+    {JB_ARG_VALUE, "value", check_value},
+    {JB_ARG_BUFFER, NULL, check_buffer},
+};
+
 static bool classify(jb_reader *reader, const jb_node *node, jb_arg *arg)
 {
     if (!arg->name)
         return JB_REFUSE(reader->error, arg->place, "add 'name: NAME'", "an arg needs a 'name'");
-    if (!jb_read_name(reader, arg->name, arg->place))
-        return false;
-    if (arg->tensor_map) {
-        arg->kind = JB_ARG_TENSOR_MAP;
-        if (!arg->tensor_map->of || !arg->tensor_map->dims.count || !arg->tensor_map->box.count)
-            return JB_REFUSE(reader->error, arg->place,
-                             "write {of: BUFFER, dims: [n, m], box: [32, 8]}",
-                             "the tensor map '%s' needs 'of', 'dims' and 'box'", arg->name);
-        return forbid(
-            reader, node, arg,
-            (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL},
-            "a tensor map", "set it on the buffer");
-    }
-    if (arg->value.count > 0) {
-        arg->kind = JB_ARG_VALUE;
-        bool is_number = arg->value.count == 1 && !*arg->value.items[0].path &&
-                         arg->value.items[0].lanes.count == 1;
-        if (!arg->type && (arg->symbol || !is_number))
-            return JB_REFUSE(reader->error, arg->place,
-                             "name the struct, the vector or the symbol's type",
-                             "the value '%s' needs a 'type'", arg->name);
-        return forbid(
-            reader, node, arg,
-            (const char *[]){"count", "init", CHECKING_KEYS, arg->role ? "role" : NULL, NULL},
-            "passed by value", "give it 'count' in place of 'value' to make it a buffer");
-    }
-    if (!arg->count && !(arg->init && arg->init->file) && !(arg->expect && arg->expect->file)) {
-        jb_error_set_at(reader->error, arg->place, "'%s' is neither a buffer nor a value",
-                        arg->name);
-        return JB_HINT(reader->error, "give it a 'count' or a 'value'");
-    }
-    arg->kind = JB_ARG_BUFFER;
-    return check_buffer(reader, node, arg);
+    size_t row = 0;
+    while (kinds[row].key && !is_set(jb_node_get(node, kinds[row].key)))
+        row++;
+    arg->kind = kinds[row].kind;
+    return jb_read_name(reader, arg->name, arg->place) && kinds[row].check(reader, node, arg);
 }
 
 static bool read_args(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)

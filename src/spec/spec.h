@@ -75,7 +75,12 @@ typedef struct jb_tensor_map_spec {
 
 typedef enum jb_role { JB_ROLE_IN, JB_ROLE_OUT, JB_ROLE_INOUT, JB_ROLE_SCRATCH } jb_role;
 typedef enum jb_check { JB_CHECK_EACH, JB_CHECK_SUM } jb_check;
-typedef enum jb_arg_kind { JB_ARG_VALUE, JB_ARG_BUFFER, JB_ARG_TENSOR_MAP } jb_arg_kind;
+typedef enum jb_arg_kind {
+    JB_ARG_VALUE,
+    JB_ARG_BUFFER,
+    JB_ARG_TENSOR_MAP,
+    JB_ARG_KINDS
+} jb_arg_kind;
 
 typedef struct jb_arg {
     const char *name;

@@ -6,6 +6,11 @@
 
 enum { MOST_SPELLINGS = 7 };
 
+// A pair is also spelled without its two underscores.
+#define CLASS_ROWS(kind, type, size, has_sign, fraction_bits, rtol, header, pair, ...)             \
+    {{#type, JB_SCALAR_##kind, 1, false}, NULL, {__VA_ARGS__}},                                    \
+        {{#pair, JB_SCALAR_##kind, 2, false}, NULL, {&#pair[2]}},
+
 static const struct {
     jb_type type;
     const char *vector_stem; // float, for float1 to float4
@@ -31,15 +36,12 @@ static const struct {
     {{"unsigned char", JB_SCALAR_U8, 1, false}, "uchar", {"u8", "uint8_t", "uchar"}},
     {{"char", (char)-1 < 0 ? JB_SCALAR_I8 : JB_SCALAR_U8, 1, false}, NULL, {0}},
     {{"bool", JB_SCALAR_BOOL, 1, false}, NULL, {0}},
-    {{"__half", JB_SCALAR_F16, 1, false}, NULL, {"f16", "half", "nv_half"}},
-    {{"__half2", JB_SCALAR_F16, 2, false}, NULL, {"half2", "nv_half2"}},
-    {{"__nv_bfloat16", JB_SCALAR_BF16, 1, false}, NULL, {"bf16", "nv_bfloat16", "bfloat16"}},
-    {{"__nv_bfloat162", JB_SCALAR_BF16, 2, false}, NULL, {"nv_bfloat162"}},
     {{"float2", JB_SCALAR_F32, 2, true},
      NULL,
      {"c64", "cuFloatComplex", "cuComplex", "cufftComplex"}},
     {{"double2", JB_SCALAR_F64, 2, true}, NULL, {"c128", "cuDoubleComplex", "cufftDoubleComplex"}},
-};
+    {{"__half2", JB_SCALAR_F16, 2, false}, NULL, {"nv_half2"}},
+    JB_CLASS_SCALARS(CLASS_ROWS)};
 
 // Drops `const` and `std::`, and folds white space.
 static const char *normalise(jb_arena *arena, const char *name)

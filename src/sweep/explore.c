@@ -66,8 +66,9 @@ static bool add_next(jb_sweep *sweep, jb_exploration *exploration, const jb_resu
         (!earlier && pick.choices.count == 0) || exploration->ends.count >= extent.picks;
     jb_arena_free(&scratch);
     if (ok && exploration->finished && extent.points < 0 && exploration->ends.count < extent.picks)
-        jb_sweep_warn(sweep, "a search ended early, as it found no more points that 'where' keeps. "
-                             "There may be more; narrower axes help it");
+        jb_logbook_warn(&sweep->logbook,
+                        "a search ended early, as it found no more points that 'where' keeps. "
+                        "There may be more; narrower axes help it");
     return ok;
 }
 

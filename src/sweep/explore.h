@@ -2,7 +2,7 @@
 // Private to sweep/.
 #pragma once
 
-#include "sweep/sweep.h"
+#include "sweep/state.h"
 
 // Whether the spec or --budget asks for a search.
 bool jb_sweep_searches(const jb_sweep *sweep, const jb_spec *spec);

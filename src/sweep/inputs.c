@@ -1,7 +1,7 @@
 // The files that a sweep reads, so that none of its outputs replaces one.
 #include "base/file.h"
 #include "compile/headers.h"
-#include "sweep/sweep.h"
+#include "sweep/state.h"
 
 static void add_headers(jb_sweep *sweep, jb_task *task, const jb_point *point, bool of_reference)
 {

@@ -2,8 +2,11 @@ sources += files(
   'builds.c',
   'explore.c',
   'inputs.c',
-  'resume.c',
+  'planning.c',
+  'problem.c',
   'run.c',
   'share.c',
+  'stations.c',
   'sweep.c',
+  'tasks.c',
 )

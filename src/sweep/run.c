@@ -2,27 +2,13 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "sweep/explore.h"
-#include "trial/problem.h"
 
-bool jb_station_start(jb_station *station, jb_error *error)
-{
-    jb_bytes images[JB_SUPPORT_PARTS];
-    for (int part = 0; part < JB_SUPPORT_PARTS; part++) {
-        const jb_binary *support;
-        if (!jb_pool_wait(station->sweep->pool, station->sweep->support[part], &support, error))
-            return false;
-        if (support->outcome != JB_BUILD_OK) {
-            jb_error_set(error, JB_EXIT_MACHINE,
-                         "jitbench's own kernels do not compile for this GPU: %s",
-                         support->message);
-            return JB_HINT(error,
-                           "'jitbench doctor' shows the toolkit in use; CUDA_HOME picks another");
-        }
-        images[part] = support->image;
-    }
-    jb_trace("support kernels built");
-    return jb_gpu_start(station->gpu, images, error);
-}
+typedef struct shift {
+    jb_sweep *sweep;
+    jb_station *station;
+    pthread_t thread;
+    jb_error error; // its code stays JB_EXIT_OK unless it fails
+} shift;
 
 static jb_task *take_task(jb_sweep *sweep)
 {
@@ -36,14 +22,16 @@ static jb_task *take_task(jb_sweep *sweep)
 
 static void *work_through_tasks(void *argument)
 {
-    jb_station *station = argument;
-    jb_sweep *sweep = station->sweep;
-    jb_error *error = &station->error;
-    bool ok = jb_station_start(station, error);
+    shift *own = argument;
+    jb_sweep *sweep = own->sweep;
+    jb_error error;
+    bool ok = jb_station_start(sweep, own->station, &error);
     jb_trace("GPU started");
     for (jb_task *task; ok && (task = take_task(sweep));)
-        ok = jb_gpu_forget(station->gpu, error) && jb_problem_run_all(station, task, error);
-    station->failed = !ok;
+        ok = jb_gpu_forget(own->station->gpu, &error) &&
+             jb_task_run(sweep, task, own->station, &error);
+    if (!ok)
+        own->error = error;
     jb_mutex_lock(&sweep->lock);
     sweep->stopping |= !ok;
     jb_mutex_unlock(&sweep->lock);
@@ -52,21 +40,38 @@ static void *work_through_tasks(void *argument)
 
 static bool run_stations(jb_sweep *sweep, jb_error *error)
 {
+    size_t count = sweep->stations.count, started = 1;
+    shift *shifts = JB_NEW_ARRAY(&sweep->arena, shift, count);
+    for (size_t i = 0; i < count; i++)
+        shifts[i] = (shift){sweep, &sweep->stations.items[i]};
     // If a thread cannot start, the others take its share.
-    size_t started = 1;
-    while (started < sweep->stations.count &&
-           pthread_create(&sweep->stations.items[started].thread, NULL, work_through_tasks,
-                          &sweep->stations.items[started]) == 0)
+    while (started < count &&
+           pthread_create(&shifts[started].thread, NULL, work_through_tasks, &shifts[started]) == 0)
         started++;
-    work_through_tasks(&sweep->stations.items[0]);
-    for (size_t i = 1; i < started; i++)
-        jb_thread_join(sweep->stations.items[i].thread);
-    JB_EACH (station, sweep->stations) {
-        if (station->failed) {
-            *error = station->error;
-            return false;
-        }
+    work_through_tasks(shifts);
+    *error = shifts->error;
+    for (size_t i = 1; i < started; i++) {
+        jb_thread_join(shifts[i].thread);
+        if (error->code == JB_EXIT_OK)
+            *error = shifts[i].error;
     }
+    return error->code == JB_EXIT_OK;
+}
+
+static bool open_journal(jb_sweep *sweep, jb_error *error)
+{
+    const jb_sweep_options *options = sweep->options;
+    if (!options->json || jb_file_is_special(options->json))
+        return !options->resume ||
+               JB_FAIL(error, JB_EXIT_USAGE,
+                       "--resume goes on with a results file; name it with --json FILE");
+    jb_results earlier = {0};
+    if (!jb_journal_open(&sweep->arena, options->json, options->resume ? &earlier : NULL,
+                         &sweep->journal, error))
+        return false;
+    sweep->earlier_points = earlier.points;
+    JB_EACH (point, earlier.points)
+        jb_map_put(&sweep->arena, &sweep->earlier, jb_hash_of_string((*point)->id), *point);
     return true;
 }
 
@@ -96,9 +101,8 @@ bool jb_sweep_run(jb_sweep *sweep, jb_error *error)
         jb_error_set(error, JB_EXIT_USAGE, "--once executes one point, but there are %zu", points);
         return JB_HINT(error, "pick one with --only id=...; 'jitbench check' lists the ids");
     }
-    if ((options->dump && !jb_folder_create(options->dump, error)) ||
-        !jb_sweep_open_journal(sweep, error) || !jb_explore_start(sweep, error) ||
-        !jb_sweep_start_builds(sweep, error))
+    if ((options->dump && !jb_folder_create(options->dump, error)) || !open_journal(sweep, error) ||
+        !jb_explore_start(sweep, error) || !jb_sweep_start_builds(sweep, error))
         return false;
     if (sweep->stations.count > 1 && sweep->stations.count > sweep->tasks.count)
         jb_warn("--device: a problem stays on one GPU, so only %zu of the %zu will work; --shard "

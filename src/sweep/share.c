@@ -1,10 +1,10 @@
-#include "sweep/share.h"
+// A shard's share of a sweep. A search has taken its own already.
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "plan/baseline.h"
 #include "sweep/explore.h"
-#include "trial/problem.h"
 
 static int by_id(const void *a, const void *b)
 {

@@ -1,1 +1,1 @@
-sources += files('baseline.c', 'conditions.c', 'problem.c', 'record.c', 'stopwatch.c')
+sources += files('logbook.c', 'record.c', 'restore.c', 'stopwatch.c', 'trial.c')

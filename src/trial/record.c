@@ -3,49 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static jb_launch_record *record_launch(jb_arena *arena, const jb_work *work)
-{
-    const jb_work_step *main_step = jb_work_main_step(work);
-    if (!main_step)
-        return NULL;
-    jb_launch_record *launch = JB_NEW(arena, jb_launch_record);
-    memcpy(launch->grid, main_step->launch.grid, sizeof launch->grid);
-    memcpy(launch->block, main_step->launch.block, sizeof launch->block);
-    launch->shared = main_step->launch.shared;
-    JB_EACH (step, work->steps)
-        launch->launches +=
-            step->kernel >= 0 && !step->untimed && !jb_launch_is_empty(&step->launch);
-    return launch;
-}
-
-jb_result *jb_record_plan(jb_arena *arena, const jb_problem *problem, const jb_point *point,
-                          const jb_work *work, const jb_result *previous)
-{
-    const jb_spec *spec = point->choice.spec;
-    jb_arena scratch = {0};
-    bool same_measure =
-        previous &&
-        jb_settings_equal(previous->measure, jb_measure_settings(&scratch, &work->measure));
-    jb_arena_free(&scratch);
-
-    jb_result *result = JB_NEW(arena, jb_result);
-    *result = (jb_result){
-        .id = point->id,
-        .spec = spec->name,
-        .variant = work->variant->name,
-        .sizes = problem->sizes,
-        .params = jb_point_params(arena, point),
-        .flag_set = spec->flag_sets.items[point->choice.flag_set].name,
-        .arch = jb_string_copy(arena, jb_arch_name(&work->request.arch)),
-        .yardstick = work->variant->yardstick,
-        .rank = jb_rank_names[spec->rank],
-        .launch = record_launch(arena, work),
-        .measure = same_measure ? previous->measure : jb_measure_settings(arena, &work->measure),
-    };
-    JB_EACH (fact, work->unresolved)
-        JB_PUSH(arena, result->unresolved, *fact);
-    return result;
-}
+#include "job/oracle.h"
 
 jb_build_record *jb_build_record_make(jb_arena *arena, const jb_binary *binary)
 {
@@ -76,8 +34,11 @@ void jb_record_build(jb_arena *arena, jb_result *result, const jb_binary *binary
         jb_record_warning(arena, &result->warnings, *note);
 }
 
-void jb_build_record_add(jb_build_record *build, const jb_gpu_findings *findings)
+void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_findings *findings)
 {
+    jb_build_record *build = entry->result->build;
+    if (!build)
+        return;
     build->load_ms = findings->load_ms;
     build->first_launch_ms = findings->first_launch_ms;
     build->occupancy = findings->occupancy;
@@ -87,16 +48,11 @@ void jb_build_record_add(jb_build_record *build, const jb_gpu_findings *findings
         build->shared_bytes = findings->resources.shared_bytes;
         build->stack_bytes = findings->resources.stack_bytes;
     }
-}
-
-void jb_record_verification(jb_arena *arena, jb_result *result, const char *against,
-                            const jb_gpu_findings *findings)
-{
-    bool compared = strcmp(against, "none") != 0;
-    result->verify = JB_NEW(arena, jb_verify_record);
-    *result->verify =
-        (jb_verify_record){against, compared ? findings->max_abs : NAN,
-                           compared ? findings->max_rel : NAN, compared ? findings->max_ulp : NAN};
+    jb_verify_record verify = {jb_job_against(entry->job), findings->max_abs, findings->max_rel,
+                               findings->max_ulp};
+    if (strcmp(verify.against, "none") == 0)
+        verify.max_abs = verify.max_rel = verify.max_ulp = NAN;
+    entry->result->verify = JB_CLONE(arena, &verify);
 }
 
 void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, const char *message)
@@ -113,23 +69,28 @@ void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, cons
     result->contest = NULL;
 }
 
-// The L2 still holds some of a kernel's writes when its time ends, and with a warm cache its reads.
-static bool is_near_l2(const jb_job *job, double bytes_moved, const jb_gpu_description *gpu)
+bool jb_is_beyond_l2(double bytes, const jb_gpu_description *gpu)
 {
     const double many_times = 10;
-    double held = 0;
-    JB_EACH (buffer, job->buffers)
-        held += (double)jb_buffer_bytes(buffer) * job->measure.streams;
-    return fmin(held, bytes_moved) < many_times * gpu->l2_bytes;
+    return bytes >= many_times * gpu->l2_bytes;
 }
 
-void jb_record_time(jb_arena *arena, jb_result *result, const jb_runner *runner,
-                    const jb_metrics *metrics, const jb_gpu_description *gpu)
+static double held_bytes(const jb_job *job)
 {
-    const jb_job *job = runner->job;
-    result->time_us = jb_time_record_make(arena, runner->contender.samples);
-    result->time_us->method = jb_method_names[runner->method];
-    result->time_us->subtracted = runner->subtracted_us;
+    double held = 0;
+    JB_EACH (buffer, job->buffers)
+        held += (double)jb_buffer_bytes(buffer);
+    return held;
+}
+
+void jb_record_time(jb_arena *arena, const jb_entry *entry, const jb_gpu_description *gpu)
+{
+    const jb_job *job = entry->job;
+    const jb_metrics *metrics = &entry->metrics;
+    jb_result *result = entry->result;
+    result->time_us = jb_time_record_make(arena, entry->contender.samples);
+    result->time_us->method = jb_method_names[entry->method];
+    result->time_us->subtracted = entry->subtracted_us;
     if (isnan(metrics->bytes) && isnan(metrics->flops) && isnan(metrics->items))
         return;
     double per_second = job->measure.streams * 1e6 / result->time_us->median,
@@ -138,8 +99,8 @@ void jb_record_time(jb_arena *arena, jb_result *result, const jb_runner *runner,
     *result->rates =
         (jb_rates_record){gb_per_s, metrics->flops * per_second / 1e9, metrics->items * per_second,
                           100 * gb_per_s / jb_gpu_peak_gb_per_s(gpu)};
-    if (!isnan(result->rates->percent_of_peak) &&
-        is_near_l2(job, metrics->bytes * job->measure.streams, gpu))
+    if (!job->bare && !isnan(result->rates->percent_of_peak) &&
+        !jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu))
         jb_record_warning(
             arena, &result->warnings,
             jb_string_printf(
@@ -153,4 +114,16 @@ void jb_record_warning(jb_arena *arena, jb_strings *warnings, const char *warnin
 {
     if (jb_strings_find(*warnings, warning) < 0)
         JB_PUSH(arena, *warnings, jb_string_copy(arena, warning));
+}
+
+jb_versus_record *jb_versus_record_make(jb_arena *arena, const jb_comparison *comparison)
+{
+    if (!comparison->rival)
+        return NULL;
+    const jb_result *rival = jb_entry_of(comparison->rival)->result;
+    jb_versus_record *versus = JB_NEW(arena, jb_versus_record);
+    *versus = (jb_versus_record){
+        rival->id,           comparison->ratio.ratio, comparison->ratio.low, comparison->ratio.high,
+        comparison->verdict, rival->fingerprint};
+    return versus;
 }

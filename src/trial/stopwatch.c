@@ -6,21 +6,13 @@
 
 enum { MOST_UNEXPLAINED = 2 };
 
-static jb_runner *runner_of(const jb_contender *contender)
-{
-    return contender->owner;
-}
-
 static void note_conditions(jb_gpu_stopwatch *watch, jb_contenders order, const jb_gpu_reply *reply)
 {
-    jb_sweep *sweep = watch->station->sweep;
     JB_EACH (contender, order) {
-        runner_of(*contender)->method = reply->method;
-        runner_of(*contender)->subtracted_us = reply->subtracted_us;
+        jb_entry_of(*contender)->method = reply->method;
+        jb_entry_of(*contender)->subtracted_us = reply->subtracted_us;
     }
-    jb_mutex_lock(&sweep->lock);
-    jb_conditions_add(&sweep->conditions, &reply->reading, watch->station->survey->devices.items);
-    jb_mutex_unlock(&sweep->lock);
+    jb_logbook_note_reading(watch->station->logbook, &reply->reading, watch->station->description);
 }
 
 // With `only`, it takes just that contender's samples.
@@ -30,7 +22,7 @@ static bool ask(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order,
     jb_jobs jobs = {0};
     JB_EACH (contender, order)
         if (!only || *contender == only)
-            JB_PUSH(arena, jobs, runner_of(*contender)->job);
+            JB_PUSH(arena, jobs, jb_entry_of(*contender)->job);
     return jb_gpu_ask(watch->station->gpu, arena,
                       (jb_gpu_request){.verb = JB_GPU_SAMPLE, .timer = watch->timer}, jobs, reply,
                       error);
@@ -40,8 +32,8 @@ static void blame(jb_gpu_stopwatch *watch, jb_contender *contender, const jb_gpu
                   const char *remark)
 {
     contender->failed = true;
-    runner_of(contender)->fault = reply->status;
-    runner_of(contender)->message =
+    jb_entry_of(contender)->fault = reply->status;
+    jb_entry_of(contender)->message =
         jb_string_printf(watch->arena, "%s (%s)", reply->message, remark);
 }
 
@@ -90,11 +82,12 @@ static bool sample_in(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders or
         if (!find_culprits(watch, arena, order, &reply, &found, error))
             return false;
         if (!found)
-            jb_sweep_warn(watch->station->sweep,
-                          jb_string_printf(arena,
-                                           "a batch of samples was taken again after a fault that "
-                                           "no point repeated alone: %s",
-                                           reply.message));
+            jb_logbook_warn(
+                watch->station->logbook,
+                jb_string_printf(arena,
+                                 "a batch of samples was taken again after a fault that "
+                                 "no point repeated alone: %s",
+                                 reply.message));
     }
     watch->unexplained = 0;
     return true;
@@ -114,22 +107,12 @@ static double seconds(jb_stopwatch *stopwatch)
     return jb_clock_seconds();
 }
 
-static void note_timer(jb_sweep *sweep, const char *name)
-{
-    const char **timer = &sweep->results.environment.timer;
-    jb_mutex_lock(&sweep->lock);
-    *timer = !*timer || strcmp(*timer, "host") == 0 || strcmp(*timer, name) == 0 ? name
-             : strcmp(name, "host") == 0                                         ? *timer
-                                                                                 : "mixed";
-    jb_mutex_unlock(&sweep->lock);
-}
-
 bool jb_gpu_stopwatch_start(jb_gpu_stopwatch *watch, jb_station *station, jb_arena *arena,
                             const jb_measure *measure, jb_error *error)
 {
     *watch = (jb_gpu_stopwatch){{sample, seconds}, station, arena, JB_TIMER_EVENTS, 0};
     if (measure->span == JB_SPAN_WALL) {
-        note_timer(station->sweep, "host");
+        jb_logbook_note_timer(station->logbook, "host");
         return true;
     }
     jb_gpu_reply reply;
@@ -142,21 +125,12 @@ bool jb_gpu_stopwatch_start(jb_gpu_stopwatch *watch, jb_station *station, jb_are
                        "the timer's trial failed: %s\n  hint: try 'measure: {timer: events}'",
                        reply.message);
     watch->timer = reply.timer;
-    note_timer(station->sweep, jb_timer_names[reply.timer]);
+    jb_logbook_note_timer(station->logbook, jb_timer_names[reply.timer]);
     JB_EACH (warning, reply.warnings)
-        jb_sweep_warn(station->sweep, *warning);
+        jb_logbook_warn(station->logbook, *warning);
     if (reply.timer == JB_TIMER_EVENTS)
-        jb_sweep_warn(station->sweep,
-                      "times taken with events include the events' own overhead, about 3 us each");
+        jb_logbook_warn(
+            station->logbook,
+            "times taken with events include the events' own overhead, about 3 us each");
     return true;
-}
-
-void jb_runner_ready(jb_runner *runner, const jb_job *job, const jb_gpu_findings *findings)
-{
-    *runner =
-        (jb_runner){.job = job,
-                    .contender = {.owner = runner,
-                                  .measure = job->measure,
-                                  .work = 1,
-                                  .estimate_us = findings ? 1e3 * findings->first_launch_ms : 0}};
 }

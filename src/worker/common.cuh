@@ -25,72 +25,8 @@ static __device__ void tally_max(u64 *most, u64 own)
         atomicMax(most, own);
 }
 
-static __device__ void tally_miss(jb_tally *tally, u64 misses, u64 first_miss)
+static __device__ void tally_misses(jb_tally *tally, const jb_tally &own)
 {
-    tally_sum(&tally->misses, misses);
-    tally_max(&tally->first_miss, first_miss);
-}
-
-static __device__ long long locate(const jb_view &view, long long index)
-{
-    int size = view.scalar_size << view.complex, lanes = view.field.lanes;
-    if ((long long)size * lanes == view.stride)
-        return index * size;
-    return index / lanes * view.stride + view.field.offset + index % lanes * size;
-}
-
-// A null buffer reads as zeros.
-static __device__ u64 load_bits(const byte *buffer, long long at, int size)
-{
-    if (!buffer)
-        return 0;
-    const byte *address = buffer + at;
-    return size == 4   ? *(const unsigned *)address
-           : size == 8 ? *(const u64 *)address
-           : size == 2 ? *(const unsigned short *)address
-                       : *address;
-}
-
-static __device__ bool is_floating(const jb_view &view)
-{
-    return view.field.scalar >= JB_SCALAR_F16;
-}
-
-static __device__ bool is_signed(const jb_view &view)
-{
-    return view.field.scalar >= JB_SCALAR_I8 && view.field.scalar <= JB_SCALAR_I64;
-}
-
-static __device__ long long sign_extend(const jb_view &view, u64 bits)
-{
-    int spare = 64 - 8 * view.scalar_size;
-    return (long long)(bits << spare) >> spare;
-}
-
-static __device__ double to_double(const jb_view &view, u64 bits)
-{
-    float widened;
-    switch (view.field.scalar) {
-    case JB_SCALAR_F64: return __longlong_as_double(bits);
-    case JB_SCALAR_F32: return __uint_as_float(bits);
-    case JB_SCALAR_BF16: return __uint_as_float(bits << 16);
-    case JB_SCALAR_F16:
-        asm("cvt.f32.f16 %0, %1;" : "=f"(widened) : "h"((unsigned short)bits));
-        return widened;
-    default: return is_signed(view) ? (double)sign_extend(view, bits) : (double)bits;
-    }
-}
-
-// Scaled, so that the squares neither overflow nor vanish.
-static __device__ __noinline__ double norm(double a, double b)
-{
-    double larger = fmax(fabs(a), fabs(b)), smaller = fmin(fabs(a), fabs(b));
-    return smaller == 0 || isinf(larger)
-               ? larger
-               : larger * sqrt(1 + (smaller / larger) * (smaller / larger));
-}
-
-static __device__ bool is_poison(u64 bits, int size, int poison)
-{
-    return bits == (0x0101010101010101ULL * poison) >> (64 - 8 * size);
+    tally_sum(&tally->misses, own.misses);
+    tally_max(&tally->first_miss, own.first_miss);
 }

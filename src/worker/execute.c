@@ -1,20 +1,8 @@
-// Queues one execution of a staged job.
-#include "base/clock.h"
-#include "worker/stage.h"
-#include "worker/timers/gate.h"
+#include "worker/execute.h"
 
-static bool enqueue_step(jb_session *session, const jb_stage *stage, const jb_staged_step *step,
-                         int stream)
-{
-    jb_gate_relieve(session);
-    if (step->function)
-        return jb_stage_launch(session, step, stream);
-    const jb_staged_buffer *buffer = &stage->buffers.items[step->spec->fill_buffer];
-    void *parameters[] = {&buffer->working[stream]->device, (void *)&buffer->bytes,
-                          (void *)&step->spec->pattern};
-    return jb_session_launch(session, session->streams[stream], session->support.fill,
-                             buffer->bytes / 16, parameters);
-}
+#include "base/clock.h"
+#include "worker/steps/steps.h"
+#include "worker/timers/gate.h"
 
 static bool enqueue_copies(jb_session *session, const jb_stage *stage, int stream, bool upward)
 {
@@ -49,9 +37,12 @@ static bool enqueue_steps(jb_session *session, const jb_stage *stage, bool timed
     for (int stream = 0; stream < streams; stream++) {
         if (timed && !enqueue_copies(session, stage, stream, true))
             return false;
-        JB_EACH (step, stage->steps)
-            if (step->spec->untimed != timed && !enqueue_step(session, stage, step, stream))
+        JB_EACH (step, stage->steps) {
+            jb_gate_relieve(session);
+            if (step->spec->untimed != timed &&
+                !jb_step_runners[step->spec->kind]->enqueue(session, stage, step, stream))
                 return false;
+        }
         if (timed && !enqueue_copies(session, stage, stream, false))
             return false;
     }
@@ -147,9 +138,7 @@ bool jb_stage_execute(jb_session *session, jb_stage *stage, int poison)
     if (!jb_stage_prepare(session, stage, poison) || !jb_session_wait(session))
         return false;
     double start = jb_clock_seconds();
-    if (!(stage->job->host ? jb_stage_call_host(session, stage)
-                           : jb_stage_enqueue(session, stage)) ||
-        !jb_session_wait(session))
+    if (!jb_stage_enqueue(session, stage) || !jb_session_wait(session))
         return false;
     double seconds = jb_clock_seconds() - start;
     if (stage->seconds == 0)

@@ -5,13 +5,13 @@
 #include "job/protocol.h"
 #include "worker/driver.h"
 #include "worker/store.h"
-#include "worker/support_types.h"
+#include "worker/verify/rules.h"
 
 // clang-format off
 #define JB_SUPPORT_KERNELS(X) \
     X(COMPARE, compare) X(AUDIT, unwritten) X(AUDIT, any_change) X(AUDIT, count_changes) \
     X(AUDIT, guard) X(TOTALS, histogram) X(TOTALS, sum) X(PACE, fill) X(PACE, flush) \
-    X(PACE, gate) X(PACE, spin)
+    X(PACE, gate) X(PACE, spin) X(PACE, nothing) X(PACE, scramble)
 // clang-format on
 
 typedef struct jb_support {
@@ -44,11 +44,10 @@ typedef struct jb_session {
 
     const char *cupti_path;
     struct jb_timing *timing;
-    struct jb_batch_tools *batch;
+    CUdeviceptr zeros; // twice the L2
+    JB_LIST(CUevent) events;
     struct jb_gate *gate;
-    struct {
-        double idle_from, next_reading; // on the host's clock
-    } watch;
+    double idle_from, next_reading; // on the host's clock
 } jb_session;
 
 enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8, JB_SUPPORT_BLOCK = 256 };

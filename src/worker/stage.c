@@ -1,5 +1,10 @@
 #include "worker/stage.h"
 
+#include "worker/args/args.h"
+#include "worker/contents.h"
+#include "worker/steps/steps.h"
+#include "worker/verify/passes.h"
+
 static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, jb_memory_kind kind,
                        size_t bytes, jb_block **block)
 {
@@ -90,7 +95,7 @@ static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *
     bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE
                                                   : spec->role != JB_ROLE_OUT;
     if (restored) {
-        if (!jb_contents_initial(session, job, spec, &buffer.initial))
+        if (!jb_contents_make(session, job, spec, &spec->init, &buffer.initial))
             return false;
         JB_PUSH(&stage->arena, stage->blocks, buffer.initial);
     }
@@ -100,8 +105,7 @@ static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *
                            &buffer.working[stream]))
             return false;
     if (!place_copies(session, stage, &buffer, key) ||
-        (spec->symbol && !job->host &&
-         !find_symbol(session, stage, spec->name, buffer.bytes, &buffer.symbol)))
+        (spec->symbol && !find_symbol(session, stage, spec->name, buffer.bytes, &buffer.symbol)))
         return false;
     JB_PUSH(&stage->arena, stage->buffers, buffer);
     return true;
@@ -132,15 +136,14 @@ static bool place_constant(jb_session *session, jb_stage *stage, const jb_consta
     return true;
 }
 
-static bool find_kernels(jb_session *session, jb_stage *stage)
+static bool ready_steps(jb_session *session, jb_stage *stage)
 {
     const jb_job *job = stage->job;
     stage->findings.resources = jb_resources_unknown;
     JB_EACH (spec, job->steps) {
-        if (!jb_step_runs(job, spec))
-            continue;
+        const jb_step_runner *runner = jb_step_runners[spec->kind];
         JB_PUSH(&stage->arena, stage->steps, (jb_staged_step){.spec = spec});
-        if (spec->call.symbol && !jb_stage_find_kernel(session, stage, JB_LAST(stage->steps)))
+        if (runner->ready && !runner->ready(session, stage, JB_LAST(stage->steps)))
             return false;
     }
     return true;
@@ -176,14 +179,11 @@ static bool place_afresh(jb_session *session, jb_stage *stage)
 {
     const jb_job *job = stage->job;
     jb_session_announce(session, "loading the code", 0);
-    if (!make_streams(session, job->measure.streams) ||
-        (!job->host && !find_kernels(session, stage)))
+    if (!make_streams(session, job->measure.streams) || !ready_steps(session, stage))
         return false;
     JB_EACH (buffer, job->buffers)
         if (!place_buffer(session, stage, buffer))
             return false;
-    if (job->host)
-        return true;
     JB_EACH (constant, job->constants)
         if (!place_constant(session, stage, constant))
             return false;

@@ -24,7 +24,7 @@ typedef struct jb_block {
     void *host;
     bool held;   // its memory is allocated
     bool filled; // false for a new one; its user sets this once it has contents
-    uint64_t turn, audited_turn;
+    uint64_t turn;
 } jb_block;
 
 typedef struct jb_store {

@@ -1,4 +1,5 @@
-// The GPU worker's loop, and the jobs that it has been given.
+#include "worker/worker.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -9,9 +10,10 @@
 
 #include "base/channel.h"
 #include "base/wire.h"
+#include "worker/collect/collectors.h"
 #include "worker/startup.h"
-#include "worker/steps/serve.h"
 #include "worker/timers/timing.h"
+#include "worker/verify/verify.h"
 
 typedef struct worker {
     jb_session session;
@@ -92,6 +94,30 @@ static bool execute(worker *self, jb_gpu_verb verb, jb_stage *stage)
     return ok;
 }
 
+static const struct {
+    jb_collect_fn *collect;
+    bool follows_samples; // else it runs only when asked for
+} collectors[JB_COLLECTOR_COUNT] = {
+    [JB_COLLECT_CONDITIONS] = {jb_collect_conditions, true},
+    [JB_COLLECT_ENERGY] = {jb_collect_energy, false},
+};
+
+static bool sample(jb_session *session, jb_timer timer, jb_stages order)
+{
+    bool ok = jb_timing_sample(session, timer, order);
+    for (size_t i = 0; ok && i < JB_COLLECTOR_COUNT; i++)
+        ok = !collectors[i].follows_samples || collectors[i].collect(session, *JB_LAST(order));
+    return ok;
+}
+
+static bool collect(jb_session *session, jb_collector collector, jb_stage *stage)
+{
+    session->store.turn++;
+    return jb_timing_stop_tracing(session) && jb_stage_place(session, stage) &&
+           jb_stage_execute(session, stage, JB_NO_POISON) &&
+           collectors[collector].collect(session, stage);
+}
+
 static bool handle(worker *self, const jb_gpu_request *request)
 {
     jb_session *session = &self->session;
@@ -111,13 +137,10 @@ static bool handle(worker *self, const jb_gpu_request *request)
     case JB_GPU_VERIFY:
     case JB_GPU_RECHECK:
     case JB_GPU_ONCE: return order.count == 1 && execute(self, request->verb, order.items[0]);
-    case JB_GPU_SAMPLE: return order.count > 0 && jb_timing_sample(session, request->timer, order);
-    case JB_GPU_COMPARE:
-        return order.count == 2 && jb_stages_compare(session, order.items[0], order.items[1]);
-    case JB_GPU_ENERGY: return order.count == 1 && jb_stage_measure_energy(session, order.items[0]);
-    case JB_GPU_PROBE: return jb_probe_serve(session, request);
+    case JB_GPU_SAMPLE: return order.count > 0 && sample(session, request->timer, order);
+    case JB_GPU_COLLECT:
+        return order.count == 1 && collect(session, request->collector, order.items[0]);
     case JB_GPU_FORGET: return forget_jobs(self);
-    case JB_GPU_VERB_COUNT: break;
     }
     return false;
 }

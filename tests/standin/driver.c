@@ -6,7 +6,7 @@
 
 #include "standin.h"
 #include "worker/driver.h"
-#include "worker/support_types.h"
+#include "worker/verify/rules.h"
 
 // NOLINTBEGIN(readability-non-const-parameter, performance-no-int-to-ptr): the driver's signatures
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -119,7 +119,7 @@ static void play_support(const char *name, void **parameters)
     if (strcmp(name, "compare") == 0) {
         bool tries_zeros = !*(CUdeviceptr *)parameters[1], compares = *(CUdeviceptr *)parameters[2];
         tally = tries_zeros || (compares && gpu.pending == FAULT_WRONG_VALUE)
-                    ? *(jb_tally **)parameters[6]
+                    ? *(jb_tally **)parameters[5]
                     : NULL;
     } else if (strcmp(name, "guard") == 0 && gpu.pending == FAULT_OVERRUN) {
         tally = *(jb_tally **)parameters[3];

@@ -7,8 +7,8 @@
 
 #include "base/clock.h"
 #include "base/mutex.h"
+#include "worker/collect/collectors.h"
 #include "worker/collect/nvml.h"
-#include "worker/timers/timing.h"
 
 // The counter's own sensor lags, so the first stretch under load is left out.
 static const double SETTLING_SECONDS = 0.4, WINDOW_SECONDS = 0.8, BURST_SECONDS = 0.005;
@@ -68,15 +68,11 @@ static bool run_until(jb_session *session, jb_stage *stage, const atomic_bool *f
     return true;
 }
 
-bool jb_stage_measure_energy(jb_session *session, jb_stage *stage)
+bool jb_collect_energy(jb_session *session, jb_stage *stage)
 {
     meter card = {0};
     pthread_t reader;
     double seconds_each;
-    session->store.turn++;
-    if (!jb_timing_stop_tracing(session) || !jb_stage_place(session, stage) ||
-        !jb_stage_execute(session, stage, JB_NO_POISON))
-        return false;
     if (pthread_create(&reader, NULL, read_power, &card) != 0)
         return JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "a thread could not be started");
     bool ran = run_until(session, stage, &card.settled, &seconds_each) &&

@@ -99,15 +99,24 @@ double jb_nvml_joules(void)
     return read ? (double)millijoules / 1e3 : NAN;
 }
 
+static jb_throttle_reason read_throttle(void)
+{
+    unsigned long long reasons;
+    if (!nvml.DeviceGetCurrentClocksThrottleReasons ||
+        nvml.DeviceGetCurrentClocksThrottleReasons(watch.device, &reasons) != 0)
+        return JB_THROTTLE_NONE;
+    if (reasons & JB_NVML_REASON_HEAT)
+        return JB_THROTTLE_HEAT;
+    if (reasons & JB_NVML_REASON_POWER_CAP)
+        return JB_THROTTLE_POWER;
+    return reasons & JB_NVML_REASON_HARDWARE ? JB_THROTTLE_HARDWARE : JB_THROTTLE_NONE;
+}
+
 jb_gpu_reading jb_nvml_read(void)
 {
     if (!is_usable())
         return (jb_gpu_reading){0};
     unsigned milliwatts, celsius;
-    unsigned long long reasons;
-    if (!nvml.DeviceGetCurrentClocksThrottleReasons ||
-        nvml.DeviceGetCurrentClocksThrottleReasons(watch.device, &reasons) != 0)
-        reasons = 0;
     return (jb_gpu_reading){
         .valid = true,
         .sm_clock_mhz = read_clock(JB_NVML_CLOCK_SM),
@@ -121,9 +130,7 @@ jb_gpu_reading jb_nvml_read(void)
                     nvml.DeviceGetTemperature(watch.device, JB_NVML_SENSOR_DIE, &celsius) == 0
                 ? (double)celsius
                 : NAN,
-        .power_capped = reasons & JB_NVML_REASON_POWER_CAP,
-        .too_hot = reasons & JB_NVML_REASON_HEAT,
-        .slowed_by_hardware = reasons & JB_NVML_REASON_HARDWARE,
+        .throttle = read_throttle(),
         .other_processes = count_other_processes(),
     };
 }

@@ -5,11 +5,16 @@
 
 #include "base/file.h"
 #include "base/library.h"
-#include "worker/stage.h"
+#include "worker/args/args.h"
+#include "worker/steps/steps.h"
 
-static bool load_entry(jb_session *session, const jb_module *module, jb_host_entry **result)
+// JB_HOST_ENTRY calls the function with these parameters' bytes.
+typedef void host_entry(void **parameters);
+
+static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
-    jb_host_entry **entry =
+    const jb_module *module = &stage->job->modules.items[step->spec->call.module];
+    host_entry **entry = step->own =
         jb_store_note(&session->store, jb_store_key(module->key, "host entry", 0), sizeof *entry);
     if (!*entry) {
         // The descriptor stays open: the loader would take a reused number for the same library.
@@ -26,21 +31,19 @@ static bool load_entry(jb_session *session, const jb_module *module, jb_host_ent
             return JB_SESSION_FAIL(session, JB_STATUS_COMPILE_ERROR,
                                    "its library does not load: %s", error.message);
     }
-    *result = *entry;
     return true;
 }
 
 // The guard bands travel with the data, so that an overrun on the CPU is found like any other.
-bool jb_stage_call_host(jb_session *session, jb_stage *stage)
+static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_step *step,
+                    int stream)
 {
     const jb_job *job = stage->job;
-    jb_host_entry *entry;
-    if (!load_entry(session, &job->modules.items[0], &entry))
-        return false;
+    host_entry *entry = *(host_entry **)step->own;
     jb_block **copies = JB_NEW_ARRAY(&session->request, jb_block *, job->buffers.count);
     CUdeviceptr *addresses = JB_NEW_ARRAY(&session->request, CUdeviceptr, job->buffers.count);
     for (size_t i = 0; i < stage->buffers.count; i++) {
-        const jb_block *working = stage->buffers.items[i].working[0];
+        const jb_block *working = stage->buffers.items[i].working[stream];
         if (!jb_store_block(session, jb_store_key((jb_hash){0}, "host copy", (int64_t)i),
                             JB_MEMORY_PAGEABLE, working->bytes + 2 * working->band, &copies[i]) ||
             !jb_session_download(session, copies[i]->host, working->device - working->band,
@@ -49,15 +52,17 @@ bool jb_stage_call_host(jb_session *session, jb_stage *stage)
         addresses[i] = (uintptr_t)copies[i]->host + working->band;
     }
     void **parameters;
-    if (!jb_parameters_patch(session, &session->request, job, &job->steps.items[0].call, addresses,
-                             0, &parameters))
+    if (!jb_parameters_patch(session, &session->request, job, &step->spec->call, addresses, 0,
+                             &parameters))
         return false;
     entry(parameters);
     for (size_t i = 0; i < stage->buffers.count; i++) {
-        const jb_block *working = stage->buffers.items[i].working[0];
+        const jb_block *working = stage->buffers.items[i].working[stream];
         if (!jb_session_upload(session, working->device - working->band, copies[i]->host,
                                copies[i]->bytes))
             return false;
     }
     return true;
 }
+
+const jb_step_runner jb_host_runner = {ready, enqueue};

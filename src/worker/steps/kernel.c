@@ -3,20 +3,20 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "worker/stage.h"
+#include "worker/steps/steps.h"
 
 // Points that share a build share its functions, and with them these attributes.
-typedef struct jb_function_settings {
+typedef struct function_settings {
     bool known;
     int most_threads, registers, static_shared, local_bytes;
     int carveout, dynamic_shared; // as last set
     bool large_clusters;
     double load_ms;
-} jb_function_settings;
+} function_settings;
 
 enum { SHARED_WITHOUT_OPT_IN = 48 * 1024, PORTABLE_CLUSTER = 8 };
 
-static bool learn(jb_session *session, CUfunction function, jb_function_settings *settings)
+static bool learn(jb_session *session, CUfunction function, function_settings *settings)
 {
     settings->known = JB_CUDA(session, FuncGetAttribute, &settings->most_threads,
                               CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function) &&
@@ -60,7 +60,7 @@ static bool check_dimensions(jb_session *session, const jb_launch *launch)
 }
 
 static bool check_limits(jb_session *session, const jb_launch *launch,
-                         const jb_function_settings *settings)
+                         const function_settings *settings)
 {
     if (!check_dimensions(session, launch))
         return false;
@@ -81,7 +81,7 @@ static bool check_limits(jb_session *session, const jb_launch *launch,
 static bool apply_settings(jb_session *session, const jb_staged_step *step)
 {
     const jb_launch *launch = &step->spec->launch;
-    jb_function_settings *settings = step->settings;
+    function_settings *settings = step->own;
     if (launch->shared > settings->dynamic_shared) {
         if (!JB_CUDA(session, FuncSetAttribute, step->function,
                      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)launch->shared))
@@ -106,7 +106,7 @@ static bool apply_settings(jb_session *session, const jb_staged_step *step)
 static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
     const jb_launch *launch = &step->spec->launch;
-    const jb_function_settings *settings = step->settings;
+    const function_settings *settings = step->own;
     int threads = (int)volume(launch->block), blocks;
     if (!JB_CUDA(session, OccupancyMaxActiveBlocksPerMultiprocessor, &blocks, step->function,
                  threads, (size_t)launch->shared))
@@ -123,7 +123,7 @@ static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
     return true;
 }
 
-bool jb_stage_find_kernel(jb_session *session, jb_stage *stage, jb_staged_step *step)
+static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
     const jb_call *call = &step->spec->call;
     const jb_module *image = &stage->job->modules.items[call->module];
@@ -135,19 +135,21 @@ bool jb_stage_find_kernel(jb_session *session, jb_stage *stage, jb_staged_step *
     double start = jb_clock_seconds();
     if (!JB_CUDA(session, ModuleGetFunction, &step->function, module, call->symbol))
         return false;
-    step->settings = jb_store_note(&session->store, jb_store_key(image->key, call->symbol, 0),
-                                   sizeof *step->settings);
-    if (!step->settings->known) {
-        if (!learn(session, step->function, step->settings))
+    function_settings *settings = step->own =
+        jb_store_note(&session->store, jb_store_key(image->key, call->symbol, 0), sizeof *settings);
+    if (!settings->known) {
+        if (!learn(session, step->function, settings))
             return false;
-        step->settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
+        settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
     }
-    return check_limits(session, &step->spec->launch, step->settings) &&
-           apply_settings(session, step) && (step->spec->untimed || describe(session, stage, step));
+    return check_limits(session, &step->spec->launch, settings) && apply_settings(session, step) &&
+           (step->spec->untimed || describe(session, stage, step));
 }
 
-bool jb_stage_launch(jb_session *session, const jb_staged_step *step, int stream)
+static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_step *step,
+                    int stream)
 {
+    (void)stage;
     const jb_launch *launch = &step->spec->launch;
     CUlaunchAttribute attributes[2] = {0};
     CUlaunchConfig config = {
@@ -186,3 +188,5 @@ bool jb_stage_launch(jb_session *session, const jb_staged_step *step, int stream
                                jb_driver_describe(&session->driver, result));
     return false;
 }
+
+const jb_step_runner jb_kernel_runner = {ready, enqueue};

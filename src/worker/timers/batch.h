@@ -1,11 +1,18 @@
-// Runs a batch of samples, each from the cache state that its job asks for, and reads one timer.
-// Private to the worker.
+// Queues samples, each from the cache state that its job asks for. Private to the worker.
 #pragma once
 
-#include "worker/stage.h"
+#include "worker/execute.h"
 
 bool jb_batch_start(jb_session *session);
 
-// Gives each stage's time in µs as the timer read it. The stages are placed and have executed, and
-// CUPTI is tracing as the method needs.
-bool jb_batch_time(jb_session *session, jb_method method, jb_stages order, double *times);
+// All that precedes the timed part of a sample.
+bool jb_batch_prelude(jb_session *session, jb_stage *stage);
+
+// Where a sample's records are among all that a batch queues.
+typedef struct jb_record_range {
+    jb_queued first, end;
+} jb_record_range;
+
+// Waits for them too. `events` has two for each sample, or is NULL; `ranges` has room for one.
+bool jb_batch_run(jb_session *session, jb_stages order, const CUevent *events,
+                  jb_record_range *ranges);

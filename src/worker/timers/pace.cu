@@ -53,3 +53,13 @@ KERNEL jitbench_spin(u64 duration_ns, jb_tally *tally)
         tally->longest_pause_ns = longest_pause;
     }
 }
+
+KERNEL jitbench_nothing() {}
+
+KERNEL jitbench_scramble(u64 *words, long long count)
+{
+    FOR_EACH (index, count) {
+        u64 bits = (index + 1) * 0x9e3779b97f4a7c15ULL;
+        words[index] = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9ULL;
+    }
+}

@@ -4,15 +4,26 @@
 
 #include "base/clock.h"
 #include "stats/summary.h"
-#include "worker/collect/watch.h"
-#include "worker/timers/batch.h"
+#include "worker/timers/clocks.h"
 #include "worker/timers/cupti.h"
+#include "worker/timers/timers.h"
+#include "worker/verify/verify.h"
 
 // CUPTI's usual records come from code that it adds to every block. That costs nothing to speak of
 // while the blocks are resident together, and about 0.1 µs for each further wave of them.
 static const double MOST_WAVES_TRACED = 2;
 
 enum { CALIBRATION_SAMPLES = 41 };
+
+static const struct {
+    jb_timer_fn *read;
+    int traced_kind; // of CUPTI's kernel records; 0 for none
+} timers[JB_METHOD_COUNT] = {
+    [JB_METHOD_TRACED] = {jb_time_by_records, JB_CUPTI_KIND_KERNEL},
+    [JB_METHOD_SERIAL] = {jb_time_by_records, JB_CUPTI_KIND_SERIAL_KERNEL},
+    [JB_METHOD_EVENTS] = {jb_time_by_events, 0},
+    [JB_METHOD_HOST] = {jb_time_on_host, 0},
+};
 
 typedef struct jb_timing {
     bool cupti_tried;
@@ -39,7 +50,7 @@ static bool try_cupti(jb_session *session)
     timing->cupti_tried = true;
     bool traced = jb_cupti_load(&session->request, session->cupti_path, &description, &error) &&
                   jb_cupti_trace(JB_CUPTI_KIND_KERNEL, false, &error);
-    if (traced && !jb_watch_spin(session, 20000, &unused))
+    if (traced && !jb_clocks_spin(session, 20000, &unused))
         return false;
     if (!traced || !jb_cupti_collect(&session->request, &kernels, &copies, &error))
         timing->cupti_fault = jb_string_copy(&session->lasting, error.message);
@@ -53,9 +64,7 @@ static bool try_cupti(jb_session *session)
 
 static bool trace_for(jb_session *session, jb_method method, bool copies)
 {
-    int kind = method == JB_METHOD_TRACED   ? JB_CUPTI_KIND_KERNEL
-               : method == JB_METHOD_SERIAL ? JB_CUPTI_KIND_SERIAL_KERNEL
-                                            : 0;
+    int kind = timers[method].traced_kind;
     jb_error error;
     return session->timing->cupti_fault || jb_cupti_trace(kind, kind && copies, &error) ||
            jb_session_fail_fatally(session, error.message);
@@ -103,30 +112,26 @@ static jb_method choose_method(jb_timing *timing, jb_timer timer, jb_stages orde
         JB_EACH (step, stage->steps)
             timing->many_waves |= !step->spec->untimed && step->waves > MOST_WAVES_TRACED;
     }
+    if (timer == JB_TIMER_CUPTI && !timing->many_waves)
+        return JB_METHOD_TRACED;
     // Serial records keep kernels apart, which would change what a compound execution does.
-    return timer == JB_TIMER_EVENTS ? JB_METHOD_EVENTS
-           : !timing->many_waves    ? JB_METHOD_TRACED
-           : timing->compound       ? JB_METHOD_EVENTS
-                                    : JB_METHOD_SERIAL;
+    return timer == JB_TIMER_EVENTS || timing->compound ? JB_METHOD_EVENTS : JB_METHOD_SERIAL;
 }
 
 // A small fill, which every method times without disturbing it.
 static bool time_calibration(jb_session *session, jb_method method, double *median)
 {
     jb_job job = {.measure = {.streams = 1}};
-    jb_block scratch = {.device = session->scratch};
-    jb_staged_buffer buffer = {.spec = &(jb_buffer){.role = JB_ROLE_SCRATCH},
-                               .bytes = JB_SCRATCH_BYTES,
-                               .working = (jb_block *[]){&scratch}};
-    jb_staged_step step = {.spec = &(jb_step){.fill_buffer = 0}};
-    jb_stage stage = {.job = &job, .buffers = {&buffer, 1, 0}, .steps = {&step, 1, 0}};
+    void **fill = (void *[]){&session->scratch, &(uint64_t){JB_SCRATCH_BYTES}, &(uint64_t){0}};
+    jb_staged_step step = {.spec = &(jb_step){JB_STEP_FILL}, .parameters = &fill};
+    jb_stage stage = {.job = &job, .steps = {&step, 1, 0}};
     jb_stage *order[CALIBRATION_SAMPLES];
     double times[CALIBRATION_SAMPLES];
     for (size_t i = 0; i < CALIBRATION_SAMPLES; i++)
         order[i] = &stage;
     if (!trace_for(session, method, false) || !jb_stage_enqueue(session, &stage) ||
         !jb_session_wait(session) ||
-        !jb_batch_time(session, method, (jb_stages){order, CALIBRATION_SAMPLES, 0}, times))
+        !timers[method].read(session, (jb_stages){order, CALIBRATION_SAMPLES, 0}, times))
         return false;
     *median = jb_summarise(times, CALIBRATION_SAMPLES).median;
     return true;
@@ -172,23 +177,28 @@ static bool sample_ready(jb_session *session, jb_timer timer, jb_method method, 
         expected += (*stage)->seconds + 1e-3;
     }
     reply->method = method;
-    if (!jb_watch_before_batch(session) || !jb_session_wait(session) ||
+    if (!jb_clocks_wake(session) || !jb_session_wait(session) ||
         (timer == JB_TIMER_CUPTI && !find_overhead(session, method, &reply->subtracted_us)) ||
         !trace_for(session, method, copies))
         return false;
     jb_session_announce(session, "timing the kernel", timeout + 4 * expected);
-    if (!jb_batch_time(session, method, order, times))
+    if (!timers[method].read(session, order, times))
         return false;
     jb_session_announce(session, "checking the buffers", 0);
-    if (!jb_watch_after_batch(session))
-        return false;
+    jb_clocks_note_use(session);
     // A ratio needs a positive time, and noise can take a tiny one below the overhead.
     for (size_t i = 0; i < order.count; i++)
         JB_PUSH(&session->request, reply->times,
                 fmax(round(1e3 * fmax(times[i] - reply->subtracted_us, times[i] / 10)), 1) / 1e3);
-    JB_EACH (stage, order)
-        if (!jb_stage_audit(session, *stage, true))
+    // Rivals share their buffers, so one look at each block is enough.
+    jb_map audited = {0};
+    JB_EACH (stage, order) {
+        jb_hash blocks =
+            jb_hash_of((*stage)->blocks.items, (*stage)->blocks.count * sizeof(jb_block *));
+        if (!jb_map_get(&audited, blocks) && !jb_stage_audit(session, *stage))
             return false;
+        jb_map_put(&session->request, &audited, blocks, *stage);
+    }
     return true;
 }
 

@@ -9,15 +9,15 @@ KERNEL jitbench_histogram(jb_view view, const byte *values, int exponent, u64 *b
         own[bin] = 0;
     __syncthreads();
     FOR_EACH (index, view.values) {
-        long long at = locate(view, index);
-        double size = fabs(to_double(view, load_bits(values, at, view.scalar_size)));
+        long long at = jb_locate(&view, index);
+        double size = fabs(jb_bits_to_double(view.encoding, jb_load(&view, values, at)));
         double other =
             view.complex
-                ? to_double(view, load_bits(values, at + view.scalar_size, view.scalar_size))
+                ? jb_bits_to_double(view.encoding, jb_load(&view, values, at + view.encoding.size))
                 : 0;
         if (!isfinite(size) || !isfinite(other) || (size == 0 && other == 0))
             continue;
-        int top = __double_as_longlong(view.complex ? norm(size, other) : size) >>
+        int top = __double_as_longlong(view.complex ? jb_norm(size, other) : size) >>
                   (63 - 2 * JB_HISTOGRAM_BITS);
         if (exponent < 0 || top >> JB_HISTOGRAM_BITS == exponent)
             atomicAdd(&own[exponent < 0 ? top >> JB_HISTOGRAM_BITS : top % JB_HISTOGRAM_BINS], 1);
@@ -33,9 +33,9 @@ KERNEL jitbench_sum(jb_view view, const byte *values, jb_tally *tally)
     double real = 0;
     u64 integer = 0;
     FOR_EACH (index, view.values) {
-        u64 bits = load_bits(values, locate(view, index), view.scalar_size);
-        real += to_double(view, bits);
-        integer += is_signed(view) ? sign_extend(view, bits) : bits;
+        u64 bits = jb_load(&view, values, jb_locate(&view, index));
+        real += jb_bits_to_double(view.encoding, bits);
+        integer += jb_bits_to_integer(view.encoding, bits);
     }
     for (int distance = 16; distance; distance /= 2)
         real += __shfl_xor_sync(~0U, real, distance);

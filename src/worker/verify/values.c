@@ -4,14 +4,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "worker/support_types.h"
+
 static jb_values_at view_field(const jb_buffer *buffer, jb_field field, bool complex)
 {
     return (jb_values_at){buffer,
-                          {.values = buffer->count * field.lanes,
-                           .stride = buffer->element_size,
-                           .field = field,
-                           .scalar_size = (int)jb_scalar_size((jb_scalar)field.scalar),
-                           .complex = complex}};
+                          (jb_scalar)field.scalar,
+                          {buffer->count * field.lanes, buffer->element_size, field.offset,
+                           field.lanes, complex, jb_scalars[field.scalar].encoding}};
 }
 
 jb_values_at jb_values_whole(const jb_buffer *buffer)
@@ -58,17 +58,6 @@ bool jb_values_list_fields(jb_session *session, const jb_job *job, const jb_buff
     return true;
 }
 
-double jb_default_rtol(jb_scalar scalar)
-{
-    switch (scalar) {
-    case JB_SCALAR_F64: return 1e-10;
-    case JB_SCALAR_F32: return 1e-4;
-    case JB_SCALAR_F16: return 5e-3;
-    case JB_SCALAR_BF16: return 2e-2;
-    default: return 0;
-    }
-}
-
 // Finds the bin that holds the value of rank *rank, and makes the rank relative to that bin.
 // A negative rank asks for the middle. The bin is -1 if there are no values.
 static bool find_bin(jb_session *session, const jb_values_at *at, CUdeviceptr values, int exponent,
@@ -105,54 +94,51 @@ static bool median_size(jb_session *session, const jb_values_at *at, CUdeviceptr
     return true;
 }
 
-bool jb_values_tolerance(jb_session *session, const jb_values_at *at, const jb_block *expected,
-                         jb_tolerance *tolerance)
+jb_limits jb_values_given_limits(const jb_values_at *at)
 {
-    *tolerance = at->buffer->tolerance;
-    if (tolerance->exact)
-        tolerance->rtol = tolerance->atol = 0;
-    if (isnan(tolerance->rtol))
-        tolerance->rtol = jb_default_rtol((jb_scalar)at->view.field.scalar);
-    if (!isnan(tolerance->atol))
+    const jb_tolerance *given = &at->buffer->tolerance;
+    if (given->exact)
+        return (jb_limits){0, 0};
+    return (jb_limits){isnan(given->rtol) ? jb_scalars[at->scalar].rtol : given->rtol, given->atol};
+}
+
+bool jb_values_limits(jb_session *session, const jb_values_at *at, const jb_block *expected,
+                      jb_limits *limits)
+{
+    *limits = jb_values_given_limits(at);
+    if (!isnan(limits->atol))
         return true;
     struct {
         bool known;
         double size;
     } *median = jb_store_note(&session->store,
-                              jb_store_key(at->buffer->expect.key, "median", at->view.field.offset),
+                              jb_store_key(at->buffer->expect.key, "median", at->view.offset),
                               sizeof *median);
-    if (tolerance->rtol > 0 && !median->known) {
+    if (limits->rtol > 0 && !median->known) {
         if (!median_size(session, at, expected->device, &median->size))
             return false;
         median->known = true;
     }
-    tolerance->atol = tolerance->rtol * median->size;
+    limits->atol = limits->rtol * median->size;
     return true;
 }
 
 bool jb_values_compare(jb_session *session, const jb_values_at *at, CUdeviceptr got,
-                       CUdeviceptr want, const jb_tolerance *tolerance, int poison, jb_tally *tally)
+                       CUdeviceptr want, jb_limits limits, int poison, jb_tally *tally)
 {
-    void *parameters[] = {
-        (void *)&at->view, &got, &want, (void *)&tolerance->rtol, (void *)&tolerance->atol, &poison,
-        &session->scratch};
+    void *parameters[] = {(void *)&at->view, &got, &want, &limits, &poison, &session->scratch};
     return jb_session_query(session, session->support.compare, (size_t)at->view.values, parameters,
                             tally, sizeof *tally);
 }
 
-static int64_t offset_in_element(const jb_view *view, int64_t index)
-{
-    return view->field.offset + index % view->field.lanes * (view->scalar_size << view->complex);
-}
-
 const char *jb_values_name(jb_arena *arena, const jb_values_at *at, int64_t index)
 {
-    int lanes = at->view.field.lanes;
+    int lanes = at->view.lanes;
     const char *element =
         jb_string_printf(arena, "%s[%" PRId64 "]", at->buffer->name, index / lanes);
     if (at->buffer->fields || lanes > 4)
         return jb_string_printf(arena, "%s at byte %" PRId64, element,
-                                offset_in_element(&at->view, index));
+                                (int64_t)(jb_locate(&at->view, index) % at->view.stride));
     return lanes == 1 ? element : jb_string_printf(arena, "%s.%c", element, "xyzw"[index % lanes]);
 }
 
@@ -161,29 +147,14 @@ bool jb_values_fetch(jb_session *session, const jb_values_at *at, CUdeviceptr bu
 {
     const jb_view *view = &at->view;
     jb_arena *arena = &session->request;
-    jb_scalar scalar = (jb_scalar)view->field.scalar;
+    jb_scalar scalar = at->scalar;
     char bytes[16];
-    CUdeviceptr address = buffer + (CUdeviceptr)(index / view->field.lanes * view->stride +
-                                                 offset_in_element(view, index));
-    if (!jb_session_download(session, bytes, address, (size_t)view->scalar_size << view->complex))
+    CUdeviceptr address = buffer + (CUdeviceptr)jb_locate(view, index);
+    if (!jb_session_download(session, bytes, address, (size_t)view->encoding.size << view->complex))
         return false;
     *text = jb_scalar_text(arena, scalar, bytes);
     if (view->complex)
         *text = jb_string_printf(arena, "(%s, %s)", *text,
-                                 jb_scalar_text(arena, scalar, bytes + view->scalar_size));
+                                 jb_scalar_text(arena, scalar, bytes + view->encoding.size));
     return true;
-}
-
-static double from_bits(unsigned long long bits)
-{
-    double real;
-    memcpy(&real, &bits, sizeof real);
-    return real;
-}
-
-void jb_findings_add(jb_gpu_findings *findings, const jb_tally *tally)
-{
-    findings->max_abs = fmax(findings->max_abs, from_bits(tally->max_abs));
-    findings->max_rel = fmax(findings->max_rel, from_bits(tally->max_rel));
-    findings->max_ulp = fmax(findings->max_ulp, (double)tally->max_ulp);
 }

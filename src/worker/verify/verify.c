@@ -1,251 +1,115 @@
-// Executes a job and checks its outputs: all written, and all as expected.
-#include <inttypes.h>
-#include <math.h>
+#include "worker/verify/verify.h"
 
-#include "worker/verify/values.h"
+#include "worker/contents.h"
+#include "worker/verify/passes.h"
 
-// One field of one stream's copy of an output.
-typedef struct output {
-    jb_values_at at;
-    const jb_block *got, *expected; // `expected` is NULL if there is nothing to compare with
-    jb_tolerance tolerance;
-    jb_tally tally;
-    jb_block *earlier; // what the first execution left, if some of it looked like poison
-} output;
+// In the order of how much their findings explain.
+static const struct {
+    jb_pass *check;
+    bool finds_strays; // a kernel that it finds may have hit anything, expected values included
+} passes[] = {
+    {jb_check_guards, true},    {jb_check_inputs, true},  {jb_check_written, false},
+    {jb_check_elements, false}, {jb_check_totals, false},
+};
 
-typedef JB_LIST(output) output_list;
-
-static unsigned long long allowed_misses(const output *each)
+static bool run_passes(jb_session *session, jb_inspection *inspection)
 {
-    return (unsigned long long)(each->tolerance.outliers * (double)each->at.view.values);
+    for (size_t i = 0; i < JB_COUNT(passes); i++) {
+        if (passes[i].check(session, inspection))
+            continue;
+        if (passes[i].finds_strays && !session->reply.spoiled)
+            jb_store_drop_blocks(session);
+        return false;
+    }
+    return true;
 }
 
-static void warn_of_zeros(jb_session *session, const jb_buffer *buffer)
+bool jb_stage_audit(jb_session *session, jb_stage *stage)
 {
-    JB_PUSH(&session->request, session->reply.warnings,
-            jb_string_printf(&session->request,
-                             "an all-zero '%s' would pass too; give it inputs with nonzero "
-                             "results, or a tighter tolerance",
-                             buffer->name));
+    return run_passes(session, &(jb_inspection){.stage = stage});
 }
 
-static bool would_zeros_pass(jb_session *session, const output *each, bool *pass)
+static bool keep_oracle_outputs(jb_session *session, const jb_job *job, const jb_stage *oracle)
 {
-    jb_hash key = jb_store_key(each->at.buffer->expect.key, "zeros", each->at.view.field.offset);
-    jb_hash_add(&key, (double[]){each->tolerance.rtol, each->tolerance.atol}, 2 * sizeof(double));
-    struct {
-        bool known;
-        jb_tally tally;
-    } *trial = jb_store_note(&session->store, key, sizeof *trial);
-    trial->known =
-        trial->known || jb_values_compare(session, &each->at, 0, each->expected->device,
-                                          &each->tolerance, JB_FIRST_POISON, &trial->tally);
-    *pass = trial->tally.misses <= allowed_misses(each);
-    return trial->known;
+    JB_EACH (output, oracle->buffers) {
+        const jb_buffer *buffer = jb_job_buffer(job, output->spec->name);
+        jb_block *block;
+        if (!buffer || buffer->expect.origin != JB_ORIGIN_ORACLE)
+            continue;
+        if (!jb_contents_make(session, job, buffer, &buffer->expect, &block) ||
+            !jb_session_copy(session, block->device, output->working[0]->device, block->bytes))
+            return false;
+        block->filled = true;
+    }
+    return true;
 }
 
-static bool list_outputs_of(jb_session *session, const jb_stage *stage,
-                            const jb_staged_buffer *buffer, output_list *outputs)
+static bool consult_oracle(jb_session *session, const jb_job *job)
 {
+    jb_stage oracle = {.job = job->oracle, .subject = "the reference"};
+    bool ok = jb_stage_verify(session, &oracle, JB_FIRST_POISON, false) &&
+              keep_oracle_outputs(session, job, &oracle);
+    if (!ok)
+        jb_session_set_failure(
+            session, session->reply.status,
+            "there is nothing to check it against, since the reference is at fault: %s",
+            session->reply.message);
+    return (session->reply.spoiled || jb_stage_release(session, &oracle)) && ok;
+}
+
+static bool list_fields(jb_session *session, const jb_staged_buffer *buffer,
+                        jb_inspection *inspection)
+{
+    const jb_job *job = inspection->stage->job;
+    const jb_buffer *spec = buffer->spec;
     jb_buffer_fields fields;
-    jb_block *expected;
-    if (!jb_contents_expected(session, stage->job, buffer->spec, &expected) ||
-        !jb_values_list_fields(session, stage->job, buffer->spec, &fields))
+    jb_block *expected = NULL;
+    if ((spec->expect.origin && !jb_contents_make(session, job, spec, &spec->expect, &expected)) ||
+        (expected && !expected->filled && !consult_oracle(session, job)) ||
+        !jb_values_list_fields(session, job, spec, &fields))
         return false;
-    bool compared = expected && !buffer->spec->tolerance.sum,
-         zeros_pass = compared && buffer->bytes > 0;
     JB_EACH (field, fields) {
-        output each = {.at = *field, .expected = expected, .tolerance = buffer->spec->tolerance};
-        if ((compared && !jb_values_tolerance(session, field, expected, &each.tolerance)) ||
-            (zeros_pass && !would_zeros_pass(session, &each, &zeros_pass)))
+        jb_output_field each = {.at = *field, .expected = expected};
+        if (expected && spec->tolerance.check == JB_CHECK_EACH &&
+            !jb_values_limits(session, field, expected, &each.limits))
             return false;
-        for (int stream = 0; stream < stage->job->measure.streams; stream++) {
+        for (int stream = 0; stream < job->measure.streams; stream++) {
             each.got = buffer->working[stream];
-            JB_PUSH(&session->request, *outputs, each);
+            JB_PUSH(&session->request, inspection->outputs, each);
         }
     }
-    if (zeros_pass)
-        warn_of_zeros(session, buffer->spec);
     return true;
 }
 
-static bool tally_outputs(jb_session *session, output_list outputs, int poison, bool *suspect)
+static bool tally_outputs(jb_session *session, const jb_inspection *inspection)
 {
-    JB_EACH (each, outputs) {
-        CUdeviceptr want = each->expected && !each->tolerance.sum ? each->expected->device : 0;
-        if (!jb_values_compare(session, &each->at, each->got->device, want, &each->tolerance,
-                               poison, &each->tally))
+    jb_gpu_findings *findings = &inspection->stage->findings;
+    findings->differing = 0;
+    JB_EACH (each, inspection->outputs) {
+        CUdeviceptr want = each->expected && each->expected->bytes == each->got->bytes
+                               ? each->expected->device
+                               : 0;
+        if (!jb_values_compare(session, &each->at, each->got->device, want, each->limits,
+                               inspection->poison, &each->tally))
             return false;
-        *suspect |= each->at.buffer->role == JB_ROLE_OUT && each->tally.poisoned > 0;
+        findings->differing += (int64_t)each->tally.changed;
     }
     return true;
-}
-
-static bool judge_values(jb_session *session, const output *each, jb_gpu_findings *findings)
-{
-    const jb_tally *tally = &each->tally;
-    jb_findings_add(findings, tally);
-    if (tally->misses <= allowed_misses(each))
-        return true;
-    jb_arena *arena = &session->request;
-    int64_t first = (int64_t)~tally->first_miss;
-    const char *got, *wanted;
-    if (!jb_values_fetch(session, &each->at, each->got->device, first, &got) ||
-        !jb_values_fetch(session, &each->at, each->expected->device, first, &wanted))
-        return false;
-    const jb_tolerance *tolerance = &each->tolerance;
-    return JB_SESSION_FAIL(
-        session, JB_STATUS_WRONG,
-        "%s: %llu of %lld values %s wrong; the first is %s: got %s, wanted %s (%s%s)",
-        each->at.buffer->name, tally->misses, each->at.view.values,
-        tally->misses == 1 ? "is" : "are", jb_values_name(arena, &each->at, first), got, wanted,
-        tolerance->rtol == 0 && tolerance->atol == 0
-            ? "exact"
-            : jb_string_printf(arena, "rtol %.3g, atol %.3g", tolerance->rtol, tolerance->atol),
-        tolerance->outliers > 0
-            ? jb_string_printf(arena, ", %llu outliers allowed", allowed_misses(each))
-            : "");
-}
-
-static bool sum_lane(jb_session *session, jb_view view, int lane, const jb_block *block,
-                     jb_tally *total)
-{
-    view.values = (long long)block->bytes / view.stride;
-    view.field.offset += lane * view.scalar_size;
-    view.field.lanes = 1;
-    view.complex = false;
-    void *parameters[] = {&view, (void *)&block->device, &session->scratch};
-    return jb_session_query(session, session->support.sum, (size_t)view.values, parameters, total,
-                            sizeof *total);
-}
-
-// The total is the one expected value, so it also sets the default atol.
-static bool judge_total(jb_session *session, const output *each, int lane,
-                        jb_gpu_findings *findings, bool *zeros_pass)
-{
-    const jb_view *view = &each->at.view;
-    jb_tally got, want;
-    if (!sum_lane(session, *view, lane, each->got, &got) ||
-        !sum_lane(session, *view, lane, each->expected, &want))
-        return false;
-    jb_scalar scalar = (jb_scalar)view->field.scalar;
-    const jb_tolerance *given = &each->tolerance;
-    double size = fabs(want.real_sum), rtol = given->exact         ? 0
-                                              : isnan(given->rtol) ? jb_default_rtol(scalar)
-                                                                   : given->rtol;
-    double atol = given->exact ? 0 : isnan(given->atol) ? rtol * size : given->atol;
-    double error = jb_scalar_is_floating(scalar)
-                       ? fabs(got.real_sum - want.real_sum)
-                       : fabs((double)(int64_t)(got.integer_sum - want.integer_sum));
-    bool finite = isfinite(got.real_sum) && isfinite(want.real_sum);
-    *zeros_pass &= isfinite(size) && size <= atol + rtol * size;
-    if (finite) {
-        findings->max_abs = fmax(findings->max_abs, error);
-        findings->max_rel = fmax(findings->max_rel, size > 0 ? error / size : 0);
-    }
-    if (finite ? error <= atol + rtol * size
-               : got.real_sum == want.real_sum || (isnan(got.real_sum) && isnan(want.real_sum)))
-        return true;
-    return JB_SESSION_FAIL(session, JB_STATUS_WRONG,
-                           "%s: the total of its %" PRId64
-                           " elements is wrong: got %.15g, wanted %.15g (rtol %.3g, atol %.3g)",
-                           each->at.buffer->name, each->at.buffer->count, got.real_sum,
-                           want.real_sum, rtol, atol);
-}
-
-static bool judge_outputs(jb_session *session, output_list outputs, jb_gpu_findings *findings)
-{
-    JB_EACH (each, outputs) {
-        if (!each->expected)
-            continue;
-        if (!each->tolerance.sum) {
-            if (!judge_values(session, each, findings))
-                return false;
-            continue;
-        }
-        bool zeros_pass = each->got->bytes > 0;
-        for (int lane = 0; lane < each->at.view.field.lanes << each->at.view.complex; lane++)
-            if (!judge_total(session, each, lane, findings, &zeros_pass))
-                return false;
-        if (zeros_pass)
-            warn_of_zeros(session, each->at.buffer);
-    }
-    return true;
-}
-
-static bool keep_suspects(jb_session *session, output_list outputs)
-{
-    for (size_t i = 0; i < outputs.count; i++) {
-        output *each = &outputs.items[i];
-        if (each->at.buffer->role != JB_ROLE_OUT || each->tally.poisoned == 0)
-            continue;
-        if (!jb_store_block(session,
-                            jb_store_key((jb_hash){0}, "earlier", (int64_t)each->got->device),
-                            JB_MEMORY_DEVICE, each->got->bytes, &each->earlier) ||
-            !jb_session_copy(session, each->earlier->device, each->got->device, each->got->bytes))
-            return false;
-    }
-    return true;
-}
-
-static bool check_written(jb_session *session, const output *each, int first_poison,
-                          int second_poison)
-{
-    jb_tally tally;
-    void *parameters[] = {(void *)&each->at.view,     &each->earlier->device, &first_poison,
-                          (void *)&each->got->device, &second_poison,         &session->scratch};
-    if (!jb_session_query(session, session->support.unwritten, (size_t)each->at.view.values,
-                          parameters, &tally, sizeof tally))
-        return false;
-    if (tally.misses == 0)
-        return true;
-    int64_t first = (int64_t)~tally.first_miss;
-    const char *wanted = "any value";
-    if (each->expected && !each->tolerance.sum &&
-        !jb_values_fetch(session, &each->at, each->expected->device, first, &wanted))
-        return false;
-    return JB_SESSION_FAIL(
-        session, JB_STATUS_WRONG,
-        "%s: %llu of %lld values %s never written; the first is %s: got the poison, wanted %s",
-        each->at.buffer->name, tally.misses, each->at.view.values,
-        tally.misses == 1 ? "was" : "were", jb_values_name(&session->request, &each->at, first),
-        wanted);
-}
-
-// A value that looks like poison may have been written so. One that follows the pattern when it
-// changes was not. That finding explains more than a mismatch does, so it takes the place of one.
-static bool judge_with_second_poison(jb_session *session, jb_stage *stage, output_list outputs,
-                                     int poison)
-{
-    int other = poison == JB_FIRST_POISON ? JB_SECOND_POISON : JB_FIRST_POISON;
-    bool first_right = judge_outputs(session, outputs, &stage->findings), ignored = false;
-    if (session->reply.spoiled || !keep_suspects(session, outputs) ||
-        !jb_stage_execute(session, stage, other) || !jb_stage_audit(session, stage, false))
-        return false;
-    JB_EACH (each, outputs)
-        if (each->earlier && !check_written(session, each, poison, other))
-            return false;
-    return first_right && tally_outputs(session, outputs, other, &ignored) &&
-           judge_outputs(session, outputs, &stage->findings);
 }
 
 bool jb_stage_verify(jb_session *session, jb_stage *stage, int poison, bool once)
 {
+    jb_inspection inspection = {stage, poison, !once};
     if (!jb_stage_place(session, stage))
         return false;
-    output_list outputs = {0};
     JB_EACH (buffer, stage->buffers)
-        if (buffer->spec->checked && !list_outputs_of(session, stage, buffer, &outputs))
+        if (buffer->spec->checked && !list_fields(session, buffer, &inspection))
             return false;
-    bool is_first = stage->seconds == 0, suspect = false;
+    bool is_first = stage->seconds == 0;
     if (!jb_stage_execute(session, stage, poison))
         return false;
     JB_EACH (buffer, stage->buffers)
         if (is_first && buffer->spec->dump_path && !jb_contents_dump(session, buffer))
             return false;
-    if (!jb_stage_audit(session, stage, false) ||
-        !tally_outputs(session, outputs, poison, &suspect))
-        return false;
-    return suspect && !once ? judge_with_second_poison(session, stage, outputs, poison)
-                            : judge_outputs(session, outputs, &stage->findings);
+    return tally_outputs(session, &inspection) && run_passes(session, &inspection);
 }

@@ -78,7 +78,7 @@ static inline bool simulate_samples(jb_stopwatch *self, jb_contenders order, dou
 {
     (void)error;
     for (size_t i = 0; i < order.count; i++) {
-        simulated *entrant = order.items[i]->owner;
+        simulated *entrant = (simulated *)order.items[i];
         times[i] = draw_time((simulation *)self, entrant);
         entrant->contender.failed |= ++entrant->taken == entrant->fails_at;
     }
@@ -92,7 +92,7 @@ static inline double simulated_seconds(jb_stopwatch *self)
 
 static inline jb_contender *simulated_baseline(const jb_contender *contender)
 {
-    simulated *first = ((simulated *)contender->owner)->world->entrants;
+    simulated *first = ((const simulated *)contender)->world->entrants;
     while (first->contender.failed)
         first++;
     return &first->contender == contender ? NULL : &first->contender;
@@ -112,11 +112,10 @@ static inline void simulation_start(simulation *world, const noise *model, uint6
 static inline jb_contender *simulation_enter(simulation *world, double true_us)
 {
     simulated *entrant = &world->entrants[world->count++];
-    *entrant = (simulated){
-        {.owner = entrant, .measure = jb_measure_defaults, .work = 1, .estimate_us = true_us},
-        world,
-        true_us,
-        draw_normal(&world->random)};
+    *entrant = (simulated){{.measure = jb_measure_defaults, .work = 1, .estimate_us = true_us},
+                           world,
+                           true_us,
+                           draw_normal(&world->random)};
     jb_contest_enter(&world->contest, &entrant->contender);
     return &entrant->contender;
 }

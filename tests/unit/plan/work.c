@@ -148,7 +148,7 @@ TEST(a_struct_is_given_by_fields_and_a_tensor_map_by_extents)
     assert_int_equal(parts[1].lanes.items[1].integer, 3);
     assert_string_equal(work.request.layouts.items[parts[2].layout].path, "rows[0].k");
     jb_tensor_map map = work.args.items[3].tensor_map;
-    assert_true(map.buffer == 1 && map.rank == 2 && map.swizzle_bytes == 64);
+    assert_true(work.args.items[3].over.arg == 1 && map.rank == 2 && map.swizzle_bytes == 64);
     assert_true(map.dims[1] == 8 && map.box[0] == 4 && map.strides[0] == 0);
 }
 

@@ -1,1 +1,1 @@
-unit_tests += ['worker/cupti', 'worker/nvml']
+unit_tests += ['worker/cupti', 'worker/nvml', 'worker/rules']

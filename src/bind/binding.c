@@ -1,0 +1,64 @@
+#include "bind/binding.h"
+
+#include <inttypes.h>
+
+bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary)
+{
+    if (binary->outcome != JB_BUILD_OK) {
+        binding->status =
+            binary->outcome == JB_BUILD_TOO_LARGE ? JB_STATUS_SKIPPED : JB_STATUS_COMPILE_ERROR;
+        binding->refusal = binary->message;
+        return false;
+    }
+    JB_PUSH(binding->arena, binding->job->modules,
+            (jb_module){jb_hash_of(binary->image.data, binary->image.size), binary->image});
+    return true;
+}
+
+// A host function's machine code is not read, so all of its library stands for it.
+jb_call jb_binary_call(const jb_binary *binary, size_t kernel, int module)
+{
+    const jb_kernel *called = &binary->kernels.items[kernel];
+    jb_hash code = called->code_hash;
+    if (jb_hash_equal(code, (jb_hash){0}))
+        code = jb_hash_of(binary->image.data, binary->image.size);
+    jb_hash_add_hash(&code, binary->data_hash);
+    return (jb_call){.module = module, .symbol = called->symbol, .code = code};
+}
+
+jb_type_facts jb_arg_facts(const jb_binding *binding, const jb_work_arg *arg)
+{
+    if (arg->layout >= 0)
+        return binding->binary->layouts.items[arg->layout];
+    return (jb_type_facts){
+        .size = (int64_t)jb_type_size(arg->type), .scalar = arg->type.scalar, .layout = -1};
+}
+
+static const char *name_lane(const jb_binding *binding, const jb_type_facts *type)
+{
+    if (type->scalar || type->to_void)
+        return jb_scalar_name(type->scalar);
+    if (type->layout >= 0)
+        return binding->work->request.layouts.items[type->layout].type;
+    return type->pointer
+               ? "struct"
+               : jb_string_printf(binding->arena, "a struct of %" PRId64 " bytes", type->size);
+}
+
+const char *jb_type_describe(const jb_binding *binding, const jb_type_facts *type)
+{
+    int64_t lanes =
+        type->scalar && !type->pointer ? type->size / (int64_t)jb_scalar_size(type->scalar) : 1;
+    const char *name = name_lane(binding, type);
+    if (lanes > 1)
+        return jb_string_printf(binding->arena, "%" PRId64 " x %s", lanes, name);
+    return jb_string_printf(binding->arena, "%s%s%s", type->to_const ? "const " : "", name,
+                            type->pointer ? " *" : "");
+}
+
+jb_parameter jb_parameter_make(jb_arena *arena, const void *bytes, size_t size)
+{
+    return (jb_parameter){
+        .bytes = {bytes ? jb_arena_copy(arena, bytes, size) : jb_arena_alloc(arena, size, 1),
+                  size}};
+}

@@ -1,0 +1,23 @@
+#include "plan/baseline.h"
+
+bool jb_point_is_baseline(const jb_point *point)
+{
+    return point->choice.variant == point->choice.spec->baseline;
+}
+
+jb_hash jb_point_shared_choices(const jb_point *point)
+{
+    const jb_work_choice *choice = &point->choice;
+    const jb_scope *own = &choice->variant->scope, *baseline = &choice->spec->baseline->scope;
+    jb_arena scratch = {0};
+    jb_hash hash = jb_hash_of_string(choice->arch.name);
+    jb_hash_add_int(&hash, (int64_t)choice->flag_set);
+    for (size_t slot = baseline->size_count; slot < baseline->size_count + baseline->param_count;
+         slot++) {
+        int found = jb_scope_find(own, baseline->names.items[slot].name);
+        bool is_param = found >= 0 && own->names.items[found].kind == JB_NAME_PARAM;
+        jb_hash_add_string(&hash, is_param ? jb_value_text(&scratch, choice->axes[found]) : NULL);
+    }
+    jb_arena_free(&scratch);
+    return hash;
+}

@@ -1,0 +1,8 @@
+#include "worker/steps/steps.h"
+
+const jb_step_runner *const jb_step_runners[JB_STEP_KINDS] = {
+    [JB_STEP_KERNEL] = &jb_kernel_runner,
+    [JB_STEP_FILL] = &jb_fill_runner,
+    [JB_STEP_HOST] = &jb_host_runner,
+    [JB_STEP_OPERATION] = &jb_operation_runner,
+};
