@@ -1,5 +1,7 @@
 #include "plan/baseline.h"
 
+#include "plan/build_axes.h"
+
 bool jb_point_is_baseline(const jb_point *point)
 {
     return point->choice.variant == point->choice.spec->baseline;
@@ -10,8 +12,8 @@ jb_hash jb_point_shared_choices(const jb_point *point)
     const jb_work_choice *choice = &point->choice;
     const jb_scope *own = &choice->variant->scope, *baseline = &choice->spec->baseline->scope;
     jb_arena scratch = {0};
-    jb_hash hash = jb_hash_of_string(choice->arch.name);
-    jb_hash_add_int(&hash, (int64_t)choice->flag_set);
+    jb_hash hash = {0};
+    jb_choice_hash_build(&hash, choice);
     for (size_t slot = baseline->size_count; slot < baseline->size_count + baseline->param_count;
          slot++) {
         int found = jb_scope_find(own, baseline->names.items[slot].name);

@@ -1,6 +1,7 @@
 // The files that a sweep reads, so that none of its outputs replaces one.
 #include "base/file.h"
 #include "compile/headers.h"
+#include "plan/build_axes.h"
 #include "sweep/state.h"
 
 static void add_headers(jb_sweep *sweep, jb_task *task, const jb_point *point, bool of_reference)
@@ -27,7 +28,7 @@ static void add_all_headers(jb_sweep *sweep)
         JB_EACH (point, task->problem->points) {
             const jb_work_choice *choice = &(*point)->choice;
             jb_hash kind = jb_hash_of(&choice->variant, sizeof(const jb_variant *));
-            jb_hash_add_int(&kind, (int64_t)choice->flag_set);
+            jb_choice_hash_build(&kind, choice);
             if (jb_map_get(&seen, kind))
                 continue;
             jb_map_put(&scratch, &seen, kind, sweep);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "plan/build_axes.h"
 #include "plan/wanted.h"
 #include "spec/number.h"
 #include "sweep/explore.h"
@@ -54,11 +55,15 @@ static bool refuse_axis(jb_sweep *sweep, spec_list specs, const char *option, co
     jb_error_set(error, JB_EXIT_USAGE, "%s: there is no axis '%s'", option, name);
     if (is_let)
         return JB_HINT(error, "'%s' is a let; move it under 'sizes' or 'params' to set it", name);
-    if (strcmp(name, "variant") == 0 || strcmp(name, "flag_set") == 0)
+    const jb_build_axis *of_builds = jb_build_axis_find(name);
+    if (strcmp(name, "variant") == 0 || (of_builds && !of_builds->of_machine))
         return JB_HINT(error, "choose one with --only %s=NAME", name);
-    for (const char *const *word = (const char *[]){"variant", "flag_set", "arch", "id", NULL};
-         *word && strcmp(option, "--only") == 0; word++)
-        JB_PUSH(&sweep->arena, axes, *word);
+    if (strcmp(option, "--only") == 0) {
+        JB_PUSH(&sweep->arena, axes, "variant");
+        JB_EACH_BUILD_AXIS (axis)
+            JB_PUSH(&sweep->arena, axes, axis->name);
+        JB_PUSH(&sweep->arena, axes, "id");
+    }
     return jb_hint_nearest(error, name, axes);
 }
 

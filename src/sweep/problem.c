@@ -17,15 +17,7 @@ static void add_selection(jb_text *text, const jb_task *task, const jb_result *r
         jb_text_printf(text, " --only id=%s", result->id);
         return;
     }
-    jb_settings settings = {0};
-    JB_PUSH(arena, settings, (jb_setting){"variant", jb_value_word(result->variant)});
-    JB_EACH (size, result->sizes)
-        JB_PUSH(arena, settings, *size);
-    JB_EACH (param, result->params)
-        JB_PUSH(arena, settings, *param);
-    if (result->flag_set)
-        JB_PUSH(arena, settings, (jb_setting){"flag_set", jb_value_word(result->flag_set)});
-    JB_PUSH(arena, settings, (jb_setting){"arch", jb_value_word(result->arch)});
+    jb_settings settings = jb_result_choices(arena, result);
     jb_text_add(text, " --budget 1");
     JB_EACH (setting, settings)
         jb_text_printf(

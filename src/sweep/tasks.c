@@ -21,7 +21,7 @@ static jb_launch_record *record_launch(jb_arena *arena, const jb_work *work)
 }
 
 // It shares its `measure` with `previous` where it can; that may be NULL.
-static jb_result *plan_result(jb_arena *arena, const jb_problem *problem, const jb_point *point,
+static jb_result *plan_result(jb_arena *arena, const jb_task *task, const jb_point *point,
                               const jb_work *work, const jb_result *previous)
 {
     const jb_spec *spec = point->choice.spec;
@@ -36,15 +36,15 @@ static jb_result *plan_result(jb_arena *arena, const jb_problem *problem, const 
         .id = point->id,
         .spec = spec->name,
         .variant = work->variant->name,
-        .sizes = problem->sizes,
+        .sizes = task->problem->sizes,
         .params = jb_point_params(arena, point),
-        .flag_set = spec->flag_sets.items[point->choice.flag_set].name,
-        .arch = jb_string_copy(arena, jb_arch_name(&work->request.arch)),
+
         .yardstick = work->variant->yardstick,
         .rank = jb_rank_names[spec->rank],
         .launch = record_launch(arena, work),
         .measure = same_measure ? previous->measure : jb_measure_settings(arena, &work->measure),
     };
+    jb_result_set_build_axes(arena, result, &point->choice, &task->plan->device);
     JB_EACH (fact, work->unresolved)
         JB_PUSH(arena, result->unresolved, *fact);
     return result;
@@ -56,7 +56,7 @@ static bool add_result(jb_sweep *sweep, jb_task *task, jb_arena *scratch, jb_err
     jb_work work;
     if (!jb_plan_work(task->plan, scratch, point, &work, error))
         return false;
-    jb_result *result = plan_result(&sweep->arena, task->problem, point, &work,
+    jb_result *result = plan_result(&sweep->arena, task, point, &work,
                                     task->results.count ? *JB_LAST(task->results) : NULL);
     result->shard = sweep->options->shard_count ? &sweep->options->shard_index : NULL;
     result->borrowed = point->borrowed;
