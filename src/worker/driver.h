@@ -21,7 +21,7 @@
     X(MemcpyDtoHAsync, 3020) X(MemcpyDtoDAsync, 3020) X(MemsetD8Async, 3020) \
     X(StreamCreate, 2000) X(StreamSynchronize, 2000) X(StreamWaitEvent, 3020) \
     X(StreamBeginCapture, 10010) X(StreamEndCapture, 10000) X(EventCreate, 2000) \
-    X(EventDestroy, 4000) X(EventSynchronize, 2000) X(StreamDestroy, 4000) \
+    X(EventSynchronize, 2000) X(StreamDestroy, 4000) \
     X(EventRecord, 2000) X(EventElapsedTime, 2000) X(GraphInstantiateWithFlags, 11040) \
     X(GraphUpload, 11010) X(GraphLaunch, 10000) X(GraphDestroy, 10000) X(GraphExecDestroy, 10000) \
     X(LaunchKernelEx, 11060) X(TensorMapEncodeTiled, 12000)
