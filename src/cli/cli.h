@@ -23,6 +23,7 @@ typedef struct jb_invocation {
     jb_sweep_options sweep;
     const char *outputs[JB_FORMAT_COUNT]; // paths, "-" or NULL
     bool all, help, version;
+    const char *compile_commands;
     const char *against, *nvcc_flags; // parity
     bool strict, diff;
     const char *kernel;    // init

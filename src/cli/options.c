@@ -173,6 +173,8 @@ const jb_option jb_options[] = {
      .parse = parse_text, INTO(against)},
     {"--nvcc-flags", "FLAGS", "nvcc's flags, in place of each point's", .commands = "parity",
      .parse = parse_text, INTO(nvcc_flags)},
+    {"--compile-commands", "PATH", "take nvcc's flags from a compile_commands.json, or its folder",
+     .commands = "parity", .parse = parse_text, INTO(compile_commands)},
     {"--strict", NULL, "fail on any difference in code", .commands = "parity",
      .parse = parse_switch, INTO(strict)},
     {"--diff", NULL, "show how the code differs", .commands = "parity", .parse = parse_switch,

@@ -11,6 +11,7 @@ typedef struct jb_sweep_options {
     const char *command; // "run"
     jb_strings specs;
     bool own_specs;              // `specs` names embedded files: the tool's own
+    bool caller_builds;          // the command starts each point's build itself
     jb_spec_overrides overrides; // --set and --arch; device facts too
     jb_filters filters;
     JB_LIST(int) devices; // none means GPU 0
@@ -65,7 +66,8 @@ typedef struct jb_sweep_point {
     const jb_spec *spec;
     jb_result *result;
     struct jb_task *task;
-    size_t index; // within its problem
+    size_t index;    // within its problem
+    jb_build *build; // of its kernels, for the caller to set under `caller_builds`
 } jb_sweep_point;
 
 typedef JB_LIST(jb_sweep_point) jb_sweep_points;

@@ -117,7 +117,7 @@ static bool submit_point(jb_sweep *sweep, jb_task *task, jb_arena *scratch, jb_b
     if (!evaluate_point(sweep, task, scratch, point, false, &work, error))
         return false;
     work.request.keep_ptx = sweep->options->keep != NULL;
-    *build = jb_bind_submit(&binder, &work);
+    *build = sweep->options->caller_builds ? NULL : jb_bind_submit(&binder, &work);
     if (!needs_reference(&work))
         return true;
     if (!evaluate_point(sweep, task, scratch, point, true, &reference, error))
@@ -186,7 +186,8 @@ static bool bind_point(jb_sweep *sweep, const jb_sweep_point *at, jb_arena *scra
     jb_binder binder = binder_for(sweep, arena);
     const jb_binary *binary;
     jb_work work, reference;
-    if (!jb_pool_wait(sweep->pool, task->builds.items[at->index], &binary, error) ||
+    jb_build *build = at->build ? at->build : task->builds.items[at->index];
+    if (!jb_pool_wait(sweep->pool, build, &binary, error) ||
         !evaluate_point(sweep, task, scratch, point, false, &work, error) ||
         !jb_bind(&binder, &work, binary, bound, error))
         return false;
