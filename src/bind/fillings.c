@@ -5,6 +5,7 @@
 #include "bind/args/args.h"
 #include "bind/args/kinds.h"
 #include "bind/generator.h"
+#include "plan/data.h"
 
 static jb_generator_task task_for(const jb_binder *binder, const jb_work *work,
                                   const jb_work_arg *arg)
@@ -98,9 +99,13 @@ static bool bind_generator(jb_binding *binding, const jb_generator *generator, c
     return true;
 }
 
-static bool bind_file(jb_binding *binding, const jb_buffer *buffer, const jb_data_file *file,
-                      jb_filling *filling)
+static bool bind_file(jb_binding *binding, const jb_work_arg *arg, const jb_buffer *buffer,
+                      const jb_data_file *file, jb_filling *filling)
 {
+    const char *misfit = jb_data_file_misfit(binding->arena, file, arg->type.name,
+                                             &binding->work->request, binding->binary);
+    if (misfit)
+        return JB_MISFIT(binding, "the data for '%s' does not fit: %s", buffer->name, misfit);
     if ((size_t)file->size != jb_buffer_bytes(buffer))
         return JB_MISFIT(binding,
                          "%s has %" PRId64 " bytes of data, but '%s' has %" PRId64
@@ -122,7 +127,7 @@ static bool bind_filling(jb_binding *binding, const jb_work_arg *arg, const jb_c
         (int64_t[]){buffer->count, buffer->element_size, buffer->scalar, buffer->complex},
         4 * sizeof(int64_t));
     if (file)
-        return bind_file(binding, buffer, file, filling);
+        return bind_file(binding, arg, buffer, file, filling);
     if (!is_code(spec) && !jb_generator_has_default(arg->spec, buffer->scalar))
         return true;
     jb_arena scratch = {0};

@@ -28,7 +28,7 @@ typedef struct jb_invocation {
     bool strict, diff;
     const char *kernel;    // init
     const char *threshold; // compare
-    bool force;
+    bool force, allow_missing;
 } jb_invocation;
 
 // Groups of options; a command takes some of them.

@@ -58,17 +58,17 @@ bool jb_command_compare(jb_invocation *invocation, bool *finding, jb_error *erro
 {
     jb_arena *arena = &invocation->arena;
     const char **paths = invocation->operands.items;
-    double threshold;
+    jb_gate gate = {.allow_missing = invocation->allow_missing};
     jb_results before, after;
-    if (!parse_threshold(invocation->threshold, &threshold, error) ||
+    if (!parse_threshold(invocation->threshold, &gate.threshold, error) ||
         !jb_outputs_check(invocation, invocation->operands, error) ||
         !load(arena, paths[0], &before, error) || !load(arena, paths[1], &after, error))
         return false;
-    jb_changes changes = jb_changes_find(arena, &before, &after, threshold);
+    jb_changes changes = jb_changes_find(arena, &before, &after, gate);
     if (changes.obstacles.count > 0 && !invocation->force) {
         jb_error_set(error, JB_EXIT_USAGE, "%s and %s cannot be compared: %s", paths[0], paths[1],
                      jb_strings_join(arena, changes.obstacles, "; "));
-        return JB_HINT(error, "--force compares them anyway");
+        return JB_HINT(error, "--force compares all that can be compared");
     }
     *finding = changes.regressions > 0;
     bool ok = jb_outputs_save(invocation, render, &changes, error);

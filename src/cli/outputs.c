@@ -72,17 +72,24 @@ bool jb_outputs_take_stdout(const jb_invocation *invocation)
     return false;
 }
 
-static void render_results(FILE *stream, jb_format format, const void *results, bool all)
+// The results file may hold more points than the reports of one run.
+typedef struct report {
+    const jb_results *shown, *saved;
+} report;
+
+static void render_results(FILE *stream, jb_format format, const void *subject, bool all)
 {
+    const report *both = subject;
     if (format == JB_FORMAT_JSON)
-        jb_results_write(stream, results);
+        jb_results_write(stream, both->saved);
     else
-        renderers[format](stream, results, all);
+        renderers[format](stream, both->shown, all);
 }
 
-bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results, jb_error *error)
+bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results,
+                      const jb_results *saved, jb_error *error)
 {
-    bool ok = jb_outputs_save(invocation, render_results, results, error);
+    bool ok = jb_outputs_save(invocation, render_results, &(report){results, saved}, error);
     jb_warnings_print(results);
     if (jb_outputs_take_stdout(invocation))
         return ok;
@@ -123,9 +130,11 @@ bool jb_outputs_close_sweep(const jb_invocation *invocation, jb_sweep *sweep, bo
                             bool *finding, jb_error *error)
 {
     const jb_results *results = jb_sweep_finish(sweep, complete);
-    bool saved = complete && jb_outputs_write(invocation, results, error);
+    jb_results whole = jb_sweep_results_to_save(sweep);
+    bool saved = complete && jb_outputs_write(invocation, results, &whole, error);
     jb_error later;
-    if (!complete && has_finished_point(results) && !jb_outputs_write(invocation, results, &later))
+    if (!complete && has_finished_point(results) &&
+        !jb_outputs_write(invocation, results, &whole, &later))
         jb_warn("%s", later.message);
     if (!complete && error->code == JB_EXIT_INTERRUPTED && jb_sweep_has_journal(sweep))
         jb_error_hint(error, "the same command with --resume goes on from here");

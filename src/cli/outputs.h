@@ -17,7 +17,9 @@ bool jb_outputs_save(const jb_invocation *invocation, jb_render_fn *render, cons
 bool jb_outputs_take_stdout(const jb_invocation *invocation);
 
 // Saves the results, then prints the warnings, then the table unless a file has taken stdout.
-bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results, jb_error *error);
+// The results file gets `saved`.
+bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results,
+                      const jb_results *saved, jb_error *error);
 
 // Replaces {shard} in the outputs' names.
 bool jb_shard_name_outputs(jb_invocation *invocation, jb_error *error);

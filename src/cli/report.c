@@ -34,5 +34,5 @@ bool jb_command_report(jb_invocation *invocation, bool *finding, jb_error *error
         if (was_cut_short(&files[i].results) && !merged.complete)
             jb_warn("%s is incomplete; 'jitbench run --resume' finishes it", files[i].path);
     *finding = jb_results_have_finding(&merged);
-    return jb_outputs_write(invocation, &merged, error);
+    return jb_outputs_write(invocation, &merged, &merged, error);
 }

@@ -1,11 +1,11 @@
 #include "plan/inputs.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "plan/foreign.h"
 #include "spec/characters.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
@@ -95,17 +95,6 @@ static bool read_start(jb_arena *arena, jb_data_file *file, jb_bytes *start)
     return fclose(stream) == 0 && ok;
 }
 
-// Read as raw bytes, these would give numbers with no sign of a mistake.
-static bool is_other_format(const char *path)
-{
-    static const char *const endings[] = {".npz", ".pt",  ".pth",  ".pkl", ".safetensors", ".csv",
-                                          ".tsv", ".txt", ".json", ".mat", ".h5",          ".gz"};
-    for (size_t i = 0; i < JB_COUNT(endings); i++)
-        if (jb_string_ends(path, endings[i]))
-            return true;
-    return false;
-}
-
 bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place,
                     const jb_data_file **result, jb_error *error)
 {
@@ -123,9 +112,12 @@ bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place,
         return refuse_missing(arena, path,
                               jb_string_printf(arena, "cannot read %s: %s", path, strerror(errno)),
                               place, error);
-    if (is_other_format(path))
-        return JB_REFUSE(error, place, "save the array with numpy.save",
-                         "%s is neither a .npy file nor raw data", path);
+    const char *format = jb_npy_has_magic(start) ? NULL : jb_foreign_format(path, start);
+    if (format)
+        return JB_REFUSE(error, place,
+                         "save the array with numpy.save; for the file's own bytes, save "
+                         "numpy.fromfile(FILE, 'u1')",
+                         "%s is neither a .npy file nor raw data: it is %s", path, format);
     if (jb_npy_has_magic(start) || jb_string_ends(path, ".npy")) {
         file->npy = JB_NEW(arena, jb_npy_header);
         if (!jb_npy_parse(arena, start, file->npy, error))
@@ -137,72 +129,5 @@ bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place,
     jb_file_add_identity(&file->identity, path);
     remember(inputs, KEY_DATA, file->path, file);
     *result = file;
-    return true;
-}
-
-static bool check_npy(jb_arena *arena, const jb_data_file *file, jb_type type, jb_place place,
-                      jb_error *error)
-{
-    const jb_npy_header *npy = file->npy;
-    if (npy->fortran_order) {
-        jb_error_set_at(error, place, "%s is in Fortran order", file->path);
-        return JB_HINT(error,
-                       "save numpy.ascontiguousarray(a), or a.T if the kernel is column-major");
-    }
-    if (!type.scalar)
-        return !*npy->dtype || npy->dtype[1] == 'V' ||
-               JB_REFUSE(error, place,
-                         "save it with a dtype that has the struct's fields, made with "
-                         "align=True",
-                         "%s has the dtype '%s', but the struct %s needs a structured one",
-                         file->path, npy->dtype, type.name);
-    const char *wanted = jb_npy_dtype(arena, type);
-    bool raw_bfloat16 = type.scalar == JB_SCALAR_BF16 && strcmp(npy->dtype, "|V2") == 0;
-    // Single bytes have no order, whatever a writer says.
-    bool same_bytes = *wanted == '|' && *npy->dtype && strcmp(npy->dtype + 1, wanted + 1) == 0;
-    if (strcmp(npy->dtype, wanted) != 0 && !raw_bfloat16 && !same_bytes) {
-        jb_error_set_at(error, place, "%s has the dtype '%s'%s, but a buffer of %s needs '%s'",
-                        file->path, *npy->dtype ? npy->dtype : "structured",
-                        *npy->dtype == '>' ? " (big-endian)" : "", type.name, wanted);
-        return JB_HINT(error, "save a.%s('%s'), or change the buffer's type",
-                       type.scalar == JB_SCALAR_BF16 ||
-                               (npy->dtype[0] && npy->dtype[1] == 'c' && !type.complex)
-                           ? "view"
-                           : "astype",
-                       wanted);
-    }
-    int64_t item_size = (int64_t)(type.complex ? jb_type_size(type) : jb_scalar_size(type.scalar));
-    return (file->size % item_size == 0 && file->size / item_size == npy->items) ||
-           JB_REFUSE(error, place, "save it again with numpy.save",
-                     "%s is damaged: its header promises %" PRId64 " values, and %" PRId64
-                     " bytes follow",
-                     file->path, npy->items, file->size);
-}
-
-bool jb_data_file_fit(const jb_data_file *file, jb_type type, int64_t *count, jb_place place,
-                      jb_error *error)
-{
-    jb_arena arena = {0};
-    bool ok = !file->npy || check_npy(&arena, file, type, place, error);
-    jb_arena_free(&arena);
-    if (!ok)
-        return false;
-    // A struct's size is checked once the compiler has given it.
-    int64_t size = (int64_t)jb_type_size(type), held = size        ? file->size / size
-                                                       : file->npy ? file->npy->items
-                                                                   : *count;
-    if (held < 0)
-        return JB_REFUSE(error, place, "add 'count'", "a raw file of structs needs a 'count'");
-    if (size && file->size % size != 0)
-        return JB_REFUSE(error, place, "check the buffer's type against what was saved",
-                         "%s has %" PRId64 " bytes of data, which is no whole number of %s",
-                         file->path, file->size, type.name);
-    if (*count >= 0 && *count != held) {
-        jb_error_set_at(error, place,
-                        "%s holds %" PRId64 " elements of %s, but the buffer has %" PRId64,
-                        file->path, held, type.name, *count);
-        return JB_HINT(error, "leave 'count' out to take it from the file");
-    }
-    *count = held;
     return true;
 }

@@ -16,6 +16,8 @@ typedef struct jb_inputs {
     jb_arena *arena;
     jb_map seen;
     jb_strings paths;
+    int copies;              // a file of converted arrays, open until the process ends
+    const char *copies_path; // NULL until it is
 } jb_inputs;
 
 // `place` is where the spec names the file.
@@ -24,7 +26,3 @@ bool jb_inputs_source(jb_inputs *inputs, const char *path, jb_place place, const
 const jb_source *jb_inputs_inline_code(jb_inputs *inputs, const jb_spec *spec, const jb_node *code);
 bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place, const jb_data_file **file,
                     jb_error *error);
-
-// Checks that the file holds elements of `type`, and `*count` of them; sets a negative count.
-bool jb_data_file_fit(const jb_data_file *file, jb_type type, int64_t *count, jb_place place,
-                      jb_error *error);

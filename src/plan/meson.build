@@ -1,12 +1,16 @@
 sources += files(
   'build_axes.c',
   'baseline.c',
+  'convert.c',
+  'data.c',
   'evaluator.c',
   'filter.c',
+  'foreign.c',
   'inputs.c',
   'npy.c',
   'plan.c',
   'wanted.c',
   'work.c',
   'work_args.c',
+  'workload.c',
 )

@@ -3,8 +3,26 @@
 
 #include "spec/type.h"
 
+// What a dtype such as "<f4" says.
+typedef struct jb_npy_type {
+    const char *dtype;
+    jb_scalar scalar; // of a number, or of each half of a complex one; else JB_SCALAR_NONE
+    int64_t size;     // 0 if it is not known
+    bool complex, big_endian;
+} jb_npy_type;
+
+typedef struct jb_npy_field {
+    const char *path; // as C++ would reach it: "origin.x", "corners[0].x"
+    jb_npy_type type;
+    int64_t offset, size; // of the whole, if it is an array
+} jb_npy_field;
+
+typedef JB_LIST(int64_t) jb_npy_shape;
+
 typedef struct jb_npy_header {
-    const char *dtype;  // "<f4"; "" for a structured one
+    jb_npy_type type;             // with the dtype "" if it is structured
+    JB_LIST(jb_npy_field) fields; // if it is, without the padding
+    jb_npy_shape shape;
     bool fortran_order; // and it matters: more than one dimension is above 1
     int64_t items;      // the product of the shape
     size_t data_offset;

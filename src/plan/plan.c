@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "plan/build_axes.h"
 #include "plan/filter.h"
+#include "plan/workload.h"
 
 // Evaluated points are kept until they hold this many steps, args and passed values.
 enum { MOST_KEPT_PARTS = 100000 };
@@ -127,6 +128,7 @@ static bool admit(jb_plan *plan, jb_arena *scratch, jb_problem *problem, jb_poin
     }
     point->work = has_room ? keep(plan, &work) : NULL;
     note_work(plan, point, &work);
+    point->workload = jb_work_workload(plan->arena, &work);
     point->build = jb_request_identity(&work.request);
     jb_map_put(plan->arena, &plan->builds, point->build, point);
     JB_PUSH(plan->arena, problem->points, point);
@@ -200,6 +202,8 @@ typedef struct listing {
     int64_t *rows;
     bool counting; // the first pass, which finds an excess before any memory is spent on it
     size_t kept, counted;
+    jb_point first; // of the problem, before any filter; its axes are in `first_axes`
+    jb_value *first_axes;
     jb_error *error;
 } listing;
 
@@ -210,6 +214,13 @@ static bool list_builds(listing *list, jb_problem *problem, jb_work_choice choic
     for (size_t build = 0, builds = jb_choice_count_builds(&choice); build < builds; build++) {
         jb_point *point;
         jb_choice_set_build(&choice, build);
+        if (!list->first.choice.spec) {
+            const jb_scope *scope = &choice.variant->scope;
+            list->first.choice = choice;
+            list->first.choice.axes =
+                memcpy(list->first_axes, choice.axes,
+                       (scope->size_count + scope->param_count) * sizeof *choice.axes);
+        }
         if (list->counting)
             list->counted += jb_filters_keep(plan->filters, &choice, &plan->device);
         else if (!add_filtered(plan, problem, &choice, &point, list->error))
@@ -247,6 +258,20 @@ static bool list_variant(listing *list, jb_problem *problem, const jb_variant *v
     return true;
 }
 
+static const char *find_workload(listing *list, const jb_problem *problem)
+{
+    if (list->plan->filters.count == 0)
+        return problem->points.items[0]->workload;
+    jb_arena scratch = {0};
+    jb_work work;
+    jb_error not_asked_for;
+    const char *workload = jb_plan_work(list->plan, &scratch, &list->first, &work, &not_asked_for)
+                               ? jb_work_workload(list->plan->arena, &work)
+                               : NULL;
+    jb_arena_free(&scratch);
+    return workload;
+}
+
 static bool list_problems(listing *list)
 {
     jb_plan *plan = list->plan;
@@ -254,13 +279,16 @@ static bool list_problems(listing *list)
     show_rows(&sizes);
     do {
         jb_problem problem = {0};
+        list->first = (jb_point){0};
         if (!list_variant(list, &problem, plan->spec->baseline))
             return false;
         JB_EACH (variant, plan->spec->variants)
             if (variant != plan->spec->baseline && !list_variant(list, &problem, variant))
                 return false;
-        if (problem.points.count > 0)
+        if (problem.points.count > 0) {
+            problem.workload = find_workload(list, &problem);
             JB_PUSH(plan->arena, plan->problems, problem);
+        }
     } while (advance(&sizes));
     return true;
 }
@@ -316,6 +344,7 @@ static bool list_points(listing *list)
             variant->scope.names.count > most_names ? variant->scope.names.count : most_names;
     }
     list->axes = JB_NEW_ARRAY(&list->scratch, jb_value, most_names);
+    list->first_axes = JB_NEW_ARRAY(&list->scratch, jb_value, most_names);
     list->rows = JB_NEW_ARRAY(&list->scratch, int64_t, most_names);
     list->counting = true;
     if (!list_problems(list))

@@ -8,7 +8,7 @@ enum { JB_MOST_COMBINATIONS = 100000000, JB_MOST_POINTS = 1000000, JB_ID_DIGITS 
 
 typedef struct jb_point {
     jb_work_choice choice;
-    const char *id;
+    const char *id, *workload;
     jb_hash build;                        // equal among points that share one
     bool borrowed;                        // it is another shard's, and is here as a baseline
     const jb_work *work, *reference_work; // where memory allowed; read them with jb_plan_work
@@ -18,6 +18,8 @@ typedef struct jb_problem {
     jb_settings sizes;
     JB_LIST(jb_point *) points; // the baseline variant's come first
     jb_measure measure;         // its first point's; all share the timer, span and margin
+    // Its first point's before any filter, so that runs of its parts agree. May be NULL.
+    const char *workload;
 } jb_problem;
 
 // `--only NAME=V1,V2`. A point must match one value of each name. Planning marks those that

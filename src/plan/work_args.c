@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "plan/data.h"
 #include "plan/work.h"
 #include "spec/number.h"
 
@@ -107,10 +108,15 @@ static bool resolve_contents(const resolving *in, const jb_contents *contents, j
     jb_error *error = in->evaluator->error;
     if (!jb_evaluate_text(in->evaluator, contents->file, &name))
         return false;
-    return !name || !arg->type.name ||
-           (jb_inputs_data(in->inputs, jb_path_join(in->arena, in->spec->folder, name),
-                           contents->file->place, file, error) &&
-            jb_data_file_fit(*file, arg->type, &arg->count, contents->file->place, error));
+    if (!name || !arg->type.name)
+        return true;
+    if (!jb_inputs_data(in->inputs, jb_path_join(in->arena, in->spec->folder, name),
+                        contents->file->place, file, error) ||
+        !jb_data_file_fit(in->inputs, file, arg->type, &arg->count, contents->file->place, error))
+        return false;
+    for (size_t i = 0; (*file)->npy && i < (*file)->npy->fields.count; i++)
+        ask_layout(in, arg->type.name, (*file)->npy->fields.items[i].path);
+    return true;
 }
 
 static bool resolve_buffer(const resolving *in, jb_work_arg *arg)

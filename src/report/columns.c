@@ -87,7 +87,7 @@ CELL(parity)
     return (jb_grid_cell){
         record->code ? jb_string_printf(arena, "%s, %s code", record->verdict, record->code)
                      : record->verdict,
-        jb_string_equal(record->verdict, "fail") ? JB_TONE_BAD : JB_TONE_PLAIN};
+        jb_string_equal(record->verdict, "pass") ? JB_TONE_PLAIN : JB_TONE_BAD};
 }
 
 // Only what is out of the ordinary.
@@ -97,6 +97,8 @@ CELL(remark)
     if (point->status > JB_STATUS_OK)
         return (jb_grid_cell){jb_status_names[point->status],
                               jb_status_is_finding(point->status) ? JB_TONE_BAD : JB_TONE_DOUBTFUL};
+    if (jb_result_is_weak(point))
+        return (jb_grid_cell){"weak", JB_TONE_BAD};
     if (point->status == JB_STATUS_OK && point->yardstick)
         return (jb_grid_cell){"yardstick", JB_TONE_DIM};
     if (point->status == JB_STATUS_OK && !point->time_us)

@@ -99,9 +99,11 @@ static void flatten(sheet *out, const char *path, json_t *json)
     }
 }
 
-// Leaves out the parts that the point lacks, and what only --resume needs.
+// Leaves out the parts that the point lacks, and what only jitbench needs.
 static void fill_row(sheet *out, const jb_result *point)
 {
+    static const char *const bookkeeping[] = {"overridden",  "workload", "problem_workload",
+                                              "fingerprint", "contest",  NULL};
     jb_arena_free(&out->cells);
     out->row = (jb_map){0};
     out->previous = NULL;
@@ -111,7 +113,7 @@ static void fill_row(sheet *out, const jb_result *point)
     for (const jb_member *member = jb_result_shape.members; member->name; member++) {
         json_t *value = json_object_get(json, member->name);
         if ((member->arity != JB_ARITY_OPTIONAL || !json_is_null(value)) &&
-            strcmp(member->name, "fingerprint") != 0 && strcmp(member->name, "contest") != 0)
+            jb_strings_find(jb_strings_of(bookkeeping), member->name) < 0)
             flatten(out, member->name, value);
     }
     json_decref(json);

@@ -35,41 +35,46 @@ static void print_case(FILE *stream, const char *suite, const jb_test_case *test
     if (test->outcome != JB_CASE_PASSED) {
         jb_arena scratch = {0};
         const char *message = test->message ? test->message : test->type;
-        bool failed = test->outcome == JB_CASE_FAILED;
-        fputs(failed ? "<failure" : "<skipped", stream);
-        if (failed)
+        static const char *const elements[] = {
+            [JB_CASE_FAILED] = "failure", [JB_CASE_ERROR] = "error", [JB_CASE_SKIPPED] = "skipped"};
+        fprintf(stream, "<%s", elements[test->outcome]);
+        if (test->outcome != JB_CASE_SKIPPED)
             print_attribute(stream, "type", test->type);
         print_attribute(stream, "message",
                         jb_string_slice(&scratch, message, strcspn(message, "\n")));
         fputc('>', stream);
         jb_xml_print(stream, message);
-        fputs(failed ? "</failure>" : "</skipped>", stream);
+        fprintf(stream, "</%s>", elements[test->outcome]);
         jb_arena_free(&scratch);
     }
     print_output(stream, test->output);
     fputs("</testcase>\n", stream);
 }
 
-static void print_counts(FILE *stream, const jb_test_suite *suites, size_t count)
+// Jenkins's schema allows `skipped` on a suite, but not on the root.
+static void print_counts(FILE *stream, const jb_test_suite *suites, size_t count, bool is_root)
 {
-    size_t tests = 0, outcomes[3] = {0};
+    size_t tests = 0, outcomes[JB_CASE_OUTCOME_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         tests += suites[i].cases.count;
         JB_EACH (test, suites[i].cases)
             outcomes[test->outcome]++;
     }
-    fprintf(stream, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", tests,
-            outcomes[JB_CASE_FAILED], outcomes[JB_CASE_SKIPPED]);
+    fprintf(stream, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", tests,
+            outcomes[JB_CASE_FAILED], outcomes[JB_CASE_ERROR]);
+    if (!is_root)
+        fprintf(stream, " skipped=\"%zu\"", outcomes[JB_CASE_SKIPPED]);
+    fputs(">\n", stream);
 }
 
 void jb_junit_print(FILE *stream, jb_test_suites suites)
 {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"jitbench\"", stream);
-    print_counts(stream, suites.items, suites.count);
+    print_counts(stream, suites.items, suites.count, true);
     JB_EACH (suite, suites) {
         fputs("  <testsuite", stream);
         print_attribute(stream, "name", suite->name);
-        print_counts(stream, suite, 1);
+        print_counts(stream, suite, 1, false);
         fputs("    <properties>", stream);
         JB_EACH (property, suite->properties) {
             if (!property->value.word)
@@ -128,9 +133,13 @@ static jb_test_case make_case(jb_arena *arena, const jb_results *results, const 
     if (jb_status_is_finding(point->status)) {
         test.outcome = JB_CASE_FAILED;
     } else if (parity && strcmp(parity, "pass") != 0) {
-        test.outcome = strcmp(parity, "fail") == 0 ? JB_CASE_FAILED : JB_CASE_SKIPPED;
+        test.outcome = strcmp(parity, "fail") == 0 ? JB_CASE_FAILED : JB_CASE_ERROR;
         test.type = "parity";
         test.message = jb_verdict_of_parity(arena, point);
+    } else if (jb_result_is_weak(point)) {
+        test.outcome = JB_CASE_FAILED;
+        test.type = "weak";
+        test.message = point->verify->weak;
     } else if (point->status == JB_STATUS_SKIPPED) {
         test.outcome = JB_CASE_SKIPPED;
     } else if (!results->complete && !parity && point->status < JB_STATUS_OK &&
@@ -167,17 +176,6 @@ static jb_test_suite make_suite(jb_arena *arena, const jb_results *results,
     return suite;
 }
 
-// What fails the command without failing any point must fail here too.
-static const char *find_general_failure(const jb_results *results)
-{
-    if (!results->complete)
-        return "the run is incomplete";
-    JB_EACH (point, results->points)
-        if ((*point)->status != JB_STATUS_SKIPPED)
-            return NULL;
-    return results->points.count ? "every point was skipped" : NULL;
-}
-
 void jb_junit_write(FILE *stream, const jb_results *results, bool all)
 {
     (void)all;
@@ -186,7 +184,7 @@ void jb_junit_write(FILE *stream, const jb_results *results, bool all)
     jb_test_suites suites = {0};
     JB_EACH (spec, groups.specs)
         JB_PUSH(&arena, suites, make_suite(&arena, results, spec));
-    const char *failure = find_general_failure(results);
+    const char *failure = jb_results_general_failure(results);
     if (failure) {
         JB_PUSH(&arena, suites, (jb_test_suite){.name = "jitbench"});
         JB_PUSH(&arena, JB_LAST(suites)->cases,

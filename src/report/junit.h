@@ -5,12 +5,18 @@
 
 #include "results/groups.h"
 
-typedef enum jb_case_outcome { JB_CASE_PASSED, JB_CASE_FAILED, JB_CASE_SKIPPED } jb_case_outcome;
+typedef enum jb_case_outcome {
+    JB_CASE_PASSED,
+    JB_CASE_FAILED,
+    JB_CASE_ERROR, // it could not be checked
+    JB_CASE_SKIPPED,
+    JB_CASE_OUTCOME_COUNT,
+} jb_case_outcome;
 
 typedef struct jb_test_case {
     const char *name;
     jb_case_outcome outcome;
-    const char *type, *message; // of a failure or a skip
+    const char *type, *message; // unless it passed
     const char *output;         // may be NULL
     double seconds;
 } jb_test_case;

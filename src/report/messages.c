@@ -56,11 +56,13 @@ static void gather_failures(gatherings *list, const jb_spec_group *spec, bool fi
             gather(list,
                    (jb_message){jb_status_names[point->status], findings, NULL, point->message},
                    jb_result_label(list->arena, spec, point, true));
-        if (point->parity &&
-            jb_string_equal(point->parity->verdict, findings ? "fail" : "unavailable"))
+        if (findings && jb_result_is_weak(point))
+            gather(list, (jb_message){"weak", true, NULL, point->verify->weak},
+                   jb_result_label(list->arena, spec, point, true));
+        if (findings && (jb_result_fails_parity(point) || jb_result_lacks_parity(point)))
             gather(list,
-                   (jb_message){findings ? "parity fail" : "parity unavailable", findings, NULL,
-                                jb_verdict_of_parity(list->arena, point)},
+                   (jb_message){jb_string_printf(list->arena, "parity %s", point->parity->verdict),
+                                true, NULL, jb_verdict_of_parity(list->arena, point)},
                    jb_result_label(list->arena, spec, point, true));
     }
 }

@@ -179,7 +179,7 @@ static void add_parity_counts(jb_arena *arena, jb_paragraphs *summary, const jb_
         if (count == 0)
             continue;
         jb_text_printf(&text, "%s%zu %s", text.data ? ", " : "Parity: ", count, verdicts[i]);
-        tone = strcmp(verdicts[i], "fail") == 0 ? JB_TONE_BAD : tone;
+        tone = strcmp(verdicts[i], "pass") == 0 ? tone : JB_TONE_BAD;
     }
     if (text.data)
         jb_paragraphs_add(arena, summary, tone, jb_string_printf(arena, "%s.", text.data));
@@ -191,7 +191,7 @@ jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_t
     bool ran = false, failed = false;
     JB_EACH (point, spec->points) {
         ran |= (*point)->status == JB_STATUS_OK || (*point)->verify;
-        failed |= jb_status_is_finding((*point)->status);
+        failed |= jb_status_is_finding((*point)->status) || jb_result_is_weak(*point);
     }
     jb_paragraphs_add(
         arena, &summary, failed ? JB_TONE_BAD : JB_TONE_PLAIN,
@@ -251,6 +251,8 @@ jb_paragraphs jb_report_notes(jb_arena *arena, const jb_results *results)
     jb_paragraphs notes = {0};
     JB_EACH (note, results->notes)
         jb_paragraphs_add(arena, &notes, JB_TONE_PLAIN, *note);
+    if (results->points.count == 0)
+        jb_paragraphs_add(arena, &notes, JB_TONE_DOUBTFUL, "There are no points.");
     if (!results->complete)
         jb_paragraphs_add(arena, &notes, JB_TONE_DOUBTFUL,
                           "Incomplete: some points were not finished, and a problem that was cut "

@@ -165,7 +165,7 @@ static void add_extras(speech *out)
     const jb_result *leader = problem->leader;
     const jb_result *yardstick =
         problem->rivals < problem->points.count ? problem->points.items[problem->rivals] : NULL;
-    if (yardstick && isfinite(jb_result_cost(yardstick)) &&
+    if (yardstick && yardstick->yardstick && isfinite(jb_result_cost(yardstick)) &&
         isfinite(share_of_yardstick(leader, yardstick)))
         jb_text_printf(&out->text, " It reaches %.1f%% of the speed of the yardstick, %s.",
                        100 * share_of_yardstick(leader, yardstick), name(out, yardstick));

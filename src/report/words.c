@@ -121,14 +121,20 @@ static const char *describe_verification(jb_arena *arena, jb_result_list points,
                                           "verified against the reference",
                                           "compared only with the baseline's output",
                                           "unverified, for lack of an 'expect' or a 'reference'",
-                                          "timed as a yardstick, unverified"};
+                                          "timed as a yardstick, unverified",
+                                          "weak: the check could not have failed"};
+    enum { YARDSTICK = JB_COUNT(phrases) - 2, WEAK };
     size_t counts[JB_COUNT(phrases)] = {0};
     JB_EACH (point, points) {
         int kind = (*point)->status == JB_STATUS_OK && (*point)->verify
                        ? jb_strings_find(jb_strings_of(kinds), (*point)->verify->against)
                        : -1;
+        if (kind >= 0 && (*point)->yardstick)
+            kind = YARDSTICK;
+        if (jb_result_is_weak(*point))
+            kind = WEAK;
         if (kind >= 0)
-            counts[(*point)->yardstick ? JB_COUNT(phrases) - 1 : (size_t)kind]++;
+            counts[kind]++;
     }
     jb_text text = {.arena = arena};
     for (size_t i = 0; i < JB_COUNT(phrases); i++) {

@@ -41,11 +41,16 @@ static bool read_results(jb_arena *arena, const json_t *json, jb_results *result
         return JB_FAIL(error, JB_EXIT_USAGE, "'points' must be a list");
     if (!jb_json_read(arena, json, &jb_results_shape, results, error))
         return false;
+    if (results->environment.method == 0)
+        results->environment.method = 1;
     for (size_t i = 0; i < json_array_size(points); i++) {
         JB_PUSH(arena, results->points, JB_NEW(arena, jb_result));
         if (!jb_json_read(arena, json_array_get(points, i), &jb_result_shape,
                           *JB_LAST(results->points), error))
             return JB_FAIL(error, JB_EXIT_USAGE, "in point %zu, %s", i + 1, error->message);
+        jb_time_record *time = (*JB_LAST(results->points))->time_us;
+        if (time && time->revision == 0)
+            time->revision = results->environment.method;
     }
     return true;
 }

@@ -66,7 +66,7 @@ static int by_rank(const void *a, const void *b)
     return (first->position > second->position) - (first->position < second->position);
 }
 
-enum { LEADER, TIED, TIMED, YARDSTICK, UNTIMED };
+enum { LEADER, TIED, TIMED, YARDSTICK, WEAK, UNTIMED };
 
 static int tier_of(const jb_result *point)
 {
@@ -74,6 +74,8 @@ static int tier_of(const jb_result *point)
         return UNTIMED;
     if (point->yardstick)
         return YARDSTICK;
+    if (jb_result_is_weak(point))
+        return WEAK;
     if (!point->best)
         return TIMED;
     return point->contest ? LEADER : TIED;
@@ -94,6 +96,13 @@ static void rank(jb_problem_group *problem)
         problem->points.items[i] = all[i].point;
     problem->leader = all[0].tier <= TIED ? all[0].point : NULL;
     jb_arena_free(&scratch);
+}
+
+jb_hash jb_problem_key(const char *spec, jb_settings sizes)
+{
+    jb_hash key = jb_settings_hash(sizes);
+    jb_hash_add_string(&key, spec);
+    return key;
 }
 
 // The position that `key` was given, which is `next` if it is new.

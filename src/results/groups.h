@@ -23,9 +23,9 @@ typedef struct jb_axis_column {
 
 typedef struct jb_problem_group {
     jb_settings sizes;
-    // The leader, its ties and the rest by cost; yardsticks; those without a time, as planned.
+    // The leader, its ties and the rest by cost; yardsticks; weak points; those without a time.
     jb_result_list points;
-    size_t rivals;           // how many have a time and are no yardstick
+    size_t rivals;           // how many have a time and could lead
     const jb_result *leader; // NULL if none is marked best
 } jb_problem_group;
 
@@ -43,6 +43,9 @@ typedef struct jb_groups {
 } jb_groups;
 
 jb_groups jb_results_group(jb_arena *arena, const jb_results *results);
+
+// Equal for the points of one problem.
+jb_hash jb_problem_key(const char *spec, jb_settings sizes);
 
 // NULL if there is no such point.
 const jb_result *jb_groups_find(const jb_groups *groups, const char *id);

@@ -24,6 +24,7 @@ struct jb_journal {
     int descriptor;
     size_t size; // of its whole lines
     bool has_points;
+    bool replaces; // it still holds an earlier run's, until this one has a point
     jb_strings earlier_warnings;
     jb_mutex lock;
 };
@@ -59,6 +60,8 @@ bool jb_journal_parse(jb_arena *arena, const char *path, jb_bytes text, jb_resul
         jb_error damage;
         if (json && jb_json_read(arena, json, &jb_result_shape, &result, &damage))
             JB_PUSH(arena, *points, JB_CLONE(arena, &result));
+        if (result.time_us && result.time_us->revision == 0)
+            result.time_us->revision = 1;
         json_decref(json);
     }
     return true;
@@ -82,15 +85,17 @@ static bool append(jb_journal *journal, const char *line, size_t size, jb_error 
     return false;
 }
 
-// A run that was stopped in good order left its warnings in an incomplete results file.
+// A run that was stopped in good order left its GPU and warnings in an incomplete results file.
 static void recover_warnings(jb_arena *arena, const char *results_path, jb_results *earlier)
 {
     jb_arena scratch = {0};
     jb_results saved;
     jb_error absent;
-    if (jb_results_load(&scratch, results_path, &saved, &absent) && !saved.complete)
+    if (jb_results_load(&scratch, results_path, &saved, &absent) && !saved.complete) {
+        earlier->environment.gpu = jb_string_copy(arena, saved.environment.gpu);
         JB_EACH (warning, saved.warnings)
             JB_PUSH(arena, earlier->warnings, jb_string_copy(arena, *warning));
+    }
     jb_arena_free(&scratch);
 }
 
@@ -111,21 +116,34 @@ static bool recover(jb_arena *arena, jb_journal *journal, const char *results_pa
     return true;
 }
 
-static bool start(jb_arena *arena, jb_journal *journal, const char *results_path,
+static bool begin_lines(jb_journal *journal, const char *first_line, jb_error *error)
+{
+    if (ftruncate(journal->descriptor, (off_t)journal->size) != 0)
+        return cannot_write(journal, error);
+    journal->replaces = false;
+    return journal->size > 0 || append(journal, first_line, strlen(first_line), error);
+}
+
+static bool start_afresh(jb_journal *journal, jb_error *error)
+{
+    struct stat status;
+    if (fstat(journal->descriptor, &status) != 0)
+        return cannot_write(journal, error);
+    journal->replaces = journal->has_points = (size_t)status.st_size > strlen(continuing_header);
+    return journal->replaces || begin_lines(journal, header, error);
+}
+
+static bool go_on(jb_arena *arena, jb_journal *journal, const char *results_path,
                   jb_results *earlier, jb_error *error)
 {
     jb_arena scratch = {0};
     jb_bytes text = {0};
-    bool ok = !earlier || (jb_file_read(&scratch, journal->path, SIZE_MAX / 4, &text, error) &&
-                           recover(arena, journal, results_path, text, earlier, error));
-    journal->has_points |=
-        !ok && (!text.data || text.size > 0); // what could not be read is not ours to delete
+    bool ok = jb_file_read(&scratch, journal->path, SIZE_MAX / 4, &text, error) &&
+              recover(arena, journal, results_path, text, earlier, error);
+    // What could not be read is not ours to delete.
+    journal->has_points |= !ok && (!text.data || text.size > 0);
     jb_arena_free(&scratch);
-    const char *first_line = earlier ? continuing_header : header;
-    return ok &&
-           (ftruncate(journal->descriptor, (off_t)journal->size) == 0 ||
-            cannot_write(journal, error)) &&
-           (journal->size > 0 || append(journal, first_line, strlen(first_line), error));
+    return ok && begin_lines(journal, continuing_header, error);
 }
 
 // A run that was killed a moment ago may still hold the lock, and one that ends deletes the file.
@@ -155,7 +173,8 @@ bool jb_journal_open(jb_arena *arena, const char *results_path, jb_results *earl
     *journal = (jb_journal){.path = jb_journal_path(arena, results_path), .lock = JB_MUTEX_INIT};
     if (!open_locked(journal, error))
         return false;
-    if (!start(arena, journal, results_path, earlier, error)) {
+    if (!(earlier ? go_on(arena, journal, results_path, earlier, error)
+                  : start_afresh(journal, error))) {
         jb_journal_close(journal, false);
         return false;
     }
@@ -175,7 +194,8 @@ bool jb_journal_append(jb_journal *journal, const jb_result *result, jb_error *e
     jb_json_write(&line, &jb_result_shape, result);
     jb_text_add(&line, "\n");
     jb_mutex_lock(&journal->lock);
-    bool ok = append(journal, line.data, line.length, error);
+    bool ok = (!journal->replaces || begin_lines(journal, header, error)) &&
+              append(journal, line.data, line.length, error);
     journal->has_points |= ok;
     jb_mutex_unlock(&journal->lock);
     jb_arena_free(&scratch);

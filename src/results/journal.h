@@ -10,9 +10,10 @@ typedef struct jb_journal jb_journal;
 // RESULTS.journal.
 const char *jb_journal_path(jb_arena *arena, const char *results_path);
 
-// Locks the journal and starts it afresh. With `earlier` it goes on instead, and fills that with
-// what the last run finished, in the order of the journal's lines. An older results file counts
-// only if that run was itself going on from it. All of it belongs to `arena`.
+// Locks the journal, whose old lines then last until the first new one. With `earlier` it goes on
+// instead, and fills that with what the last run finished, in the order of the journal's lines. An
+// older results file counts only if that run was itself going on from it. All of it belongs to
+// `arena`.
 bool jb_journal_open(jb_arena *arena, const char *results_path, jb_results *earlier,
                      jb_journal **journal, jb_error *error);
 

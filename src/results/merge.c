@@ -4,10 +4,8 @@
 #include <string.h>
 
 #include "results/coverage.h"
-#include "results/groups.h"
-
-// Medians from different runs rule a leader out only by this much.
-static const double UNPAIRED_SLACK = 1.05;
+#include "results/parity.h"
+#include "stats/ratio.h"
 
 // Where a merged point stands, and whence it came.
 typedef struct origin {
@@ -20,7 +18,8 @@ typedef struct merger {
     jb_results *merged;
     jb_map origins; // by id
     jb_map searches;
-    size_t replaced;
+    jb_map conflicts; // by a point's id: why two files' times for it are of different things
+    size_t replaced, upheld;
     bool stale; // shards ran one baseline, and it was not the same work
 } merger;
 
@@ -81,9 +80,10 @@ static void merge_environment(merger *state, const jb_environment_record *other)
     merge_version(state, "the driver", &merged->driver, other->driver);
     merge_version(state, "NVRTC", &merged->nvrtc, other->nvrtc);
     merge_version(state, "nvcc", &merged->nvcc, other->nvcc);
-    merged->timer = differ(merged->timer, other->timer) ? "mixed"
-                    : merged->timer                     ? merged->timer
-                                                        : other->timer;
+    if (differ(merged->timer, other->timer))
+        merged->timer = "mixed";
+    else if (!merged->timer)
+        merged->timer = other->timer;
     if (differ(merged->started, other->started) && strcmp(other->started, merged->started) < 0)
         merged->started = other->started;
     if (!merged->conditions || !other->conditions) {
@@ -96,19 +96,43 @@ static void merge_environment(merger *state, const jb_environment_record *other)
     widen(&merged->conditions->temperature_c, other->conditions->temperature_c);
 }
 
-// A fault that a borrowed baseline showed is as real as any, so it is never hidden.
+static bool has_other_code(const jb_build_record *a, const jb_build_record *b)
+{
+    return a && b && differ(a->code_hash, b->code_hash);
+}
+
+// A fault need not show in every run, so a pass undoes it only where something was mended.
+static bool is_mended(const jb_result *later, const jb_result *earlier)
+{
+    if (later->status == JB_STATUS_PLANNED)
+        return false;
+    bool never_ran =
+        earlier->status == JB_STATUS_COMPILE_ERROR || earlier->status == JB_STATUS_BAD_ARGUMENTS;
+    if (never_ran)
+        return later->status != JB_STATUS_SKIPPED;
+    return has_other_code(later->build, earlier->build) ||
+           (later->parity && earlier->parity &&
+            has_other_code(later->parity->nvcc_build, earlier->parity->nvcc_build));
+}
+
 static bool replaces(merger *state, const jb_result *later, const jb_result *earlier)
 {
-    bool later_done = later->status >= JB_STATUS_OK, earlier_done = earlier->status >= JB_STATUS_OK;
-    if (later_done != earlier_done)
-        return later_done;
-    if (!later->borrowed && !earlier->borrowed) {
-        state->replaced++;
-        return true;
+    bool borrowed = later->borrowed || earlier->borrowed;
+    state->stale |= borrowed && differ(later->fingerprint, earlier->fingerprint);
+    if (jb_result_fails(earlier) && !jb_result_fails(later)) {
+        bool mended = !borrowed && is_mended(later, earlier);
+        state->replaced += mended;
+        state->upheld += !mended && !borrowed;
+        return mended;
     }
-    state->stale |= differ(later->fingerprint, earlier->fingerprint);
-    bool later_bad = jb_status_is_finding(later->status);
-    return later_bad != jb_status_is_finding(earlier->status) ? later_bad : !later->borrowed;
+    if (later->status == JB_STATUS_PLANNED || earlier->status == JB_STATUS_PLANNED)
+        return earlier->status == JB_STATUS_PLANNED &&
+               (later->status != JB_STATUS_PLANNED || !later->borrowed);
+    if ((later->status >= JB_STATUS_OK) != (earlier->status >= JB_STATUS_OK) &&
+        !jb_result_fails(later))
+        return later->status >= JB_STATUS_OK;
+    state->replaced += !borrowed;
+    return !later->borrowed || jb_result_fails(later) != jb_result_fails(earlier);
 }
 
 static void merge_point(merger *state, const jb_results_file *file, jb_result *point)
@@ -124,6 +148,9 @@ static void merge_point(merger *state, const jb_results_file *file, jb_result *p
     }
     jb_result **kept = &points->items[known->position];
     bool borrowed = point->borrowed && (*kept)->borrowed;
+    const char *conflict = jb_result_other_work(state->arena, *kept, point);
+    if (conflict)
+        jb_map_put(state->arena, &state->conflicts, key, (void *)conflict);
     if (replaces(state, point, *kept)) {
         *kept = point;
         known->file = file;
@@ -131,16 +158,9 @@ static void merge_point(merger *state, const jb_results_file *file, jb_result *p
     (*kept)->borrowed = borrowed;
 }
 
-static jb_hash problem_key(const char *spec, jb_settings sizes)
-{
-    jb_hash key = jb_settings_hash(sizes);
-    jb_hash_add_string(&key, spec);
-    return key;
-}
-
 static void merge_search(merger *state, const jb_search_record *record)
 {
-    jb_hash key = problem_key(record->spec, record->sizes);
+    jb_hash key = jb_problem_key(record->spec, record->sizes);
     const size_t *position = jb_map_get(&state->searches, key);
     if (!position) {
         jb_map_put(state->arena, &state->searches, key,
@@ -165,7 +185,7 @@ static void recount_searches(merger *state)
         record->points = 0;
     JB_EACH (point, merged->points) {
         const size_t *position =
-            jb_map_get(&state->searches, problem_key((*point)->spec, (*point)->sizes));
+            jb_map_get(&state->searches, jb_problem_key((*point)->spec, (*point)->sizes));
         if (position && jb_result_counts_as_tried(*point, merged->environment.command))
             merged->searches.items[*position].points++;
     }
@@ -222,36 +242,58 @@ static const jb_results_file *file_of(const merger *state, const jb_result *poin
     return known->file;
 }
 
+const char *jb_results_cannot_rank(jb_arena *arena, const jb_result *a, const jb_result *b)
+{
+    if (!a->time_us || !b->time_us)
+        return NULL;
+    jb_value one = jb_settings_get(a->measure, "timer"),
+             other = jb_settings_get(b->measure, "timer");
+    if (one.kind == JB_VALUE_WORD && other.kind == JB_VALUE_WORD && !jb_value_equal(one, other))
+        return jb_string_printf(arena, "one was timed with %s and one with %s", one.word,
+                                other.word);
+    // One spec's variants may differ in buffers and settings, so their problem speaks for them.
+    jb_result first = *a, second = *b;
+    first.workload = a->problem_workload;
+    second.workload = b->problem_workload;
+    if (first.workload && jb_string_equal(first.workload, second.workload))
+        second.measure = first.measure;
+    return jb_result_other_work(arena, &first, &second);
+}
+
 // Sets *mixed if the problem's finished points come from several files.
 static bool check_problem(const merger *state, const jb_problem_group *problem, bool *mixed,
                           jb_error *error)
 {
-    const jb_result *first = problem->points.items[0];
-    jb_value timer = jb_settings_get(first->measure, "timer");
+    const jb_result *first = problem->points.items[0], *older = NULL, *newer = NULL;
+    const char *conflict = NULL;
     *mixed = false;
     JB_EACH (each, problem->points) {
         const jb_result *point = *each;
-        *mixed |= point->status >= JB_STATUS_OK && file_of(state, point) != file_of(state, first);
-        jb_value other = jb_settings_get(point->measure, "timer");
-        if (!first->time_us || !point->time_us || timer.kind != JB_VALUE_WORD ||
-            other.kind != JB_VALUE_WORD || jb_value_equal(timer, other))
+        bool is_foreign = file_of(state, point) != file_of(state, first);
+        *mixed |= is_foreign && point->status >= JB_STATUS_OK;
+        if (!conflict)
+            conflict = jb_map_get(&state->conflicts, jb_hash_of_string(point->id));
+        if (!is_foreign || !point->time_us || (conflict && newer))
             continue;
-        jb_error_set(error, JB_EXIT_USAGE, "%s timed a problem of '%s' with %s, and %s with %s",
-                     file_of(state, first)->path, first->spec, timer.word,
-                     file_of(state, point)->path, other.word);
-        return JB_HINT(error, "those times cannot be ranked together; set 'measure: {timer: "
-                              "events}', or mend CUPTI where 'jitbench doctor' misses it");
+        bool is_newer = file_of(state, point) > file_of(state, first);
+        older = is_newer ? first : point;
+        newer = is_newer ? point : first;
+        if (!conflict)
+            conflict = jb_results_cannot_rank(state->arena, older, newer);
     }
-    return true;
+    if (!conflict || !newer)
+        return true;
+    jb_error_set(error, JB_EXIT_USAGE,
+                 "%s and %s cannot be ranked together in a problem of '%s': %s",
+                 file_of(state, older)->path, file_of(state, newer)->path, first->spec, conflict);
+    return JB_HINT(error, "report them apart, or run them again with one spec and one timer");
 }
 
-// No race has seen all of these points, so the lowest cost leads. What tied with it in its own
-// race still does, and what led another race stays in if it is near.
-static void choose_leader(const jb_problem_group *problem)
+void jb_problem_choose_leader(const jb_problem_group *problem)
 {
     jb_result *leader = NULL;
     JB_EACH (each, problem->points)
-        if (!(*each)->yardstick && !isnan(jb_result_cost(*each)) &&
+        if (!(*each)->yardstick && !jb_result_is_weak(*each) && !isnan(jb_result_cost(*each)) &&
             (!leader || jb_result_cost(*each) < jb_result_cost(leader)))
             leader = *each;
     JB_EACH (each, problem->points) {
@@ -259,11 +301,10 @@ static void choose_leader(const jb_problem_group *problem)
         if (!leader ||
             (point->versus_leader && !jb_string_equal(point->versus_leader->baseline, leader->id)))
             point->versus_leader = NULL;
-        point->best =
-            leader &&
-            (point == leader ||
-             (point->best && (point->versus_leader ||
-                              jb_result_cost(point) <= UNPAIRED_SLACK * jb_result_cost(leader))));
+        point->best = leader && (point == leader ||
+                                 (point->best && (point->versus_leader ||
+                                                  jb_result_cost(point) <=
+                                                      JB_UNPAIRED_SLACK * jb_result_cost(leader))));
         point->unraced = point == leader;
         point->contest = NULL;
     }
@@ -278,7 +319,7 @@ static bool rank_problems(merger *state, jb_error *error)
             if (!check_problem(state, problem, &mixed, error))
                 return false;
             if (mixed)
-                choose_leader(problem);
+                jb_problem_choose_leader(problem);
         }
     }
     return true;
@@ -292,6 +333,12 @@ static void add_remarks(merger *state)
         JB_PUSH(arena, merged->warnings,
                 jb_string_printf(arena, "%zu point%s in more than one file; the later file's stand",
                                  state->replaced, state->replaced == 1 ? " is" : "s are"));
+    if (state->upheld > 0)
+        JB_PUSH(arena, merged->warnings,
+                jb_string_printf(arena,
+                                 "%zu point%s failed in one file and not in a later one; with no "
+                                 "change of code, the failure stands",
+                                 state->upheld, state->upheld == 1 ? "" : "s"));
     if (state->stale)
         jb_strings_add_once(
             arena, &merged->warnings,

@@ -3,6 +3,7 @@ sources += files(
   'file.c',
   'groups.c',
   'journal.c',
+  'keep.c',
   'merge.c',
   'parity.c',
   'results.c',

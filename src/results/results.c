@@ -1,9 +1,11 @@
 #include "results/results.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "plan/build_axes.h"
+#include "plan/workload.h"
 #include "results/parity.h"
 #include "stats/summary.h"
 
@@ -20,7 +22,8 @@ bool jb_status_is_finding(jb_status status)
 
 jb_results jb_results_make(void)
 {
-    return (jb_results){.environment = {.compute_capability = -1,
+    return (jb_results){.environment = {.method = JB_METHOD_REVISION,
+                                        .compute_capability = -1,
                                         .sm_count = -1,
                                         .l2_bytes = -1,
                                         .peak_gb_per_s = NAN,
@@ -40,7 +43,8 @@ jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples)
         {jb_arena_copy(arena, samples.items, samples.count * sizeof *samples.items), samples.count,
          0},
         NULL,
-        NAN};
+        NAN,
+        JB_METHOD_REVISION};
     return time;
 }
 
@@ -110,24 +114,71 @@ double jb_result_cost(const jb_result *result)
     return rate && result->rates ? 1 / jb_rate_of(rate, result->rates) : result->time_us->median;
 }
 
+const char *jb_result_other_work(jb_arena *arena, const jb_result *before, const jb_result *after)
+{
+    if (!before->time_us || !after->time_us)
+        return NULL;
+    if (before->time_us->revision != after->time_us->revision)
+        return jb_string_printf(
+            arena, "jitbench's measuring method was revision %" PRId64 " and is now %" PRId64,
+            before->time_us->revision, after->time_us->revision);
+    for (const char *const *name = jb_workload_settings; *name; name++) {
+        jb_value was = jb_settings_get(before->measure, *name),
+                 is = jb_settings_get(after->measure, *name);
+        if (was.kind != JB_VALUE_NONE && is.kind != JB_VALUE_NONE && !jb_value_equal(was, is))
+            return jb_string_printf(arena, "the '%s' of %s was %s and is now %s", *name,
+                                    after->spec, jb_value_text(arena, was),
+                                    jb_value_text(arena, is));
+    }
+    if (before->workload && after->workload && strcmp(before->workload, after->workload) != 0)
+        return jb_string_printf(arena, "%s has other buffer sizes or metrics behind the same ids",
+                                after->spec);
+    return NULL;
+}
+
 bool jb_result_fails_parity(const jb_result *result)
 {
     return result->parity && jb_string_equal(result->parity->verdict, "fail");
 }
 
-bool jb_result_is_finding(const jb_result *result)
+bool jb_result_lacks_parity(const jb_result *result)
+{
+    return result->parity && jb_string_equal(result->parity->verdict, "unavailable");
+}
+
+bool jb_result_is_weak(const jb_result *result)
+{
+    return result->status == JB_STATUS_OK && result->verify && result->verify->weak;
+}
+
+bool jb_result_fails(const jb_result *result)
 {
     return jb_status_is_finding(result->status) || jb_result_fails_parity(result);
 }
 
+bool jb_result_is_finding(const jb_result *result)
+{
+    return jb_result_fails(result) || jb_result_is_weak(result) || jb_result_lacks_parity(result);
+}
+
+const char *jb_results_general_failure(const jb_results *results)
+{
+    if (!results->complete)
+        return "the run is incomplete";
+    // No build need fall to one shard.
+    bool is_share = results->shards.count == 1 && results->shards.items->count > 1;
+    if (results->points.count == 0)
+        return is_share ? NULL : "there are no points";
+    JB_EACH (point, results->points)
+        if ((*point)->status != JB_STATUS_SKIPPED)
+            return NULL;
+    return "every point was skipped";
+}
+
 bool jb_results_have_finding(const jb_results *results)
 {
-    size_t skipped = 0;
-    JB_EACH (each, results->points) {
-        const jb_result *point = *each;
-        if (jb_result_is_finding(point))
+    JB_EACH (point, results->points)
+        if (jb_result_is_finding(*point))
             return true;
-        skipped += point->status == JB_STATUS_SKIPPED;
-    }
-    return skipped > 0 && skipped == results->points.count;
+    return jb_results_general_failure(results) != NULL;
 }

@@ -9,6 +9,9 @@
 
 enum { JB_RESULTS_VERSION = 1 };
 
+// Raise it whenever a change in how times are taken can move them.
+enum { JB_METHOD_REVISION = 2 };
+
 typedef enum jb_status {
     JB_STATUS_PLANNED,
     JB_STATUS_COMPILED,
@@ -47,6 +50,7 @@ typedef struct jb_build_record {
 typedef struct jb_verify_record {
     const char *against; // expect, file, reference, baseline or none
     double max_abs, max_rel, max_ulp;
+    const char *weak; // why the check could not have failed, and what to write; or NULL
 } jb_verify_record;
 
 // What read a time.
@@ -65,6 +69,7 @@ typedef struct jb_time_record {
     jb_reals samples; // in the order taken
     const char *method;
     double subtracted; // the method's own overhead, which the figures above do not include
+    int64_t revision;  // of the measuring method
 } jb_time_record;
 
 typedef struct jb_rates_record {
@@ -105,11 +110,13 @@ typedef struct jb_result {
     struct jb_parity_record *parity; // see parity.h
     jb_strings unresolved;           // device facts that it depends on and that were unknown
     jb_strings warnings;
-    const int64_t *device;   // the GPU that ran it
-    const int64_t *shard;    // the shard that it comes from
-    bool borrowed;           // it is another shard's, and was run in this one as a baseline
-    const char *fingerprint; // of all that the measurement depends on, for --resume
-    const char *contest;     // marks a leader: a hash of the fingerprints that it was chosen among
+    const int64_t *device; // the GPU that ran it
+    const int64_t *shard;  // the shard that it comes from
+    bool borrowed;         // it is another shard's, and was run in this one as a baseline
+    bool overridden;       // --set or the like gave the axes of its run
+    const char *workload, *problem_workload; // see plan/workload.h
+    const char *fingerprint;                 // of all that the measurement depends on, for --resume
+    const char *contest; // marks a leader: a hash of the fingerprints that it was chosen among
 } jb_result;
 
 typedef struct jb_range_record {
@@ -125,6 +132,7 @@ typedef struct jb_environment_record {
     const char *jitbench, *command, *started;
     const char *gpu, *driver, *nvrtc, *nvcc, *timer;
     int64_t seed;
+    int64_t method; // the revision of the measuring method
     int64_t compute_capability, sm_count, l2_bytes;
     double peak_gb_per_s, peak_gflop_per_s; // in theory; the second for FP32
     jb_conditions_record *conditions;
@@ -197,10 +205,23 @@ double jb_rate_of(const jb_rate *rate, const jb_rates_record *rates);
 // What points are ranked by: the median time, or time for a unit of work. NaN without a time.
 double jb_result_cost(const jb_result *result);
 
+// Why times of these two runs of one point measure different things; NULL if they don't.
+const char *jb_result_other_work(jb_arena *arena, const jb_result *before, const jb_result *after);
+
 bool jb_result_fails_parity(const jb_result *result);
+bool jb_result_lacks_parity(const jb_result *result); // its verdict is `unavailable`
+
+// It ran and passed a check that could not have failed.
+bool jb_result_is_weak(const jb_result *result);
 
 // By its status, or by its parity.
+bool jb_result_fails(const jb_result *result);
+
+// It fails, or it could not be checked.
 bool jb_result_is_finding(const jb_result *result);
 
-// Whether any point is a finding or a parity failure, or every point was skipped.
+// What makes the results no good though no point need be a finding; or NULL.
+const char *jb_results_general_failure(const jb_results *results);
+
+// That, or any point's.
 bool jb_results_have_finding(const jb_results *results);

@@ -20,15 +20,15 @@ const jb_shape jb_build_record_shape = JB_STRUCT_SHAPE(
 #undef RECORD
 
 #define RECORD jb_verify_record
-static const jb_shape verify_shape =
-    JB_STRUCT_SHAPE(RECORD, STRING(against), REAL(max_abs), REAL(max_rel), REAL(max_ulp));
+static const jb_shape verify_shape = JB_STRUCT_SHAPE(RECORD, STRING(against), REAL(max_abs),
+                                                     REAL(max_rel), REAL(max_ulp), STRING(weak));
 #undef RECORD
 
 #define RECORD jb_time_record
-static const jb_shape time_shape =
-    JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, median, jb_shape_real), REAL(mean), REAL(min),
-                    REAL(max), REAL(stddev), JB_ONE(RECORD, method, jb_shape_string),
-                    REAL(subtracted), JB_MANY(RECORD, samples, jb_shape_real));
+static const jb_shape time_shape = JB_STRUCT_SHAPE(
+    RECORD, JB_REQUIRED(RECORD, median, jb_shape_real), REAL(mean), REAL(min), REAL(max),
+    REAL(stddev), JB_ONE(RECORD, method, jb_shape_string), REAL(subtracted),
+    JB_ONE(RECORD, revision, jb_shape_int), JB_MANY(RECORD, samples, jb_shape_real));
 #undef RECORD
 
 #define RECORD jb_rates_record
@@ -56,7 +56,8 @@ const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
     STRING(identical_to), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
     STRINGS(unresolved), STRINGS(warnings), PART(device, jb_shape_int), PART(shard, jb_shape_int),
-    BOOLEAN(borrowed), STRING(fingerprint), STRING(contest));
+    BOOLEAN(borrowed), BOOLEAN(overridden), STRING(workload), STRING(problem_workload),
+    STRING(fingerprint), STRING(contest));
 #undef RECORD
 
 #define RECORD jb_range_record
@@ -74,8 +75,9 @@ static const jb_shape conditions_shape = JB_STRUCT_SHAPE(
 static const jb_shape environment_shape = JB_STRUCT_SHAPE(
     RECORD, STRING(jitbench), STRING(command), STRING(started), STRING(gpu), STRING(driver),
     STRING(nvrtc), STRING(nvcc), STRING(timer), JB_ONE(RECORD, seed, jb_shape_int),
-    COUNT(compute_capability), COUNT(sm_count), COUNT(l2_bytes), REAL(peak_gb_per_s),
-    REAL(peak_gflop_per_s), PART(conditions, conditions_shape));
+    JB_ONE(RECORD, method, jb_shape_int), COUNT(compute_capability), COUNT(sm_count),
+    COUNT(l2_bytes), REAL(peak_gb_per_s), REAL(peak_gflop_per_s),
+    PART(conditions, conditions_shape));
 #undef RECORD
 
 #define RECORD jb_search_record

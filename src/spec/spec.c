@@ -54,6 +54,11 @@ static bool read_top_level(loading *load, const jb_node *root)
     return true;
 }
 
+bool jb_spec_overrides_any(const jb_spec_overrides *overrides)
+{
+    return overrides->axes.count > 0 || overrides->archs.count > 0;
+}
+
 static bool apply_overrides(loading *load)
 {
     jb_reader *reader = &load->reader;

@@ -223,6 +223,8 @@ typedef struct jb_spec_overrides {
     jb_strings archs; // replace the spec's unless empty
 } jb_spec_overrides;
 
+bool jb_spec_overrides_any(const jb_spec_overrides *overrides);
+
 // `overrides` may be NULL. Warnings go to stderr.
 bool jb_spec_load(jb_arena *arena, const char *path, jb_spec_overrides *overrides, jb_spec **spec,
                   jb_error *error);

@@ -231,7 +231,7 @@ bool jb_explore_start(jb_sweep *sweep, jb_error *error)
     JB_EACH (task, sweep->tasks) {
         if (!task->exploration || !is_steered(sweep))
             continue;
-        JB_EACH (earlier, sweep->earlier_points)
+        JB_EACH (earlier, sweep->resumed.earlier.points)
             if (jb_settings_equal((*earlier)->sizes, task->problem->sizes) &&
                 jb_string_equal((*earlier)->spec, task->plan->spec->name) &&
                 !add_next(sweep, task->exploration, *earlier, error))

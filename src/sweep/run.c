@@ -65,14 +65,20 @@ static bool open_journal(jb_sweep *sweep, jb_error *error)
         return !options->resume ||
                JB_FAIL(error, JB_EXIT_USAGE,
                        "--resume goes on with a results file; name it with --json FILE");
-    jb_results earlier = {0};
-    if (!jb_journal_open(&sweep->arena, options->json, options->resume ? &earlier : NULL,
+    jb_results *earlier = &sweep->resumed.earlier, planned = sweep->results;
+    if (!jb_journal_open(&sweep->arena, options->json, options->resume ? earlier : NULL,
                          &sweep->journal, error))
         return false;
-    sweep->earlier_points = earlier.points;
-    JB_EACH (point, earlier.points)
+    JB_EACH (point, earlier->points)
         jb_map_put(&sweep->arena, &sweep->earlier, jb_hash_of_string((*point)->id), *point);
-    return true;
+    sweep->resumed.overridden = jb_spec_overrides_any(&options->overrides);
+    JB_EACH (plan, sweep->plans)
+        if (options->filters.count == 0)
+            JB_PUSH(&sweep->arena, sweep->resumed.covered, (*plan)->spec->name);
+    JB_EACH (task, sweep->tasks)
+        JB_EACH (result, task->results)
+            JB_PUSH(&sweep->arena, planned.points, *result);
+    return jb_resumed_check(&sweep->resumed, &planned, options->json, error);
 }
 
 // What an earlier run finished and this one did not reach must outlive the results file that

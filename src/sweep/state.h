@@ -3,6 +3,7 @@
 
 #include "report/progress.h"
 #include "results/journal.h"
+#include "results/keep.h"
 #include "sweep/sweep.h"
 
 // One problem of one spec, with a result for each of its points.
@@ -29,8 +30,8 @@ struct jb_sweep {
     jb_progress *progress;
     jb_logbook logbook;
     jb_journal *journal;
-    jb_result_list earlier_points; // of the run that is being resumed, as read; ids may repeat
-    jb_map earlier;                // the last of them for each id
+    jb_resumed resumed;
+    jb_map earlier; // the last of its points for each id
 
     jb_mutex lock; // while stations run, guards the rest, and the arena and plans above
     size_t next_task;

@@ -64,6 +64,8 @@ const jb_results *jb_sweep_finish(jb_sweep *sweep, bool complete)
     JB_EACH (task, sweep->tasks)
         JB_EACH (result, task->results)
             JB_PUSH(&sweep->arena, sweep->results.points, *result);
+    JB_EACH (point, sweep->results.points)
+        (*point)->overridden = jb_spec_overrides_any(&sweep->options->overrides);
     jb_logbook_record(&sweep->logbook, &sweep->results);
     jb_explore_record(sweep);
     JB_EACH (shard, sweep->results.shards)
@@ -72,6 +74,11 @@ const jb_results *jb_sweep_finish(jb_sweep *sweep, bool complete)
     JB_EACH (sentence, coverage)
         JB_PUSH(&sweep->arena, sweep->results.notes, *sentence);
     return &sweep->results;
+}
+
+jb_results jb_sweep_results_to_save(jb_sweep *sweep)
+{
+    return jb_resumed_whole(&sweep->arena, &sweep->resumed, &sweep->results);
 }
 
 bool jb_sweep_has_journal(const jb_sweep *sweep)

@@ -45,6 +45,9 @@ bool jb_sweep_run(jb_sweep *sweep, jb_error *error);
 // Lets the GPUs go and gathers the results, which belong to the sweep.
 const jb_results *jb_sweep_finish(jb_sweep *sweep, bool complete);
 
+// Those, with the other points of the file that --resume went on from.
+jb_results jb_sweep_results_to_save(jb_sweep *sweep);
+
 bool jb_sweep_has_journal(const jb_sweep *sweep);
 
 // `saved` says that a complete results file has been written, so the journal can go.

@@ -38,7 +38,8 @@ static jb_result *plan_result(jb_arena *arena, const jb_task *task, const jb_poi
         .variant = work->variant->name,
         .sizes = task->problem->sizes,
         .params = jb_point_params(arena, point),
-
+        .workload = point->workload,
+        .problem_workload = task->problem->workload,
         .yardstick = work->variant->yardstick,
         .rank = jb_rank_names[spec->rank],
         .launch = record_launch(arena, work),

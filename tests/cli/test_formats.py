@@ -115,7 +115,9 @@ def junit(jitbench, points, **fields):
 
 def test_junit_has_a_case_for_each_point(jitbench):
     root = junit(jitbench, mixed())
-    assert [root.get(count) for count in ("tests", "failures", "skipped")] == ["4", "1", "1"]
+    assert [root[0].get(count) for count in ("tests", "failures", "skipped")] == ["4", "1", "1"]
+    # Jenkins's junit-10.xsd allows the root no more than these and `time`.
+    assert root.attrib == {"name": "jitbench", "tests": "4", "failures": "1", "errors": "0"}
     plain, _, bad, big = root.iter("testcase")
     assert (
         plain.get("name").startswith("n=4096 plain block=64") and float(plain.get("time")) == 20e-6
@@ -128,7 +130,7 @@ def test_junit_fails_when_no_point_does_but_the_run_is_no_good(jitbench):
     skipped = junit(jitbench, [point(status="skipped")])
     assert skipped.find(".//failure").text == "every point was skipped"
     cut_short = junit(jitbench, [point("a"), point("b", status="planned")], complete=False)
-    assert (cut_short.get("failures"), cut_short.get("skipped")) == ("1", "1")
+    assert (cut_short.get("failures"), cut_short[0].get("skipped")) == ("1", "1")
 
 
 def test_junit_keeps_names_and_logs_as_text(jitbench):
@@ -176,6 +178,19 @@ def test_t4_gives_each_result_its_parts_in_milliseconds(jitbench):
     assert {"name": "energy", "value": 0.003, "unit": "J"} in tiled["measurements"]
     hostile = json.loads(rendered(jitbench, "t4", made_up.hostile()))["results"]
     assert [each["configuration"]["variant"] for each in hostile[:5]] == HOSTILE[:5]
+
+
+def test_t4_has_what_autotuning_methodology_reads(jitbench):
+    failed = point("bad", status="compile_error", build=None)
+    points = [failed, point("copy", 1, yardstick=True), point("good", 10)]
+    good, *others = json.loads(rendered(jitbench, "t4", points))["results"]
+    assert good["configuration"]["variant"] == "good" and good["times"]["compilation"] == 30
+    assert good["times"].keys() >= {"runtimes", "framework", "search_algorithm", "validation"}
+    names = [each["name"] for each in good["measurements"]]
+    assert names == ["time", "gb_per_s", "gflop_per_s", "registers"]
+    for result in others:
+        measured = {each["name"]: each["value"] for each in result["measurements"]}
+        assert measured == dict.fromkeys(names, "InvalidConfig")
 
 
 def run_with_header(jitbench, points, body, compiler=("gcc", "-std=c99"), **fields):

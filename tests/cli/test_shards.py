@@ -98,7 +98,7 @@ def test_a_shard_runs_the_baselines_that_it_needs(standin):
 def test_a_shard_with_no_build_succeeds(standin):
     files = run_shards(standin, 2, "--only", "A=1", "--only", "variant=old")
     assert load(standin, files[1])["points"] == []
-    assert "no build fell to it" in standin("report", files[1]).stdout
+    assert "no build fell to it" in standin("report", files[1], code=1).stdout
     assert standin.results("report", *files).results["complete"]
 
 
@@ -129,10 +129,10 @@ def test_resuming_a_merged_search_tries_nothing_new(standin):
 
 def test_missing_shards_are_named_and_can_be_added_later(jitbench):
     files = run_shards(jitbench, 6, command="check")
-    part = jitbench.results("report", files[1], files[5], file="part.json")
+    part = jitbench.results("report", files[1], files[5], file="part.json", code=1)
     assert "Shards 0, 2 to 4 of 6 are missing" in part.stderr and not part.results["complete"]
     assert part.results["notes"] == ["Shards 0, 2 to 4 of 6 are missing."]
-    assert "Shard 3 of 6 is missing" in jitbench("report", *files[:3], *files[4:]).stderr
+    assert "Shard 3 of 6 is missing" in jitbench("report", *files[:3], *files[4:], code=1).stderr
     whole = jitbench.results("report", "part.json", files[0], *files[2:5])
     assert whole.results["complete"] and whole.results["notes"] == [] and not whole.stderr
 
@@ -140,13 +140,13 @@ def test_missing_shards_are_named_and_can_be_added_later(jitbench):
 def test_shards_of_another_sweep_do_not_fill_a_gap(jitbench):
     run_shards(jitbench, 2, command="check")
     jitbench("check", "spec.yaml", "--set", "A=7,8", "--shard", "1/2", "--json", "other.json")
-    assert jitbench("report", "0.json", "other.json").stderr.count("is missing") == 2
+    assert jitbench("report", "0.json", "other.json", code=1).stderr.count("is missing") == 2
 
 
 def test_an_unfinished_shard_is_named(jitbench):
     files = run_shards(jitbench, 2, command="check")
     edit(jitbench, files[1], lambda r: (r.update(complete=False), r["shards"][0].pop("complete")))
-    merged = jitbench.results("report", *files)
+    merged = jitbench.results("report", *files, code=1)
     assert "1.json is incomplete" in merged.stderr and not merged.results["complete"]
 
 

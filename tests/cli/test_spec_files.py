@@ -1,7 +1,6 @@
 """However a spec is saved, wherever it lies and whatever the locale, it gives the same points."""
 
 import json
-import struct
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ import pytest
 import yaml
 from harness import CASES
 
-from specs import refusal, spec_with
+from specs import spec_with
 
 BASE = (CASES / "ordinary" / "base.yaml").read_text()
 
@@ -119,54 +118,3 @@ def test_a_locale_with_a_decimal_comma_changes_nothing(standin):
         assert 10 <= point["time_us"]["median"] <= 21
     assert ",0.25," in run.stdout and ",1.5," in run.stdout
     standin("compare", "results.json", "results.json", "--threshold", "2.5%", env=german)
-
-
-def from_file(kind, name, more=""):
-    return spec_with(f"args: [{{name: a, type: {kind}, init: {{file: {name}}}{more}}}]")
-
-
-@pytest.mark.parametrize(
-    ("kind", "array", "count"),
-    [
-        ("f32", numpy.zeros((2, 3), "f4"), 6),
-        ("float4", numpy.zeros((2, 4), "f4"), 2),
-        ("f16", numpy.zeros((), "f2"), 1),
-        ("c64", numpy.zeros(3, "c8"), 3),
-        ("bool", numpy.zeros(0, "?"), 0),
-        ("size_t", numpy.zeros((1, 5), "u8", order="F"), 5),
-    ],
-)
-def test_a_data_file_gives_the_count(jitbench, kind, array, count):
-    numpy.save(jitbench.folder / "a.npy", array)
-    array.tofile(jitbench.folder / "a.bin")
-    for name in ("a.npy", "a.bin"):
-        jitbench.spec("check", from_file(kind, name))
-        refusal(jitbench, from_file(kind, name, ", count: 99"), f"holds {count} elements")
-
-
-@pytest.mark.parametrize(
-    ("array", "words"),
-    [
-        (numpy.zeros(4), "astype('<f4')"),
-        (numpy.zeros(4, ">f4"), "big-endian"),
-        (numpy.zeros((2, 3), "f4", order="F"), "Fortran"),
-        (numpy.array([None]), "'|O'"),
-    ],
-)
-def test_an_array_that_would_be_misread(jitbench, array, words):
-    numpy.save(jitbench.folder / "a.npy", array)
-    refusal(jitbench, from_file("float", "a.npy"), words, line=1)
-
-
-def test_data_files_that_are_damaged_or_of_another_kind(jitbench):
-    numpy.save(jitbench.folder / "a.npy", numpy.zeros(4, "f4"))
-    whole = (jitbench.folder / "a.npy").read_bytes()
-    for name, data, words in (
-        ("a.npy", whole[:-4], "promises 4 values"),
-        ("a.npy", whole[:20], "cut short"),
-        ("a.npy", struct.pack("4f", 1, 2, 3, 4), "does not start"),
-        ("a.bin", bytes(6), "no whole number of float"),
-        ("a.csv", b"1,2\n", "numpy.save"),
-    ):
-        (jitbench.folder / name).write_bytes(data)
-        refusal(jitbench, from_file("float", name), words, line=1)

@@ -73,7 +73,7 @@ def test_the_verdict_claims_no_more_than_was_measured(jitbench):
     assert words(report(jitbench, points)).endswith(
         "a leads at 10.00 us. It could not be told apart from b. The next, c, runs at 11.00 us."
     )
-    cut_short = words(report(jitbench, [point("a", 10), point("b", 20)], complete=False))
+    cut_short = words(report(jitbench, [point("a", 10), point("b", 20)], code=1, complete=False))
     assert "Incomplete" in cut_short and "wins" not in cut_short
 
 

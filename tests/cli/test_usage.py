@@ -20,7 +20,7 @@ PROMISED = {
     "compile": f"{OUTPUTS} {POINTS} --jobs --no-cache --keep",
     "parity": f"{OUTPUTS} {POINTS} --against --nvcc-flags --strict",
     "init": "--kernel",
-    "compare": "--threshold --force",
+    "compare": "--threshold --force --allow-missing",
     "report": OUTPUTS,
     "probe": f"{OUTPUTS} --device",
     "doctor": "",

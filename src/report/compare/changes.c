@@ -1,16 +1,13 @@
 #include "report/compare/changes.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-const char *const jb_change_names[] = {"broken",  "slower",  "faster", "untimed",  "fixed",
-                                       "failing", "missing", "added",  "unchanged"};
-
-bool jb_change_is_regression(const jb_change *change)
-{
-    return change->kind == JB_CHANGE_BROKEN || change->kind == JB_CHANGE_SLOWER;
-}
+const char *const jb_change_names[] = {
+    "broken", "unchecked", "untimed",      "spilling",  "slower",  "missing", "faster",
+    "fixed",  "failing",   "incomparable", "resources", "untried", "added",   "unchanged"};
 
 static double median_of(const jb_result *point)
 {
@@ -19,26 +16,122 @@ static double median_of(const jb_result *point)
                : NAN;
 }
 
-static jb_change_kind judge(const jb_change *change, double threshold)
+// Exactly the threshold is not more than it, whatever the rounding.
+static bool exceeds(double share, jb_gate gate)
+{
+    return share > gate.threshold + 1e-12;
+}
+
+static int gravity(const jb_result *point)
+{
+    return point ? jb_result_is_finding(point) + jb_result_fails(point) : 0;
+}
+
+static int assurance(const jb_verify_record *verify)
+{
+    if (jb_string_equal(verify->against, "none"))
+        return 0;
+    return jb_string_equal(verify->against, "baseline") ? 1 : 2;
+}
+
+static bool is_less_checked(const jb_result *before, const jb_result *after)
+{
+    return (after->yardstick && !before->yardstick) ||
+           (before->verify && after->verify &&
+            assurance(after->verify) < assurance(before->verify));
+}
+
+static bool has_passed(const jb_result *point)
+{
+    return point->status == JB_STATUS_OK || point->status == JB_STATUS_COMPILED;
+}
+
+static bool launches(const jb_result *point)
+{
+    return point->launch && point->launch->launches > 0;
+}
+
+static bool has_stopped(const jb_result *before, const jb_result *after)
+{
+    bool got_less_far = after->status == JB_STATUS_SKIPPED || after->status < before->status;
+    bool lost_time = !isnan(median_of(before)) && isnan(median_of(after));
+    return before->status <= JB_STATUS_OK &&
+           (got_less_far || lost_time || (launches(before) && !launches(after)));
+}
+
+static jb_change_kind judge_resources(const jb_build_record *before, const jb_build_record *after)
+{
+    if (!before || !after)
+        return JB_CHANGE_NONE;
+    if ((before->stack_bytes == 0 && after->stack_bytes > 0) ||
+        (before->spill_bytes == 0 && after->spill_bytes > 0))
+        return JB_CHANGE_SPILLING;
+    jb_arena scratch = {0};
+    bool changed = jb_resources_changes(&scratch, before, after).count > 0;
+    jb_arena_free(&scratch);
+    return changed ? JB_CHANGE_RESOURCES : JB_CHANGE_NONE;
+}
+
+jb_strings jb_resources_changes(jb_arena *arena, const jb_build_record *before,
+                                const jb_build_record *after)
+{
+    const struct {
+        const char *name;
+        int64_t was, is;
+    } resources[] = {{"regs", before->registers, after->registers},
+                     {"shared", before->shared_bytes, after->shared_bytes},
+                     {"stack", before->stack_bytes, after->stack_bytes},
+                     {"spills", before->spill_bytes, after->spill_bytes}};
+    jb_strings changes = {0};
+    for (size_t i = 0; i < JB_COUNT(resources); i++)
+        if (resources[i].was != resources[i].is && resources[i].was >= 0 && resources[i].is >= 0)
+            JB_PUSH(arena, changes,
+                    jb_string_printf(arena, "%s %" PRId64 " to %" PRId64, resources[i].name,
+                                     resources[i].was, resources[i].is));
+    return changes;
+}
+
+static jb_change_kind judge(const jb_change *change, jb_gate gate)
 {
     const jb_result *before = change->before, *after = change->after;
-    if (!before || !after)
-        return before ? JB_CHANGE_MISSING : JB_CHANGE_ADDED;
-    bool passed = !jb_result_is_finding(before) &&
-                  (before->status == JB_STATUS_OK || before->status == JB_STATUS_COMPILED);
-    if (jb_result_is_finding(after))
-        return passed ? JB_CHANGE_BROKEN : JB_CHANGE_FAILING;
-    // Exactly the threshold is not more than it, whatever the rounding.
-    double limit = threshold + 1e-12;
-    if (change->ratio - 1 > limit)
+    if (gravity(after) > gravity(before))
+        return JB_CHANGE_BROKEN;
+    if (!before)
+        return JB_CHANGE_ADDED;
+    if (!after || (after->status == JB_STATUS_PLANNED && before->status != JB_STATUS_PLANNED))
+        return JB_CHANGE_MISSING;
+    if (!jb_result_fails(after) && is_less_checked(before, after))
+        return JB_CHANGE_UNCHECKED;
+    if (!jb_result_fails(after) && has_stopped(before, after))
+        return JB_CHANGE_UNTIMED;
+    if (exceeds(change->ratio - 1, gate))
         return JB_CHANGE_SLOWER;
     if (jb_result_is_finding(before))
-        return after->status == JB_STATUS_OK || after->status == JB_STATUS_COMPILED
-                   ? JB_CHANGE_FIXED
-                   : JB_CHANGE_UNTIMED;
-    if (1 - change->ratio > limit)
+        return has_passed(after) && !jb_result_is_finding(after) ? JB_CHANGE_FIXED
+                                                                 : JB_CHANGE_FAILING;
+    if (exceeds(1 - change->ratio, gate))
         return JB_CHANGE_FASTER;
-    return !isnan(median_of(before)) && isnan(change->ratio) ? JB_CHANGE_UNTIMED : JB_CHANGE_NONE;
+    if (isnan(median_of(before)) || isnan(median_of(after)))
+        return judge_resources(before->build, after->build);
+    return isnan(change->ratio) ? JB_CHANGE_INCOMPARABLE : JB_CHANGE_NONE;
+}
+
+// A search may try other points each time, but must find one as good as its old best.
+static bool is_left_by_search(const jb_changes *changes, const jb_change *change)
+{
+    const jb_result *old = change->before;
+    bool searched = false;
+    JB_EACH (search, changes->after->searches)
+        searched |=
+            strcmp(search->spec, old->spec) == 0 && jb_settings_equal(search->sizes, old->sizes);
+    if (!searched || !old->best)
+        return searched;
+    JB_EACH (point, changes->after->points)
+        if ((*point)->best && strcmp((*point)->spec, old->spec) == 0 &&
+            jb_settings_equal((*point)->sizes, old->sizes) &&
+            !exceeds(jb_result_cost(*point) / jb_result_cost(old) - 1, changes->gate))
+            return true;
+    return false;
 }
 
 static int by_importance(const void *a, const void *b)
@@ -68,20 +161,15 @@ static void note_difference(jb_arena *arena, jb_strings *list, const char *what,
                                    after ? after : "none"));
 }
 
-// A spec can choose its own timer, and other settings that move every time.
-static void compare_settings(jb_arena *arena, jb_changes *changes, const jb_change *change)
+// A spec can choose its own timer.
+static void compare_timers(jb_arena *arena, jb_changes *changes, const jb_change *change)
 {
-    static const char *const names[] = {"timer", "span", "cache", "submit", "streams", "copies"};
-    for (size_t i = 0; i < JB_COUNT(names); i++) {
-        jb_value before = jb_settings_get(change->before->measure, names[i]),
-                 after = jb_settings_get(change->after->measure, names[i]);
-        bool is_clock = i < 2;
-        if (before.kind != JB_VALUE_NONE && after.kind != JB_VALUE_NONE &&
-            !jb_value_equal(before, after))
-            note_difference(arena, is_clock ? &changes->obstacles : &changes->notes,
-                            jb_string_printf(arena, "the '%s' of %s", names[i], change->spec->name),
-                            jb_value_text(arena, before), jb_value_text(arena, after));
-    }
+    jb_value was = jb_settings_get(change->before->measure, "timer"),
+             is = jb_settings_get(change->after->measure, "timer");
+    if (was.kind == JB_VALUE_WORD && is.kind == JB_VALUE_WORD)
+        note_difference(arena, &changes->obstacles,
+                        jb_string_printf(arena, "the 'timer' of %s", change->spec->name), was.word,
+                        is.word);
     const char *before = change->before->time_us->method, *after = change->after->time_us->method;
     if (before && after)
         note_difference(arena, &changes->notes,
@@ -89,10 +177,21 @@ static void compare_settings(jb_arena *arena, jb_changes *changes, const jb_chan
                         before, after);
 }
 
+static const char *describe_share(jb_arena *arena, const jb_results *results)
+{
+    const jb_shard_record *shard = results->shards.items;
+    if (results->shards.count != 1 || shard->count == 1)
+        return "the whole sweep";
+    return jb_string_printf(arena, "shard %" PRId64 " of %" PRId64, shard->index, shard->count);
+}
+
 static void compare_environments(jb_arena *arena, jb_changes *changes)
 {
     const jb_environment_record *before = &changes->before->environment,
                                 *after = &changes->after->environment;
+    note_difference(arena, &changes->obstacles, "the command", before->command, after->command);
+    note_difference(arena, &changes->obstacles, "the run", describe_share(arena, changes->before),
+                    describe_share(arena, changes->after));
     note_difference(arena, &changes->obstacles, "the GPU", before->gpu, after->gpu);
     note_difference(arena, &changes->obstacles, "the timer", before->timer, after->timer);
     if (!changes->before->complete)
@@ -111,21 +210,30 @@ static void compare_environments(jb_arena *arena, jb_changes *changes)
 static void add_change(jb_arena *arena, jb_changes *changes, jb_change change)
 {
     change.position = changes->all.count;
-    change.ratio = median_of(change.after) / median_of(change.before);
-    change.kind = judge(&change, changes->threshold);
+    const char *other_work = change.before && change.after
+                                 ? jb_result_other_work(arena, change.before, change.after)
+                                 : NULL;
+    if (other_work)
+        note_once(arena, &changes->obstacles, other_work);
+    change.ratio = other_work ? NAN : median_of(change.after) / median_of(change.before);
+    change.kind = judge(&change, changes->gate);
+    if (!change.after && is_left_by_search(changes, &change))
+        change.kind = JB_CHANGE_UNTRIED;
+    change.regression = change.kind == JB_CHANGE_MISSING ? !changes->gate.allow_missing
+                                                         : change.kind <= JB_CHANGE_SLOWER;
     JB_PUSH(arena, changes->all, change);
     changes->counts[change.kind]++;
-    changes->regressions += jb_change_is_regression(&change);
+    changes->regressions += change.regression;
     changes->matched += change.before && change.after;
     changes->timed += !isnan(change.ratio);
     if (change.before && change.after && !isnan(change.ratio))
-        compare_settings(arena, changes, &change);
+        compare_timers(arena, changes, &change);
 }
 
 jb_changes jb_changes_find(jb_arena *arena, const jb_results *before, const jb_results *after,
-                           double threshold)
+                           jb_gate gate)
 {
-    jb_changes changes = {.before = before, .after = after, .threshold = threshold};
+    jb_changes changes = {.before = before, .after = after, .gate = gate};
     compare_environments(arena, &changes);
     jb_groups old = jb_results_group(arena, before), new = jb_results_group(arena, after);
     // Grouped together, so that a point is named by every axis that varies in either file.

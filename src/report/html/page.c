@@ -83,7 +83,6 @@ static void print_verdicts(FILE *stream, jb_arena *arena, const jb_results *resu
         print_verdict(stream, results, spec, groups->specs.count > 1);
         fputs(groups->specs.count > 1 ? "<hr>\n" : "", stream);
     }
-    print_element(stream, "p", JB_TONE_PLAIN, groups->specs.count ? NULL : "There are no points.");
     jb_paragraphs notes = jb_report_notes(arena, results), warnings = {0};
     JB_EACH (note, notes)
         print_element(stream, "p", note->tone, note->text);

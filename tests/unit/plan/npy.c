@@ -20,7 +20,7 @@ TEST(a_header_that_is_written_reads_back)
         jb_npy_header header;
         jb_error error;
         assert_true(jb_npy_parse(&arena, bytes, &header, &error));
-        assert_string_equal(header.dtype, cases[i].dtype);
+        assert_string_equal(header.type.dtype, cases[i].dtype);
         assert_int_equal(header.items, count * cases[i].lanes);
         assert_int_equal(header.data_offset, bytes.size);
         assert_int_equal(bytes.size % 64, 0);
