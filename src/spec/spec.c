@@ -247,7 +247,8 @@ bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_over
         return false;
     jb_spec *spec = *result = JB_NEW(arena, jb_spec);
     spec->document = root->place.document;
-    spec->folder = jb_path_folder(arena, path);
+    // A spec that comes through a pipe has no folder of its own.
+    spec->folder = jb_file_is_special(path) ? "." : jb_path_folder(arena, path);
     spec->name = jb_string_printable(arena, jb_path_stem(arena, path));
     spec->version = 1;
     JB_PUSH(arena, spec->archs, (jb_arch){0});
