@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Finds the CUDA toolkit to build with, in the order that src/compile/toolkit.c uses at run time.
 
-Prints its root, then its include folders, a line each. Exits with 1 if there is none.
+Prints its root, then its include folders, a line each. Exits with 3 if there is none.
 """
+
+from __future__ import annotations
 
 import os
 import shutil
@@ -41,6 +43,9 @@ def roots() -> Iterator[Path]:
         yield prefix
         yield from sorted(prefix.glob("lib/python3*/*-packages/nvidia/cu[0-9]*"), reverse=True)
         yield from sorted(prefix.glob("lib/python3*/*-packages/nvidia"), reverse=True)
+    if not os.environ.get("JITBENCH_TOOLKIT"):  # what pip installed for this one build
+        for folder in sys.path:
+            yield from sorted(Path(folder).glob("nvidia/cu[0-9]*"), reverse=True)
 
 
 def include_folders(root: Path) -> list[Path]:
@@ -57,7 +62,7 @@ def main() -> int:
             print(root, *folders, sep="\n")
             return 0
     print("no CUDA toolkit was found; set CUDA_HOME, or run tools/setup", file=sys.stderr)
-    return 1
+    return 3
 
 
 if __name__ == "__main__":

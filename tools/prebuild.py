@@ -4,6 +4,8 @@
 Meson runs it. The lister (src/parity/list_builds.c) says which kernels the specs use.
 """
 
+from __future__ import annotations
+
 import argparse
 import hashlib
 import json
@@ -127,7 +129,7 @@ def make_manifest(compiler: Compiler, units: list[Unit], archs: list[str]) -> di
 
 def host_compiler_flags(flags: list[str]) -> list[str]:
     names = ("-ccbin", "--compiler-bindir")
-    pairs = zip(["", *flags], flags, strict=False)
+    pairs = zip(["", *flags], flags)
     return [flag for before, flag in pairs if flag.startswith(names) or before in names]
 
 

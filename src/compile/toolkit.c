@@ -85,13 +85,29 @@ static void add_newest_first(jb_arena *arena, jb_strings *roots, const char *fol
         JB_PUSH(arena, *roots, found.items[--found.count]);
 }
 
+static void add_pip_roots(jb_arena *arena, jb_strings *roots, const char *prefix)
+{
+    add_newest_first(arena, roots, prefix, "lib/python3*/*-packages/nvidia/cu[0-9]*");
+    add_newest_first(arena, roots, prefix, "lib/python3*/*-packages/nvidia");
+}
+
 static void add_prefix(jb_arena *arena, jb_strings *roots, const char *prefix)
 {
     if (!prefix)
         return;
     JB_PUSH(arena, *roots, prefix);
-    add_newest_first(arena, roots, prefix, "lib/python3*/*-packages/nvidia/cu[0-9]*");
-    add_newest_first(arena, roots, prefix, "lib/python3*/*-packages/nvidia");
+    add_pip_roots(arena, roots, prefix);
+}
+
+// The wheel's extras bring the compiler's own headers. The NVRTC that PyTorch brings has none, and
+// should not hide a whole toolkit.
+static void add_whole_pip_roots(jb_arena *arena, jb_strings *roots, const char *prefix)
+{
+    jb_strings found = {0};
+    add_pip_roots(arena, &found, prefix);
+    JB_EACH (root, found)
+        if (find_part(arena, *root, header_folders, "crt"))
+            JB_PUSH(arena, *roots, *root);
 }
 
 // /usr for /usr/bin/nvcc.
@@ -107,7 +123,9 @@ static jb_strings list_roots(jb_arena *arena)
     if (roots.count > 0)
         return roots;
     const char *nvcc = jb_path_find_program(arena, "nvcc"), *home = jb_environment_get("HOME");
+    const char *own_prefix = prefix_of(arena, jb_path_real(arena, "/proc/self/exe"));
     add_prefix(arena, &roots, jb_environment_get("CUDA_HOME"));
+    add_whole_pip_roots(arena, &roots, own_prefix);
     const char *owner = prefix_of(arena, nvcc ? jb_path_real(arena, nvcc) : NULL);
     add_prefix(arena, &roots, owner);
     if (owner && jb_string_ends(owner, "/compilers")) // NVIDIA's HPC SDK
@@ -116,12 +134,11 @@ static jb_strings list_roots(jb_arena *arena)
     add_prefix(arena, &roots, jb_environment_get("CONDA_PREFIX"));
     add_prefix(arena, &roots, jb_environment_get("VIRTUAL_ENV"));
     // Where tools/setup puts one, seen from build/jitbench.
-    add_prefix(
-        arena, &roots,
-        jb_path_join(arena, prefix_of(arena, jb_path_real(arena, "/proc/self/exe")), ".cuda"));
+    add_prefix(arena, &roots, jb_path_join(arena, own_prefix, ".cuda"));
     JB_PUSH(arena, roots, "/usr/local/cuda");
     add_newest_first(arena, &roots, "/usr/local", "cuda-*");
     JB_PUSH(arena, roots, "/opt/cuda");
+    add_prefix(arena, &roots, own_prefix);
     add_prefix(arena, &roots, prefix_of(arena, jb_path_find_program(arena, "python3")));
     add_prefix(arena, &roots, home ? jb_path_join(arena, home, ".local") : NULL);
     add_prefix(arena, &roots, "/usr/local");
@@ -166,6 +183,6 @@ bool jb_toolkit_require_nvrtc(const jb_toolkit *toolkit, jb_error *error)
         jb_error_set(error, JB_EXIT_MACHINE, "NVRTC (libnvrtc.so) was not found under %s",
                      jb_strings_join(&arena, toolkit->searched, ", "));
     jb_arena_free(&arena);
-    return JB_HINT(error, "set CUDA_HOME to a whole CUDA 12 or 13 toolkit, or 'pip install "
-                          "nvidia-cuda-nvrtc nvidia-cuda-runtime'");
+    return JB_HINT(error, "set CUDA_HOME to a whole CUDA 12 or 13 toolkit, or install jitbench's "
+                          "wheel with its extra [cu12] or [cu13]");
 }

@@ -15,7 +15,8 @@ typedef struct jb_toolkit {
 
 extern const jb_shape jb_toolkit_shape;
 
-// Takes the first root that has NVRTC: $CUDA_HOME, nvcc's on PATH, then the usual places.
+// Takes the first root that has NVRTC: $CUDA_HOME, the wheel's extra, nvcc's on PATH, then the
+// usual places.
 // With $JITBENCH_TOOLKIT, only that root is tried. The result belongs to `arena`.
 jb_toolkit jb_toolkit_find(jb_arena *arena);
 

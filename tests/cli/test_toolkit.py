@@ -1,5 +1,6 @@
 """`doctor`, and finding the toolkit in each layout, at run time and at build time."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -83,6 +84,59 @@ def test_the_order_of_the_search(jitbench, toolkit):
     for name in order:
         assert doctor(jitbench, **env)["toolkit"] == str(roots[name]) == found_for_building(env)
         env[name] = "" if name == "JITBENCH_TOOLKIT" else str(jitbench.folder / "empty")
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("layout", ["pip 12", "pip 13"])
+def test_a_whole_toolkit_in_the_binarys_own_prefix_comes_before_that_on_path(
+    jitbench, toolkit, layout
+):
+    own = install(jitbench, toolkit, "venv", layout)
+    system = install(jitbench, toolkit, "system")
+    (jitbench.folder / "venv/bin").mkdir()
+    link = jitbench.folder / "as pipx links it"
+    link.symlink_to(shutil.copy(BINARY, jitbench.folder / "venv/bin"))
+
+    def found(**env):
+        env = {**jitbench.environment, **NOTHING, "PATH": str(system / "bin"), **env}
+        printed = subprocess.check_output([link, "doctor"], env=env, text=True)
+        return re.search(r"^toolkit +(.*)", printed, re.MULTILINE)[1]
+
+    assert found() == str(system)  # so far it has only what PyTorch would bring
+    (own / LAYOUTS[layout][3][-1] / "crt").mkdir()
+    assert found() == str(own)
+    assert found(CUDA_HOME=str(system)) == str(system)
+
+
+@pytest.mark.parametrize(
+    ("driver", "versions"),
+    [
+        (12000, ">=12.1,<12.2"),
+        (12040, ">=12.1,<12.5"),
+        (13020, ">=13,<13.3"),
+        (14000, ">=13,<14"),
+        (11080, None),
+    ],
+)
+def test_setup_picks_a_toolkit_that_suits_the_driver(jitbench, driver, versions):
+    source = jitbench.write("a.c", f"int cuDriverGetVersion(int *v) {{ *v = {driver}; return 0; }}")
+    env = jitbench.environment
+    subprocess.run(["cc", "-shared", "-o", env["JITBENCH_DRIVER"], source], check=True)
+    done = subprocess.run([ROOT / "tools/pick_cuda.py"], env=env, capture_output=True, text=True)
+    if versions:
+        assert done.stdout.endswith(f"]{versions}\n")
+    else:
+        assert done.returncode == 1 and "CUDA 11.8" in done.stderr
+
+
+def test_setup_shows_why_the_search_for_a_toolkit_broke(jitbench):
+    (jitbench.folder / "tools").mkdir()
+    setup = shutil.copy(ROOT / "tools/setup", jitbench.folder / "tools")
+    jitbench.write("tools/packages/build.txt", "")
+    jitbench.write("tools/find_cuda.py", "#!/bin/sh\necho TypeError >&2; exit 1\n").chmod(0o755)
+    done = subprocess.run([setup], capture_output=True, text=True)
+    assert done.returncode == 1 and "TypeError" in done.stderr
+    assert not (jitbench.folder / ".cuda").exists()
 
 
 def test_the_hpc_sdk_keeps_its_toolkit_beside_its_compilers(jitbench, toolkit):
