@@ -1,6 +1,6 @@
 project('jitbench', 'c',
   version: '0.1.0',
-  meson_version: '>=1.0.0',
+  meson_version: '>=0.61.0',
   default_options: ['c_std=c17', 'warning_level=3', 'optimization=2', 'debug=true'],
 )
 
@@ -29,19 +29,21 @@ foreach line : found_cuda.stdout().strip().split('\n')
 endforeach
 cuda_headers = declare_dependency(compile_args: cuda_arguments)
 
-# -Dprefer_static=true links the first six in. The C library stays shared, for dlopen.
-dependencies = [
-  dependency('yaml-0.1'),
-  dependency('jansson'),
-  dependency('libxxhash'),
-  dependency('libelf'),
-  dependency('libzstd'),
-  dependency('liblz4'),
+# The C library stays shared even under -Dstatic=true, for dlopen.
+linking = get_option('static') ? {'static': true} : {}
+dependencies = []
+foreach library : ['yaml-0.1', 'jansson', 'libxxhash', 'libelf', 'libzstd', 'liblz4']
+  dependencies += dependency(library, kwargs: linking)
+endforeach
+dependencies += [
   dependency('threads'),
   declare_dependency(link_args: '-l:libsupc++.a'), # only for its demangler, which is plain C
   declare_dependency(link_args: ['-ldl', '-lm']),
   cuda_headers,
 ]
+
+# meson-python puts datadir at the top of the environment, so there share/ must be spelled out.
+share_folder = get_option('wheel') ? get_option('datadir') / 'share' : get_option('datadir')
 
 subdir('src')
 subdir('kernels-cu')
@@ -49,7 +51,7 @@ subdir('kernels-cu')
 jitbench = executable('jitbench', 'src/main.c', prebuilt, dependencies: core, install: true)
 
 subdir('packaging')
-subdir('tests')
+subdir(get_option('wheel') ? 'python' : 'tests')
 
 summary({
   'CUDA toolkit': cuda_root,

@@ -7,7 +7,7 @@ foreach folder : ['specs', 'kernels-cu']
   )
 endforeach
 install_subdir(meson.project_source_root() / 'docs',
-  install_dir: get_option('datadir') / 'doc/jitbench',
+  install_dir: share_folder / 'doc/jitbench',
   strip_directory: true,
 )
 
@@ -16,12 +16,25 @@ run_command('ln', '-sfn', meson.project_source_root() / 'specs', meson.current_b
   check: true,
 )
 
+# The licences of the libraries that are linked in.
+foreach library : ['libelf', 'libjansson', 'liblz4', 'libxxhash', 'libyaml', 'libzstd', 'zlib1g']
+  notice = '/usr/share/doc/@0@-dev/copyright'.format(library)
+  if get_option('static') and import('fs').is_file(notice)
+    install_data(configure_file(input: notice, output: library, copy: true),
+      install_dir: share_folder / 'doc/jitbench/licences',
+    )
+  endif
+endforeach
+
+# A wheel has a place for the data folder, but none for Meson's mandir.
+man_folder = get_option('wheel') ? share_folder / 'man' : get_option('mandir')
+
 # These come from the binary's own tables.
 printed = [
   ['spec.schema.json', data_folder, [jitbench, 'schema']],
-  ['jitbench', get_option('datadir') / 'bash-completion/completions', [jitbench, 'completion', 'bash']],
-  ['_jitbench', get_option('datadir') / 'zsh/site-functions', [jitbench, 'completion', 'zsh']],
-  ['jitbench.1', get_option('mandir') / 'man1',
+  ['jitbench', share_folder / 'bash-completion/completions', [jitbench, 'completion', 'bash']],
+  ['_jitbench', share_folder / 'zsh/site-functions', [jitbench, 'completion', 'zsh']],
+  ['jitbench.1', man_folder / 'man1',
     [python, files('manual.py'), 'man', jitbench, files('../docs/commands.md')]],
 ]
 foreach file : printed

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 from harness import BINARY, ROOT, cuda_folders
 from manual import blocks
@@ -30,3 +31,13 @@ def follow(tool, edits=()):
         assert done.returncode == ("# exits with 1" in commands), done.stdout + done.stderr
         printed.append(done.stdout)
     return printed
+
+
+def follow_in_python(tool):
+    """What the part on Python prints."""
+    shutil.copy(ROOT / "docs" / "tutorial" / "silu.cu", tool.folder)
+    (script,) = (block for block in blocks("tutorial", "python") if "import jitbench" in block)
+    environment = {**tool.environment, "JITBENCH": str(BINARY), "PYTHONPATH": str(ROOT / "python")}
+    return subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tool.folder, env=environment, text=True
+    )

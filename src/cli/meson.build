@@ -22,7 +22,7 @@ sources += files(
 embedded += files('completion.bash', 'completion.zsh')
 
 # The binary finds the bundled specs by a relative path, so that an installed tree can be moved.
-data_folder = get_option('datadir') / 'jitbench'
+data_folder = share_folder / 'jitbench'
 data_from_binary = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
   get_option('prefix') / data_folder, get_option('prefix') / get_option('bindir'),
   check: true,

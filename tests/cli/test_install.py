@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,7 +69,7 @@ def assert_is_whole(elsewhere, prefix):
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
     if "libyaml" in call("objdump", "-p", BINARY):
-        pytest.skip("this build was not made with -Dprefer_static=true")
+        pytest.skip("this build was not made with -Dstatic=true")
     tarball, deb = call(ROOT / "tools/package", tmp_path_factory.mktemp("out"), BUILD).splitlines()
     return {"tarball": Path(tarball), "deb": Path(deb)}
 
@@ -136,13 +137,34 @@ def clone(tmp_path):
 
 def test_a_clone_builds_installs_and_works(elsewhere, toolkit, clone, tmp_path):
     build, prefix = tmp_path / "far/build", tmp_path / "prefix"
-    options = ("--prefix", prefix, *QUICK_BUILD)
+    # Meson warns of any feature that is newer than the oldest version that the project names.
+    options = ("--prefix", prefix, "--fatal-meson-warnings", *QUICK_BUILD)
     call(clone / "tools/build", build, *options, env={**os.environ, **toolkit})
     assert_does_the_main_job(elsewhere, build / "jitbench", clone / "specs")
     call("meson", "install", "-C", build, "--no-rebuild")
     shutil.rmtree(clone)
     shutil.rmtree(build)
     assert_does_the_main_job(elsewhere, prefix / "bin/jitbench", prefix / "share/jitbench/specs")
+
+
+def test_pip_installs_a_clone_into_a_new_environment(elsewhere, toolkit, clone, tmp_path):
+    pip = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
+    settings = ("-Doptimization=0", "-Dnvcc_archs=")
+    call(
+        *(*pip, "wheel", "--no-build-isolation", "--no-deps", "--no-cache-dir", "-w", tmp_path),
+        *(f"--config-settings=setup-args={setting}" for setting in settings),
+        f"git+{clone.as_uri()}",
+        env={**os.environ, **toolkit, "MESON": str(Path(sys.executable).with_name("meson"))},
+    )
+    shutil.rmtree(clone)
+    (wheel,) = tmp_path.glob("jitbench-*-py3-none-linux_*.whl")
+    prefix = tmp_path / "venv"
+    call(sys.executable, "-m", "venv", "--without-pip", prefix)
+    call(*pip, "--python", prefix / "bin/python", "install", "--no-index", wheel)
+    assert_is_whole(elsewhere, prefix)
+    script = "import jitbench; print(jitbench.run('vector_add', set={'n': 1000}).best[0].status)"
+    printed = elsewhere("env", "-u", "JITBENCH", prefix / "bin/python", "-c", script)
+    assert printed.splitlines()[-1] == "ok"
 
 
 def test_the_demo_without_a_gpu_compiles_and_says_so(jitbench, toolkit, clone):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from manual import page
-from tutorial import follow
+from tutorial import follow, follow_in_python
 
 
 @pytest.mark.once
@@ -18,3 +18,8 @@ def test_the_commands_work_and_init_prints_what_is_shown(standin):
     assert [(p["status"], p["verify"]["against"]) for p in points] == [("ok", "reference")] * 6
     assert "identical" in agreeing
     assert "--use_fast_math" in shipped
+
+
+def test_the_part_on_python_prints_its_leader(standin):
+    block, median = follow_in_python(standin).split()
+    assert block in ("128", "256", "512") and float(median) > 0
