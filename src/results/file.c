@@ -41,7 +41,7 @@ static bool read_results(jb_arena *arena, const json_t *json, jb_results *result
         return JB_FAIL(error, JB_EXIT_USAGE, "'points' must be a list");
     if (!jb_json_read(arena, json, &jb_results_shape, results, error))
         return false;
-    if (results->environment.method == 0)
+    if (!json_object_get(json_object_get(json, "environment"), "method"))
         results->environment.method = 1;
     for (size_t i = 0; i < json_array_size(points); i++) {
         JB_PUSH(arena, results->points, JB_NEW(arena, jb_result));
@@ -49,7 +49,8 @@ static bool read_results(jb_arena *arena, const json_t *json, jb_results *result
                           *JB_LAST(results->points), error))
             return JB_FAIL(error, JB_EXIT_USAGE, "in point %zu, %s", i + 1, error->message);
         jb_time_record *time = (*JB_LAST(results->points))->time_us;
-        if (time && time->revision == 0)
+        const json_t *written = json_object_get(json_array_get(points, i), "time_us");
+        if (time && !json_object_get(written, "revision"))
             time->revision = results->environment.method;
     }
     return true;

@@ -119,7 +119,7 @@ static jb_change_kind judge(const jb_change *change, jb_gate gate)
 // A search may try other points each time, but must find one as good as its old best.
 static bool is_left_by_search(const jb_changes *changes, const jb_change *change)
 {
-    const jb_result *old = change->before;
+    const jb_result *old = change->point;
     bool searched = false;
     JB_EACH (search, changes->after->searches)
         searched |=
