@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "cli/outputs.h"
+#include "job/gpu.h"
+#include "results/file.h"
 
 enum { MOST_SHARDS = 1000000, MOST_DIGITS = 9 };
 
@@ -111,16 +113,49 @@ static bool ask_scheduler(share *own, jb_error *error)
     return true;
 }
 
-// mpirun gives each rank all of the machine's GPUs.
-static void warn_of_one_gpu(const jb_sweep_options *options)
+// mpirun shows each rank all of the machine's GPUs, so they take one each.
+static bool pick_gpu(jb_invocation *invocation, jb_error *error)
 {
-    const char *ranks = jb_environment_get("OMPI_COMM_WORLD_LOCAL_SIZE"),
-               *visible = jb_environment_get("CUDA_VISIBLE_DEVICES");
-    if (ranks && strcmp(ranks, "1") != 0 && options->devices.count == 0 &&
-        (!visible || strchr(visible, ',')) && jb_string_equal(options->command, "run"))
-        jb_warn("%s ranks on this machine all use GPU 0, and will spoil each other's times; start "
-                "one a machine with --device 0,1,..., or give each its own --device",
-                ranks);
+    jb_sweep_options *options = &invocation->sweep;
+    const char *visible = jb_environment_get("CUDA_VISIBLE_DEVICES");
+    int64_t ranks = 1, rank = 0;
+    if (!read_variable("OMPI_COMM_WORLD_LOCAL_SIZE", &ranks, error) ||
+        !read_variable("OMPI_COMM_WORLD_LOCAL_RANK", &rank, error))
+        return false;
+    bool is_chosen = options->devices.count > 0 || (visible && !strchr(visible, ','));
+    bool runs =
+        jb_string_equal(options->command, "run") || jb_string_equal(options->command, "parity");
+    const jb_gpu_survey *survey;
+    jb_error reported_later;
+    if (ranks < 2 || is_chosen || !runs ||
+        !jb_gpu_survey_machine(&invocation->arena, NULL, &survey, &reported_later) ||
+        survey->devices.count == 0)
+        return true;
+    int64_t gpus = (int64_t)survey->devices.count;
+    JB_PUSH(&invocation->arena, options->devices, (int)(rank % gpus));
+    if (ranks > gpus)
+        jb_warn(
+            "%" PRId64
+            " ranks on this machine %s, and will spoil each other's times; start one for each GPU",
+            ranks, gpus == 1 ? "all use GPU 0" : "share fewer GPUs");
+    return true;
+}
+
+// The name may be this shard's own, as with $SLURM_ARRAY_TASK_ID in it, so only the file can tell.
+static bool spare_other_shard(const char *path, share own, jb_error *error)
+{
+    jb_arena scratch = {0};
+    jb_results held;
+    jb_error absent;
+    bool is_shard = jb_results_load(&scratch, path, &held, &absent) && held.shards.count == 1;
+    int64_t index =
+        is_shard && held.shards.items->count == own.count ? held.shards.items->index : own.index;
+    jb_arena_free(&scratch);
+    if (index == own.index)
+        return true;
+    jb_error_set(error, JB_EXIT_USAGE, "%s holds shard %" PRId64 ", which this one would overwrite",
+                 path, index);
+    return JB_HINT(error, "put {shard} in its name");
 }
 
 static bool fill_in(jb_invocation *invocation, const char **path, jb_error *error)
@@ -154,14 +189,17 @@ bool jb_shard_name_outputs(jb_invocation *invocation, jb_error *error)
                        MOST_SHARDS);
     options->shard_index = own.index;
     options->shard_count = own.count;
-    if (automatic)
-        warn_of_one_gpu(options);
+    if (automatic && !pick_gpu(invocation, error))
+        return false;
     for (int format = 0; format < JB_FORMAT_COUNT; format++) {
         const char *given = invocation->outputs[format];
         if (!fill_in(invocation, &invocation->outputs[format], error))
             return false;
-        if (automatic && own.count > 1 && given && given == invocation->outputs[format] &&
-            !jb_file_is_special(given))
+        bool may_be_shared = automatic && own.count > 1 && given &&
+                             given == invocation->outputs[format] && !jb_file_is_special(given);
+        if (may_be_shared && format == JB_FORMAT_JSON && !spare_other_shard(given, own, error))
+            return false;
+        if (may_be_shared)
             jb_warn("the shards may overwrite each other's %s; put {shard} in its name", given);
     }
     return fill_in(invocation, &options->keep, error) && fill_in(invocation, &options->dump, error);

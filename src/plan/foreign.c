@@ -59,8 +59,9 @@ static bool is_text(jb_bytes text)
     if (separators == 0 || separators == text.size || beyond_ascii > text.size / 4)
         return false;
     bool repeats = text.size > 8 && memcmp(bytes, bytes + 8, text.size - 8) == 0;
+    bool is_long = text.size >= (beyond_ascii ? FEW : FEW / 4);
     return numeric + separators == text.size || bytes[text.size - 1] == '\n' ||
-           (text.size >= FEW && !repeats);
+           (is_long && !repeats);
 }
 
 static const char *by_contents(jb_bytes start)

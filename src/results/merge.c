@@ -19,8 +19,8 @@ typedef struct merger {
     jb_map origins; // by id
     jb_map searches;
     jb_map conflicts; // by a point's id: why two files' times for it are of different things
+    jb_map stale;     // by problem: shards ran one baseline, and it was not the same work
     size_t replaced, upheld;
-    bool stale; // shards ran one baseline, and it was not the same work
 } merger;
 
 static bool differ(const char *a, const char *b)
@@ -118,7 +118,6 @@ static bool is_mended(const jb_result *later, const jb_result *earlier)
 static bool replaces(merger *state, const jb_result *later, const jb_result *earlier)
 {
     bool borrowed = later->borrowed || earlier->borrowed;
-    state->stale |= borrowed && differ(later->fingerprint, earlier->fingerprint);
     if (jb_result_fails(earlier) && !jb_result_fails(later)) {
         bool mended = !borrowed && is_mended(later, earlier);
         state->replaced += mended;
@@ -148,6 +147,13 @@ static void merge_point(merger *state, const jb_results_file *file, jb_result *p
     }
     jb_result **kept = &points->items[known->position];
     bool borrowed = point->borrowed && (*kept)->borrowed;
+    // A cluster's nodes may differ in their drivers, which alone changes every fingerprint.
+    bool is_other_work =
+        differ(file->results.environment.driver, known->file->results.environment.driver)
+            ? has_other_code(point->build, (*kept)->build)
+            : differ(point->fingerprint, (*kept)->fingerprint);
+    if (is_other_work && (point->borrowed || (*kept)->borrowed))
+        jb_map_put(state->arena, &state->stale, jb_problem_key(point->spec, point->sizes), point);
     const char *conflict = jb_result_other_work(state->arena, *kept, point);
     if (conflict)
         jb_map_put(state->arena, &state->conflicts, key, (void *)conflict);
@@ -320,6 +326,9 @@ static bool rank_problems(merger *state, jb_error *error)
                 return false;
             if (mixed)
                 jb_problem_choose_leader(problem);
+            if (mixed && jb_map_get(&state->stale, jb_problem_key(spec->name, problem->sizes)))
+                JB_EACH (point, problem->points)
+                    (*point)->best = (*point)->unraced = false;
         }
     }
     return true;
@@ -339,11 +348,12 @@ static void add_remarks(merger *state)
                                  "%zu point%s failed in one file and not in a later one; with no "
                                  "change of code, the failure stands",
                                  state->upheld, state->upheld == 1 ? "" : "s"));
-    if (state->stale)
+    if (state->stale.count > 0)
         jb_strings_add_once(
             arena, &merged->warnings,
             "the shards did not run the same baseline: its source, spec, seed or toolchain "
-            "differed. 'jitbench run --resume' on the merged file measures what is stale");
+            "differed, so its problem has no leader. 'jitbench run --resume' on the merged file "
+            "measures what is stale");
     jb_strings coverage = jb_results_coverage(arena, merged);
     JB_EACH (sentence, coverage)
         JB_PUSH(arena, merged->notes, *sentence);

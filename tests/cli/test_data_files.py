@@ -127,6 +127,7 @@ def test_a_file_is_known_by_what_it_holds(jitbench):
         ("a.bin", struct.pack("Q", 8) + b'{"a": 1}', "safetensors"),
         ("a.CSV", b"1234", "text"),
         ("a.dat", b"1.0 2.00", "text"),
+        ("a.dat", b"x,y\n1.5,2.5\n3.5,4.5", "text"),
         *(("a", table.encode(code), "text") for code in ("utf-8-sig", "cp1252", "utf-16")),
     ):
         (jitbench.folder / name).write_bytes(data)

@@ -178,7 +178,9 @@ def test_shards_of_different_code_are_noticed(standin):
     files = run_shards(standin, 2)
     standin.write("spec.yaml", SPEC.replace("30 - 4", "31 - 4"))
     standin("run", "spec.yaml", "--shard", "1/2", "--json", files[1])
-    assert "did not run the same baseline" in standin("report", *files).stderr
+    merged = standin.results("report", *files)
+    assert "did not run the same baseline" in merged.stderr
+    assert not any(point["best"] for point in merged.points)
 
 
 def test_one_file_is_rendered_as_it_was(standin):
@@ -243,6 +245,17 @@ def test_auto_warns_of_likely_mistakes(standin):
     ranks = {f"OMPI_COMM_WORLD_{name}": "2" for name in ("SIZE", "LOCAL_SIZE")}
     ranks |= {"OMPI_COMM_WORLD_RANK": "0", "CUDA_VISIBLE_DEVICES": "0,1"}
     assert "all use GPU 0" in standin("run", *auto, env=ranks).stderr
+    second = batch | {"SLURM_PROCID": "1"}
+    assert (
+        "holds shard 0" in standin("check", *auto, "--json", "one.json", env=second, code=2).stderr
+    )
+
+
+def test_ranks_on_one_machine_take_a_gpu_each(standin):
+    ranks = {"SIZE": "2", "LOCAL_SIZE": "2", "RANK": "1", "LOCAL_RANK": "1"}
+    env = {f"OMPI_COMM_WORLD_{name}": value for name, value in ranks.items()}
+    outcome = standin.spec("run", SPEC, "--shard", "auto", env=env | {"STANDIN_DEVICES": "2"})
+    assert {point["device"] for point in outcome.points} == {1} and "spoil" not in outcome.stderr
 
 
 @pytest.mark.parametrize("shard", ["2/2", "0/0", "1", "-1/2", "a/b", "1/2/3", "0/2000000", "/"])
