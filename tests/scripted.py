@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import PRINT, SCRIPTED, wait_for_exit
 
-FLOOD, CHANGED_INPUT, IN_COMPANY = range(PRINT + 1, PRINT + 4)
+FLOOD, CHANGED_INPUT, IN_COMPANY, RACE, WATCHDOG = range(PRINT + 1, PRINT + 6)
 
 OUT = {"name": "out", "type": "float", "count": 64, "role": "out", "expect": "1"}
 RUN = ("run", "spec.yaml", "--json", "results.json")

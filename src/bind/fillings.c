@@ -1,6 +1,8 @@
 #include "bind/fillings.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "bind/args/args.h"
 #include "bind/args/kinds.h"
@@ -11,7 +13,7 @@ static jb_generator_task task_for(const jb_binder *binder, const jb_work *work,
                                   const jb_work_arg *arg)
 {
     return (jb_generator_task){
-        work, arg,
+        work, arg->type,
         jb_arch_make(binder->capability ? binder->capability : work->request.arch.capability, 0,
                      false)};
 }
@@ -91,10 +93,14 @@ static bool bind_generator(jb_binding *binding, const jb_generator *generator, c
         JB_PUSH(arena, call->parameters, (jb_parameter){0});
         if (!pass_name(binding, *slot, JB_LAST(call->parameters)))
             return false;
-        JB_EACH (patch, JB_LAST(call->parameters)->patches)
-            jb_hash_add_hash(&filling->key, jb_job_buffer(binding->job, patch->buffer)->init.key);
+        JB_EACH (patch, JB_LAST(call->parameters)->patches) {
+            const jb_filling *read = &jb_job_buffer(binding->job, patch->buffer)->init;
+            jb_hash_add_hash(&filling->key, read->key);
+            filling->varies |= read->varies;
+        }
     }
     filling->origin = JB_ORIGIN_CODE;
+    filling->varies |= generator->draws;
     jb_hash_add_hash(&filling->key, jb_call_behaviour(call));
     return true;
 }
@@ -118,6 +124,19 @@ static bool bind_file(jb_binding *binding, const jb_work_arg *arg, const jb_buff
     return true;
 }
 
+// As in `init: 0` or `init: 0.f`.
+static bool says_zero(const jb_contents *contents)
+{
+    if (!is_code(contents))
+        return false;
+    JB_EACH (part, contents->parts) {
+        char *rest;
+        if (strtod(part->code, &rest) != 0 || rest == part->code || rest[strspn(rest, "fFuUlL \n")])
+            return false;
+    }
+    return true;
+}
+
 // `spec` is NULL for the default init.
 static bool bind_filling(jb_binding *binding, const jb_work_arg *arg, const jb_contents *spec,
                          const jb_data_file *file, jb_filling *filling)
@@ -136,6 +155,7 @@ static bool bind_filling(jb_binding *binding, const jb_work_arg *arg, const jb_c
                                  ? jb_generator_for_contents(&scratch, &task, spec)
                                  : jb_generator_for_default(&scratch, task.own_arch, buffer->scalar,
                                                             (size_t)buffer->element_size);
+    filling->is_zero = says_zero(spec);
     bool ok = bind_generator(binding, &generator, buffer->name, filling);
     jb_arena_free(&scratch);
     return ok;
@@ -152,10 +172,24 @@ static bool bind_fields(jb_binding *binding, const jb_work_arg *arg, jb_buffer *
     return ok;
 }
 
+static bool bind_valid(jb_binding *binding, const jb_work_arg *arg, jb_buffer *buffer)
+{
+    jb_arena scratch = {0};
+    jb_generator_task task = task_for(binding->binder, binding->work, arg);
+    task.element = jb_type_find(&scratch, "bool");
+    jb_generator generator = jb_generator_for_contents(&scratch, &task, arg->spec->valid);
+    bool ok = bind_generator(binding, &generator, buffer->name, &buffer->valid);
+    jb_hash_add_int(&buffer->valid.key, buffer->count);
+    buffer->valid.varies = true; // it may read what an oracle gives
+    jb_arena_free(&scratch);
+    return ok;
+}
+
 static bool bind_checks(jb_binding *binding, const jb_work_arg *arg, jb_buffer *buffer)
 {
     return (!arg->spec->expect ||
             bind_filling(binding, arg, arg->spec->expect, arg->expect_file, &buffer->expect)) &&
+           (!arg->spec->valid || bind_valid(binding, arg, buffer)) &&
            (buffer->scalar || bind_fields(binding, arg, buffer));
 }
 

@@ -99,10 +99,10 @@ static writer start_writing(jb_arena *arena, const jb_generator_task *task)
 {
     writer out = {.arena = arena,
                   .work = task ? task->work : NULL,
-                  .needs_source = task && !task->arg->type.scalar};
+                  .needs_source = task && !task->element.scalar};
     out.types = out.parameters = out.aliases = out.body = out.macros = (jb_text){.arena = arena};
     if (task)
-        jb_text_printf(&out.types, "typedef %s jitbench_element;\n", task->arg->type.name);
+        jb_text_printf(&out.types, "typedef %s jitbench_element;\n", task->element.name);
     return out;
 }
 
@@ -133,12 +133,15 @@ static void write_part(writer *out, const jb_code_part *part, bool complex)
         jb_string_printf(out->arena, "jb_out[i]%s%s", *part->path ? "." : "", part->path);
     bool is_body = jb_code_mentions(part->code, "return");
     jb_text *text = &out->body;
+    out->generator.draws |= jb_code_mentions(part->code, "uniform") ||
+                            jb_code_mentions(part->code, "normal") ||
+                            jb_code_mentions(part->code, "randint");
     if (part->place.document)
         jb_code_add_line_mark(text, part->place.document->path, part->place.line);
     jb_text_printf(text, "{ auto &jb_target = %s; ", target);
     jb_text_printf(text,
                    "jitbench_assign(jb_target, %s, jb_seed + %" PRIu64
-                   "ULL, i, [&](jitbench_random &jb_random)%s {\n",
+                   "ULL, jb_set, i, [&](jitbench_random &jb_random)%s {\n",
                    complex && !*part->path ? "true" : "false", jb_hash_of_string(part->path).low,
                    is_body ? " -> decltype(jitbench_result_for(jb_target))" : "");
     jb_text_printf(text, "%s{\n%s{", random_functions, jb_text_string(&out->aliases));
@@ -212,7 +215,8 @@ static jb_generator finish_contents(writer *out, jb_arch own_arch)
     const char *kernel = jb_string_printf(
         out->arena,
         "extern \"C\" __global__ void " KERNEL_NAME
-        "(jitbench_element *jb_out, long long jb_count, unsigned long long jb_seed%s)\n{\n%s"
+        "(jitbench_element *jb_out, long long jb_count, int jb_set, unsigned long long "
+        "jb_seed%s)\n{\n%s"
         "#pragma unroll 1\nfor (long long jb_at = blockIdx.x * (long long)blockDim.x + "
         "threadIdx.x; jb_at < jb_count; jb_at += gridDim.x * (long long)blockDim.x) {\n"
         "const long long i = jb_at;\n%s}\n}\n",
@@ -227,7 +231,7 @@ jb_generator jb_generator_for_contents(jb_arena *arena, const jb_generator_task 
     JB_EACH (slot, contents->uses)
         take_name(&out, task->work, *slot);
     JB_EACH (part, contents->parts)
-        write_part(&out, part, task->arg->type.complex);
+        write_part(&out, part, task->element.complex);
     return finish_contents(&out, task->own_arch);
 }
 

@@ -1,9 +1,12 @@
 // What `init` and `expect` are compiled with. It may follow the user's source and macros, so its
 // names have a prefix.
 
-// Draws depend only on the seed, the field, the index and how many came before.
+// Draws depend only on the seed, the set, the field, the index and how many came before.
+// In the second set of inputs most come from a half of their range that is off its centre. The rest
+// come from all of it, so that whatever a spec waits for, or counts on being rare, still happens.
 struct jitbench_random {
     unsigned long long jb_state, jb_draws;
+    bool jb_second;
 
     static __device__ unsigned long long jb_mix(unsigned long long jb_bits)
     {
@@ -15,24 +18,33 @@ struct jitbench_random {
     {
         return jb_mix(jb_state + ++jb_draws * 0x9e3779b97f4a7c15ULL);
     }
-    // It stops short of 1 by enough that rounding to float does too.
-    __device__ double jb_unit()
+    __device__ unsigned long long jb_place()
     {
-        return (jb_next() >> 11) * (0x1p-53 * (1 - 0x1p-24));
+        unsigned long long jb_bits = jb_next();
+        return jb_second && jb_bits % 8 ? 0x4cccccccccccccccULL + jb_bits / 2 : jb_bits;
+    }
+    // It stops short of 1 by enough that rounding to float does too.
+    static __device__ double jb_unit(unsigned long long jb_bits)
+    {
+        return (jb_bits >> 11) * (0x1p-53 * (1 - 0x1p-24));
     }
     __device__ double jb_uniform(double jb_low, double jb_high)
     {
-        return jb_low + (jb_high - jb_low) * jb_unit();
+        return jb_low + (jb_high - jb_low) * jb_unit(jb_place());
     }
     __device__ double jb_normal(double jb_mean, double jb_deviation)
     {
-        double jb_radius = sqrt(-2 * log(1 - jb_unit()));
-        return jb_mean + jb_deviation * jb_radius * cospi(2 * jb_unit());
+        double jb_radius = sqrt(-2 * log(1 - jb_unit(jb_next())));
+        if (jb_second) {
+            jb_mean += 0.2 * jb_deviation;
+            jb_deviation *= 0.5;
+        }
+        return jb_mean + jb_deviation * jb_radius * cospi(2 * jb_unit(jb_next()));
     }
     __device__ long long jb_randint(long long jb_low, long long jb_high)
     {
         return jb_high > jb_low
-                   ? jb_low + __umul64hi(jb_next(), (unsigned long long)jb_high - jb_low)
+                   ? jb_low + __umul64hi(jb_place(), (unsigned long long)jb_high - jb_low)
                    : jb_low;
     }
 };
@@ -86,10 +98,11 @@ JITBENCH_MIXED(<=) JITBENCH_MIXED(>) JITBENCH_MIXED(>=) JITBENCH_MIXED(==) JITBE
 // For a complex number it is the real part, unless it is random: then both parts are drawn.
 template <class JB_T, class JB_Code>
 __device__ void jitbench_assign(JB_T &jb_target, bool jb_complex, unsigned long long jb_seed,
-                                long long jb_index, JB_Code jb_code)
+                                int jb_set, long long jb_index, JB_Code jb_code)
 {
-    jitbench_random jb_random{
-        jitbench_random::jb_mix(jb_seed + jitbench_random::jb_mix(jb_index + 1)), 0};
+    jitbench_random jb_random{jitbench_random::jb_mix(jb_seed + jitbench_random::jb_mix(jb_set) +
+                                                      jitbench_random::jb_mix(jb_index + 1)),
+                              0, jb_set > 0};
     typedef typename jitbench_plain<decltype(jb_code(jb_random))>::jb_type jb_result;
     constexpr int jb_kind = jitbench_scalar<JB_T>::jb_kind;
     if constexpr (jb_kind == JB_SCALAR_NONE ||

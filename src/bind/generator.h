@@ -7,17 +7,18 @@
 // It belongs to the arena that it was written in.
 typedef struct jb_generator {
     jb_request request;
-    // The names that its kernel takes, after the destination, the count and the seed.
+    // The names that its kernel takes, after the destination, the count, the set and the seed.
     JB_LIST(int) slots;
+    bool draws; // random numbers
 } jb_generator;
 
 typedef struct jb_generator_task {
     const jb_work *work;
-    const jb_work_arg *arg;
+    jb_type element;  // that it writes, or whose fields it lists
     jb_arch own_arch; // for code that doesn't need the user's source
 } jb_generator_task;
 
-// `contents` is the arg's `init` or `expect`, and is code.
+// `contents` is the arg's `init`, `expect` or `valid`, and is code.
 jb_generator jb_generator_for_contents(jb_arena *arena, const jb_generator_task *task,
                                        const jb_contents *contents);
 

@@ -45,7 +45,7 @@ static const jb_shape step_shape = JB_STRUCT_SHAPE(
 
 #define RECORD jb_filling
 static const jb_shape filling_shape =
-    JB_STRUCT_SHAPE(RECORD, PLAIN(origin), PLAIN(key), JB_ONE(RECORD, call, call_shape),
+    JB_STRUCT_SHAPE(RECORD, PLAIN(origin), PLAIN(key), PLAIN(varies), PLAIN(is_zero), JB_ONE(RECORD, call, call_shape),
                     ASIDE(CARRIED, path, ONE, jb_shape_string), PLAIN(file_offset));
 #undef RECORD
 
@@ -59,7 +59,7 @@ static const jb_shape buffer_shape = JB_STRUCT_SHAPE(
     RECORD, STRING(name), PLAIN(role), PLAIN(count), PLAIN(element_size), PLAIN(scalar),
     PLAIN(complex), PLAIN(symbol), JB_ONE(RECORD, init, filling_shape),
     ASIDE(CHECKING, checked, ONE, jb_shape_bool), ASIDE(CHECKING, fields, OPTIONAL, call_shape),
-    ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
+    ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, valid, ONE, filling_shape), ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
     ASIDE(CARRIED, dump_path, ONE, jb_shape_string),
     ASIDE(CARRIED, dump_header, ONE, jb_shape_bytes));
 #undef RECORD
@@ -72,7 +72,7 @@ static const jb_shape constant_shape =
 const jb_shape jb_job_shape = JB_STRUCT_SHAPE(
     RECORD, ASIDE(CARRIED, key, ONE, hash_shape), ASIDE(NAMING, modules, LIST, module_shape),
     JB_MANY(RECORD, buffers, buffer_shape), JB_MANY(RECORD, constants, constant_shape),
-    JB_MANY(RECORD, steps, step_shape), PLAIN(measure), PLAIN(bare), PLAIN(until_queued),
+    JB_MANY(RECORD, steps, step_shape), PLAIN(measure), PLAIN(keeps_state), PLAIN(bare), PLAIN(until_queued),
     ASIDE(CARRIED, oracle, OPTIONAL, jb_job_shape),
     ASIDE(CHECKING, oracle_title, ONE, jb_shape_string));
 #undef RECORD
@@ -132,5 +132,33 @@ bool jb_job_has_time(const jb_job *job)
     JB_EACH (step, job->steps)
         if (!step->untimed)
             return true;
+    return false;
+}
+
+int jb_job_input_sets(const jb_job *job)
+{
+    bool varies = false;
+    JB_EACH (buffer, job->buffers) {
+        if (buffer->expect.origin == JB_ORIGIN_FILE)
+            return 1;
+        varies |= buffer->init.varies;
+    }
+    return varies && jb_job_has_checked_output(job) ? JB_INPUT_SETS : 1;
+}
+
+bool jb_job_has_checked_output(const jb_job *job)
+{
+    JB_EACH (buffer, job->buffers)
+        if (buffer->checked)
+            return true;
+    return false;
+}
+
+bool jb_call_reaches(const jb_call *call, const jb_buffer *buffer)
+{
+    JB_EACH (parameter, call->parameters)
+        JB_EACH (patch, parameter->patches)
+            if (strcmp(patch->buffer, buffer->name) == 0)
+                return true;
     return false;
 }

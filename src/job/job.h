@@ -4,6 +4,10 @@
 
 #include "plan/work.h"
 
+// The first is what the spec describes, and is the one that is timed. In the second, random draws
+// have another seed, mean and scale.
+enum { JB_INPUT_SETS = 2 };
+
 typedef struct jb_module {
     jb_hash key; // of the image
     jb_bytes image;
@@ -65,7 +69,9 @@ typedef enum jb_origin {
 typedef struct jb_filling {
     jb_origin origin;
     jb_hash key; // equal only for equal contents
-    // Given the destination and the count first. Its pointers see buffers' initial contents.
+    bool varies; // from one set of inputs to the next
+bool is_zero; // the spec says `0` in so many words
+// Given the destination, the count and the set first. Its pointers see buffers' initial contents.
     jb_call call;
     const char *path;
     int64_t file_offset;
@@ -88,6 +94,7 @@ typedef struct jb_buffer {
     bool checked;    // an output that must be written and match
     jb_call *fields; // for a checked struct: a kernel that fills a jb_field_list
     jb_filling init, expect;
+jb_filling valid; // a byte for each element. Its pointers see what is expected of outputs
     jb_tolerance tolerance;
     const char *dump_path; // where to save it after the first execution, or NULL
     jb_bytes dump_header;
@@ -106,7 +113,8 @@ typedef struct jb_job {
     JB_LIST(jb_constant) constants;
     JB_LIST(jb_step) steps; // only those that do anything
     jb_measure measure;
-    bool bare;         // a sample is its steps alone, with the cache left as it is
+    bool keeps_state; // its kernels can reach variables that outlive an execution
+bool bare;         // a sample is its steps alone, with the cache left as it is
     bool until_queued; // the host's clock stops without waiting for the GPU
     struct jb_job *oracle;
     const char *oracle_title; // "reference"
@@ -129,6 +137,14 @@ bool jb_buffer_is_output(const jb_buffer *buffer);
 
 // NULL if there is none.
 jb_buffer *jb_job_buffer(const jb_job *job, const char *name);
+
+// Two, unless no input is random, or an output is expected to match a file.
+int jb_job_input_sets(const jb_job *job);
+
+bool jb_job_has_checked_output(const jb_job *job);
+
+// Whether one of the call's parameters points into the buffer.
+bool jb_call_reaches(const jb_call *call, const jb_buffer *buffer);
 
 // False if every timed grid is empty.
 bool jb_job_has_time(const jb_job *job);

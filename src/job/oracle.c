@@ -21,9 +21,10 @@ static const char *find_mismatch(const jb_job *job, const jb_job *oracle)
 {
     JB_EACH (buffer, job->buffers) {
         const jb_buffer *given = jb_job_buffer(oracle, buffer->name);
-        bool fits = given && given->checked && given->scalar == buffer->scalar &&
+        bool may_differ_in_count = buffer->tolerance.check == JB_CHECK_SUM && !buffer->valid.origin;
+bool fits = given && given->checked && given->scalar == buffer->scalar &&
                     given->element_size == buffer->element_size &&
-                    (given->count == buffer->count || buffer->tolerance.check == JB_CHECK_SUM);
+                    (given->count == buffer->count || may_differ_in_count);
         if (lacks_expectation(buffer) && !fits)
             return buffer->name;
     }
@@ -50,7 +51,7 @@ const char *jb_job_appoint_oracle(jb_arena *arena, jb_job *job, const jb_job *so
     JB_EACH (buffer, job->buffers) {
         if (!lacks_expectation(buffer))
             continue;
-        buffer->expect = (jb_filling){.origin = JB_ORIGIN_ORACLE, .key = behaviour};
+        buffer->expect = (jb_filling){.origin = JB_ORIGIN_ORACLE, .key = behaviour, .varies = true};
         jb_hash_add_string(&buffer->expect.key, buffer->name);
         jb_hash_add_int(&buffer->expect.key, buffer->complex);
     }
@@ -84,4 +85,12 @@ const char *jb_job_against(const jb_job *job)
         if (buffer->checked && buffer->expect.origin > weakest)
             weakest = buffer->expect.origin;
     return names[jb_job_lacks_expectation(job) ? JB_ORIGIN_NONE : weakest];
+}
+
+bool jb_buffer_valid_is_unknown(const jb_job *job, const jb_buffer *buffer)
+{
+    JB_EACH (other, job->buffers)
+        if (lacks_expectation(other) && jb_call_reaches(&buffer->valid.call, other))
+            return true;
+    return false;
 }

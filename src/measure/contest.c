@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { FIRST_LOOK_BATCHES = 8, FEWEST_ROUNDS = 3, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
+enum { FIRST_LOOK_BATCHES = 8, FEWEST_ROUNDS = 3, FEWEST_SUSTAINED_ROUNDS = 6, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
 static const double SCREENING_BATCH_SECONDS = 100e-6;
 
 void jb_contest_enter(jb_contest *contest, jb_contender *contender)
@@ -22,12 +22,15 @@ void jb_contest_keep_samples(jb_contest *contest, jb_contender *contender)
 jb_pace jb_contest_pace(const jb_heat *heat, double batch_seconds)
 {
     double total = 0, max_time = 0;
-    size_t fixed = 0;
+    size_t fixed = 0, fewest = FEWEST_ROUNDS;
     JB_EACH (member, heat->members) {
         size_t own = (size_t)(*member)->measure.samples;
         total += jb_contender_sample_seconds(*member);
         max_time = fmax(max_time, (*member)->measure.max_time);
         fixed = own > fixed ? own : fixed;
+// Settling alone outlasts max_time, and three rounds would settle no verdict.
+if ((*member)->measure.load == JB_LOAD_SUSTAINED)
+fewest = FEWEST_SUSTAINED_ROUNDS;
     }
     if (fixed)
         return (jb_pace){fixed, (fixed + MOST_FIXED_BATCHES - 1) / MOST_FIXED_BATCHES, true};
@@ -36,7 +39,7 @@ jb_pace jb_contest_pace(const jb_heat *heat, double batch_seconds)
     // A slow kernel gets a shorter first look, and so a wider interval, to keep near max_time.
     double affordable = max_time / (2 * sample_seconds);
     return (jb_pace){
-        (size_t)fmax(FEWEST_ROUNDS, fmin(affordable, (double)(FIRST_LOOK_BATCHES * batch))), batch,
+        (size_t)fmax((double)fewest, fmin(affordable, (double)(FIRST_LOOK_BATCHES * batch))), batch,
         false};
 }
 

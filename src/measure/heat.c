@@ -23,9 +23,11 @@ void jb_heat_end(jb_heat *heat)
 
 double jb_contender_sample_seconds(const jb_contender *contender)
 {
-    const double flush_us = 40;
-    bool runs_twice = contender->measure.cache == JB_CACHE_WARM;
-    return 1e-6 * (runs_twice ? 2 * contender->estimate_us + 5 : contender->estimate_us + flush_us);
+    const double flush_us = 80, settling_seconds = 1.2;
+    const jb_measure *measure = &contender->measure;
+    double executions = 1 + jb_measure_rehearsals(measure, 1e-6 * contender->estimate_us);
+    return 1e-6 * (executions * contender->estimate_us + flush_us + contender->checking_us) +
+           (measure->load == JB_LOAD_SUSTAINED ? settling_seconds : 0);
 }
 
 // Samples that are waiting to be taken in one request.
@@ -71,10 +73,10 @@ bool jb_heat_warm_up(jb_heat *heat, jb_error *error)
 {
     queue waiting = {.heat = heat};
     JB_EACH (member, heat->members) {
-        int warmup = (*member)->measure.warmup, executions = (*member)->warm ? 0
-                                                             : warmup < 0    ? 1
-                                                                             : warmup;
-        for (int i = 0; i < executions; i++)
+        // A sustained sample is its own warm-up.
+        const jb_measure *measure = &(*member)->measure;
+        int executions = measure->warmup < 0 ? measure->load == JB_LOAD_BURST : measure->warmup;
+        for (int i = 0; i < executions && !(*member)->warm; i++)
             if (!enqueue(&waiting, *member, error))
                 return false;
     }

@@ -19,7 +19,8 @@ struct jb_contender {
     jb_measure measure;
     double work;        // cost is time over this
     double estimate_us; // of one execution; warming up improves it
-    bool yardstick;     // timed, but never the leader
+    double checking_us; // what a sample spends on the outputs
+bool yardstick;     // timed, but never the leader
     bool failed;        // the stopwatch sets this, and from then on it takes no part
 
     jb_reals samples; // µs; what is reported
@@ -70,7 +71,7 @@ bool jb_heat_warm_up(jb_heat *heat, jb_error *error);
 // Runs until `rounds` are done. A member with a fixed number of samples stops at that.
 bool jb_heat_run(jb_heat *heat, size_t rounds, jb_error *error);
 
-// Roughly the seconds that one sample takes, emptying the cache included.
+// Roughly the seconds that one sample takes, with its lead-up and its checks.
 double jb_contender_sample_seconds(const jb_contender *contender);
 
 // `a`'s cost over `b`'s, on the rounds that both took part in, in batches of about `batch` rounds.

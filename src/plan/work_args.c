@@ -138,7 +138,8 @@ static bool resolve_buffer(const resolving *in, jb_work_arg *arg)
                          "write a small share, such as 0.1%",
                          "'outliers' must be below 100%%, or nothing is checked");
     return resolve_contents(in, spec->init, arg, &arg->init_file) &&
-           resolve_contents(in, spec->expect, arg, &arg->expect_file);
+           resolve_contents(in, spec->expect, arg, &arg->expect_file) &&
+           resolve_contents(in, spec->valid, arg, NULL);
 }
 
 static bool resolve_extents(const resolving *in, jb_exprs exprs, const char *what, int64_t *extents)

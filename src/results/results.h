@@ -51,6 +51,8 @@ typedef struct jb_verify_record {
     const char *against; // expect, file, reference, baseline or none
     double max_abs, max_rel, max_ulp;
     const char *weak; // why the check could not have failed, and what to write; or NULL
+    double rms_rel; // the norm of the errors over that of the expected values, in the worst output
+    int64_t inputs, launches; // sets of inputs, and executions, that were checked
 } jb_verify_record;
 
 // What read a time.

@@ -20,8 +20,9 @@ const jb_shape jb_build_record_shape = JB_STRUCT_SHAPE(
 #undef RECORD
 
 #define RECORD jb_verify_record
-static const jb_shape verify_shape = JB_STRUCT_SHAPE(RECORD, STRING(against), REAL(max_abs),
-                                                     REAL(max_rel), REAL(max_ulp), STRING(weak));
+static const jb_shape verify_shape =
+    JB_STRUCT_SHAPE(RECORD, STRING(against), REAL(max_abs), REAL(max_rel), REAL(max_ulp),
+                    STRING(weak), REAL(rms_rel), COUNT(inputs), COUNT(launches));
 #undef RECORD
 
 #define RECORD jb_time_record

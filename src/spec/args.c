@@ -100,6 +100,16 @@ static bool read_contents(jb_reader *reader, const jb_key *key, const jb_node *n
 const jb_form jb_form_contents = {read_contents,
                                   "{\"type\": [\"string\", \"number\", \"boolean\", \"object\"]}"};
 
+static bool read_condition(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
+{
+    jb_contents *contents = *(jb_contents **)target = JB_NEW(reader->arena, jb_contents);
+    contents->place = node->place;
+    return jb_node_expect(node, JB_NODE_SCALAR, key->name, reader->error) &&
+           read_code_leaf(reader, "", node, contents);
+}
+
+const jb_form jb_form_condition = {read_condition, "{\"type\": [\"string\", \"boolean\"]}"};
+
 static bool is_set(const jb_node *value)
 {
     return value && value->kind != JB_NODE_NULL;
@@ -120,7 +130,7 @@ static bool forbid(jb_reader *reader, const jb_node *node, const jb_arg *arg,
     return true;
 }
 
-#define CHECKING_KEYS "expect", "rtol", "atol", "exact", "outliers", "check"
+#define CHECKING_KEYS "expect", "valid", "rtol", "atol", "exact", "outliers", "check"
 
 static bool check_buffer(jb_reader *reader, const jb_node *node, const jb_arg *arg)
 {

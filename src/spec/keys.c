@@ -6,7 +6,7 @@ const char *const jb_role_names[] = {"in", "out", "inout", "scratch", NULL};
 const char *const jb_compiler_names[] = {"nvrtc", "nvcc", NULL};
 const char *const jb_rank_names[] = {"time", "bytes", "flops", "items", NULL};
 const char *const jb_strategy_names[] = {"adaptive", "random", NULL};
-static const char *const check_names[] = {"each", "sum", NULL};
+static const char *const check_names[] = {"each", "sum", "unordered", NULL};
 
 #define KEY(key, member, form_name, ...)                                                           \
     {                                                                                              \
@@ -66,11 +66,13 @@ static const jb_table arg_table = TABLE("an arg", NULL,
         .merge = JB_MERGE_KEYS),
     KEY("expect", expect, contents, "CUDA C++ for the expected element i, or {file: y.npy}.",
         .merge = JB_MERGE_KEYS),
+    KEY("valid", valid, condition, "CUDA C++ on i: only elements where it holds must be right."),
     KEY("rtol", rtol, expr, "Relative tolerance."),
     KEY("atol", atol, expr, "Absolute tolerance."),
     KEY("exact", exact, boolean, "Compare with ==."),
     KEY("outliers", outliers, template, "The share of elements that may miss, such as 0.1%."),
-    KEY("check", check, choice, "Compare each element, or the total.", .choices = check_names));
+    KEY("check", check, choice, "Compare each element, the total, or the elements in any order.",
+        .choices = check_names));
 #undef TARGET
 
 #define TARGET jb_metrics_spec
@@ -83,6 +85,7 @@ static const jb_table metrics_table = TABLE("'metrics'", NULL,
 #define TARGET jb_measure_spec
 static const jb_table measure_table = TABLE("'measure'", NULL,
     KEY("cache", cache, template, "The L2's state before a sample.", .choices = jb_cache_names),
+    KEY("load", load, template, "Time at full clock, or back to back.", .choices = jb_load_names),
     KEY("timer", timer, template, "Where times come from.", .choices = jb_timer_names),
     KEY("span", span, template, "The GPU's clock or the host's.", .choices = jb_span_names),
     KEY("submit", submit, template, "How steps are sent.", .choices = jb_submit_names),

@@ -5,6 +5,7 @@
 #include "spec/number.h"
 
 const char *const jb_cache_names[] = {"cold", "dirty", "warm", NULL};
+const char *const jb_load_names[] = {"burst", "sustained", NULL};
 const char *const jb_timer_names[] = {"auto", "cupti", "events", NULL};
 const char *const jb_span_names[] = {"gpu", "wall", NULL};
 const char *const jb_submit_names[] = {"direct", "graph", NULL};
@@ -28,6 +29,7 @@ typedef struct setting {
 
 static const setting settings[] = {
     SETTING(cache, .choices = jb_cache_names),
+    SETTING(load, .choices = jb_load_names),
     SETTING(timer, .choices = jb_timer_names),
     SETTING(span, .choices = jb_span_names),
     SETTING(submit, .choices = jb_submit_names),
@@ -99,4 +101,17 @@ jb_settings jb_measure_settings(jb_arena *arena, const jb_measure *measure)
         JB_PUSH(arena, all, (jb_setting){which->name, value});
     }
     return all;
+}
+
+// Caches of code, constants and addresses outlive an L2 flush, so a sample must follow the point
+// itself, not a rival. One execution leaves the L2 a fifth short of what it settles to. All of that
+// comes to a few microseconds, which is well inside a long kernel's margin.
+int jb_measure_rehearsals(const jb_measure *measure, double seconds)
+{
+    const double negligible_seconds = 20e-6;
+    const int warming = 4;
+    bool is_long = seconds * measure->margin > negligible_seconds;
+    if (measure->cache == JB_CACHE_WARM)
+        return is_long ? 1 : warming;
+    return !is_long;
 }

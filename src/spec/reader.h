@@ -93,7 +93,7 @@ jb_numbers jb_axis_numbers(const jb_axis *axis, size_t column);
 bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overrides);
 
 // args.c
-extern const jb_form jb_form_args, jb_form_value, jb_form_contents;
+extern const jb_form jb_form_args, jb_form_value, jb_form_contents, jb_form_condition;
 
 // steps.c
 extern const jb_form jb_form_steps;

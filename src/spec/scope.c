@@ -259,7 +259,8 @@ static bool note_use(jb_reader *reader, const jb_variant *variant, const jb_arg 
     const jb_name *name = &variant->scope.names.items[slot];
     const jb_arg *arg = name->kind == JB_NAME_ARG ? &variant->args.items[name->index] : NULL;
     bool is_buffer = arg && arg->kind == JB_ARG_BUFFER;
-    if (is_buffer && arg->role == JB_ROLE_OUT)
+    // A `valid` sees what is expected of an output.
+    if (is_buffer && arg->role == JB_ROLE_OUT && contents != owner->valid)
         return !indexed ||
                JB_REFUSE(reader->error, contents->place,
                          "read the inputs instead, or give it 'role: inout'",
@@ -308,7 +309,8 @@ bool jb_scope_build(jb_reader *reader, jb_variant *variant)
                 return false;
     JB_EACH (arg, variant->args)
         if (!find_uses(reader, variant, arg, arg->init) ||
-            !find_uses(reader, variant, arg, arg->expect))
+            !find_uses(reader, variant, arg, arg->expect) ||
+            !find_uses(reader, variant, arg, arg->valid))
             return false;
     return check_definitions(reader, variant);
 }

@@ -74,7 +74,7 @@ typedef struct jb_tensor_map_spec {
 } jb_tensor_map_spec;
 
 typedef enum jb_role { JB_ROLE_IN, JB_ROLE_OUT, JB_ROLE_INOUT, JB_ROLE_SCRATCH } jb_role;
-typedef enum jb_check { JB_CHECK_EACH, JB_CHECK_SUM } jb_check;
+typedef enum jb_check { JB_CHECK_EACH, JB_CHECK_SUM, JB_CHECK_UNORDERED } jb_check;
 typedef enum jb_arg_kind {
     JB_ARG_VALUE,
     JB_ARG_BUFFER,
@@ -92,7 +92,7 @@ typedef struct jb_arg {
     bool symbol;
     jb_tensor_map_spec *tensor_map;
     jb_role role;
-    jb_contents *init, *expect;
+    jb_contents *init, *expect, *valid;
     jb_expr *rtol, *atol;
     bool exact;
     jb_template *outliers;
@@ -120,8 +120,8 @@ typedef struct jb_metrics_spec {
 } jb_metrics_spec;
 
 typedef struct jb_measure_spec {
-    jb_template *cache, *timer, *span, *submit, *streams, *copies, *margin, *warmup, *samples,
-        *max_time, *timeout;
+    jb_template *cache, *load, *timer, *span, *submit, *streams, *copies, *margin, *warmup,
+        *samples, *max_time, *timeout;
 } jb_measure_spec;
 
 typedef enum jb_name_kind {

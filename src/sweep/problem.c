@@ -135,6 +135,7 @@ bool jb_task_run(jb_sweep *sweep, jb_task *task, jb_station *station, jb_error *
                       options->shard_count ? &options->shard_index : NULL,
                       task->plan->spec->rank,
                       .names_best = true,
+                      .has_rivals = problem->points.count > 1 || task->exploration,
                       .once = options->once,
                       .energy = options->energy};
     bool ok = jb_trial_start(&trial, &problem->measure, problem->points.items[0]->id, options->seed,

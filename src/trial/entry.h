@@ -31,6 +31,7 @@ typedef struct jb_entry {
     const char *message;
     jb_method method; // of its latest samples
     double subtracted_us;
+int64_t cold_checks; // executions from a cold cache that this run has checked
 } jb_entry;
 
 static inline jb_entry *jb_entry_of(const jb_contender *contender)

@@ -7,7 +7,7 @@ jb_build_record *jb_build_record_make(jb_arena *arena, const jb_binary *binary);
 void jb_record_build(jb_arena *arena, jb_result *result, const jb_binary *binary);
 
 // What the GPU showed of its build and its outputs.
-void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_findings *findings);
+void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply);
 
 // Any status but `ok` takes the time and all that follows from it away.
 void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, const char *message);

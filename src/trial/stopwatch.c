@@ -6,11 +6,19 @@
 
 enum { MOST_UNEXPLAINED = 2 };
 
-static void note_conditions(jb_gpu_stopwatch *watch, jb_contenders order, const jb_gpu_reply *reply)
+static void note_samples(jb_gpu_stopwatch *watch, jb_contenders order, jb_gpu_reply *reply)
 {
-    JB_EACH (contender, order) {
-        jb_entry_of(*contender)->method = reply->method;
-        jb_entry_of(*contender)->subtracted_us = reply->subtracted_us;
+    for (size_t i = 0; i < order.count; i++) {
+        jb_entry *entry = jb_entry_of(order.items[i]);
+        const jb_measure *measure = &entry->job->measure;
+        entry->method = reply->method;
+        entry->subtracted_us = reply->subtracted.items[i];
+        entry->cold_checks += measure->cache != JB_CACHE_WARM;
+        if (entry->result->verify)
+            entry->result->verify->launches++;
+        // A sustained load is meant to reach the cap.
+        if (measure->load == JB_LOAD_SUSTAINED && reply->reading.throttle == JB_THROTTLE_POWER)
+            reply->reading.throttle = JB_THROTTLE_NONE;
     }
     jb_logbook_note_reading(watch->station->logbook, &reply->reading, watch->station->description);
 }
@@ -48,9 +56,13 @@ static bool find_culprits(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contender
             JB_PUSH(arena, suspects, *contender);
         jb_map_put(arena, &seen, key, *contender);
     }
-    JB_EACH (suspect, suspects) {
-        jb_gpu_reply reply = *fault;
-        if (suspects.count > 1 && !ask(watch, arena, order, *suspect, &reply, error))
+    // A race need not show twice, so a fault that names its job is not put to the test.
+bool is_named = !jb_hash_equal(fault->culprit, (jb_hash){0});
+JB_EACH (suspect, suspects) {
+jb_gpu_reply reply = *fault;
+if (is_named && !jb_hash_equal(fault->culprit, jb_entry_of(*suspect)->job->key))
+continue;
+if (!is_named && suspects.count > 1 && !ask(watch, arena, order, *suspect, &reply, error))
             return false;
         if (reply.status != JB_STATUS_OK)
             blame(watch, *suspect, &reply,
@@ -76,7 +88,7 @@ static bool sample_in(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders or
             return false;
         if (reply.status == JB_STATUS_OK && reply.times.count == order.count) {
             memcpy(times, reply.times.items, order.count * sizeof *times);
-            note_conditions(watch, order, &reply);
+            note_samples(watch, order, &reply);
             break;
         }
         if (!find_culprits(watch, arena, order, &reply, &found, error))

@@ -1,7 +1,15 @@
 #include "trial/trial.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 #include "job/oracle.h"
 #include "trial/record.h"
+
+enum {
+    RACE_CHECKS = 200, // miss a race that shows once in 25 with a chance of 0.03%
+    FEW_ENTRIES = 8,   // among so few, all that raced get those checks, and not only the best
+};
 
 static bool is_usable(const jb_entry *entry)
 {
@@ -54,6 +62,18 @@ static void compare_with_baseline(jb_entry *entry)
                                            obstacle));
 }
 
+// A baseline that rivals are held to must agree with itself, or it could race and win unseen. And a
+// `valid` that reads an output needs some values to read.
+static bool needs_own_oracle(const jb_entry *entry)
+{
+    const jb_job *job = entry->job;
+    JB_EACH (buffer, job->buffers)
+        if (jb_buffer_valid_is_unknown(job, buffer))
+            return true;
+    return entry->trial->has_rivals && entry->is_baseline && jb_job_lacks_expectation(job) &&
+           !baseline_of(&entry->contender);
+}
+
 jb_entry *jb_trial_add(jb_trial *trial, jb_entry given)
 {
     jb_entry *entry = JB_CLONE(&trial->arena, &given);
@@ -72,6 +92,14 @@ jb_entry *jb_trial_add(jb_trial *trial, jb_entry given)
     // Identical points are still verified and measured each for itself.
     entry->job->key = jb_job_identity(entry->job);
     jb_hash_add_string(&entry->job->key, entry->result->id);
+    if (needs_own_oracle(entry))
+        jb_job_appoint_oracle(&trial->arena, entry->job, entry->job, "none");
+    if (entry->job->measure.streams > JB_MOST_QUEUES)
+        jb_record_warning(
+            &trial->station->arena, &entry->result->warnings,
+            jb_string_printf(&trial->arena,
+                             "a GPU has %d queues, so the streams beyond those wait behind others",
+                             JB_MOST_QUEUES));
     return entry;
 }
 
@@ -91,14 +119,27 @@ static bool record_fault(jb_entry *entry, jb_status status, const char *message,
     return journal(entry, error);
 }
 
+// Outputs are poisoned, and then read beside what is expected at about half the memory's speed.
+static double estimate_checking_us(const jb_entry *entry)
+{
+    const double passes = 5;
+    double bytes = 0, peak = jb_gpu_peak_gb_per_s(entry->trial->station->description);
+    JB_EACH (buffer, entry->job->buffers)
+        bytes += jb_buffer_is_output(buffer) ? (double)jb_buffer_bytes(buffer) : 0;
+    return isnan(peak) ? 0 : passes * bytes * entry->job->measure.streams / (1e3 * peak);
+}
+
 void jb_trial_enter_contest(jb_entry *entry)
 {
     jb_trial *trial = entry->trial;
     jb_contender *contender = &entry->contender;
     double work = jb_metrics_for_rank(&entry->metrics, trial->rank) *
                   (trial->rank == JB_RANK_TIME ? 1 : contender->measure.streams);
-    // A point that does none of the ranked work is timed, and cannot lead.
-    contender->yardstick = entry->result->yardstick || !(work > 0);
+    // A point that does none of the ranked work, or whose check could not fail, is timed and cannot
+    // lead.
+    const jb_verify_record *verify = entry->result->verify;
+    contender->yardstick = entry->result->yardstick || !(work > 0) || (verify && verify->weak);
+    contender->checking_us = estimate_checking_us(entry);
     contender->work = work > 0 ? work : 1;
     entry->timed = true;
     jb_contest_enter(&trial->contest, contender);
@@ -135,7 +176,7 @@ static bool take_verdict(jb_entry *entry, const jb_gpu_reply *reply, jb_error *e
     JB_EACH (warning, reply->warnings)
         jb_record_warning(arena, &entry->result->warnings, *warning);
     if (reply->status == JB_STATUS_OK || reply->status == JB_STATUS_WRONG)
-        jb_record_findings(arena, entry, &reply->findings);
+        jb_record_findings(arena, entry, reply);
     if (reply->status != JB_STATUS_OK)
         return record_fault(entry, reply->status, reply->message, error);
     if (trial->once || !jb_job_has_time(entry->job)) {
@@ -176,25 +217,49 @@ static void record_measurement(jb_entry *entry)
     result->shard = entry->trial->shard;
 }
 
-// Times count only once the point has passed verification again.
-static bool recheck(jb_entry *entry, jb_error *error)
+static bool check_more(jb_entry *entry, int64_t executions, double seconds, jb_error *error)
 {
+    jb_verify_record *verify = entry->result->verify;
+    if (executions <= 0)
+        return true;
     jb_arena scratch = {0};
     jb_gpu_reply reply;
-    bool ok = jb_gpu_execute(entry->trial->station->gpu, &scratch, JB_GPU_RECHECK, entry->job,
-                             &reply, error);
-    if (ok && reply.status != JB_STATUS_OK)
-        ok =
-            record_fault(entry, reply.status,
-                         jb_string_printf(&scratch, "%s (after timing; its first execution passed)",
-                                          reply.message),
-                         error);
+    bool ok =
+        jb_gpu_ask(entry->trial->station->gpu, &scratch,
+                   (jb_gpu_request){JB_GPU_RECHECK, .executions = executions, .seconds = seconds},
+                   (jb_jobs){(const jb_job *[]){entry->job}, 1, 0}, &reply, error);
+    if (ok && reply.status == JB_STATUS_OK) {
+        entry->cold_checks += reply.findings.executions;
+        verify->launches += reply.findings.executions;
+    } else if (ok) {
+        ok = record_fault(
+            entry, reply.status,
+            jb_string_printf(&scratch, "%s (after timing; %" PRId64 " executions had passed)",
+                             reply.message, verify->launches + reply.findings.executions),
+            error);
+    }
     jb_arena_free(&scratch);
     return ok;
 }
 
+// Samples are checked too, so most entries have met every poison by now.
+static bool recheck(jb_entry *entry, bool is_final, jb_error *error)
+{
+    const jb_verify_record *verify = entry->result->verify;
+    const jb_contender *contender = &entry->contender;
+    if (!verify || !jb_job_has_checked_output(entry->job))
+        return true;
+    if (!check_more(entry, verify->inputs + JB_POISON_COUNT - 1 - verify->launches, INFINITY,
+                    error))
+        return false;
+    bool matters = contender->best || entry->trial->contest.entered.count <= FEW_ENTRIES;
+    return !is_final || !matters || contender->failed ||
+           check_more(entry, RACE_CHECKS - entry->cold_checks, contender->measure.max_time, error);
+}
+
 // Whatever the stopwatch has blamed, and then the measured ones again. Says whether all held.
-static bool confirm(jb_trial *trial, jb_contenders measured, bool *all_held, jb_error *error)
+static bool confirm(jb_trial *trial, jb_contenders measured, bool is_final, bool *all_held,
+                    jb_error *error)
 {
     JB_EACH (each, trial->contest.entered) {
         jb_entry *entry = jb_entry_of(*each);
@@ -203,7 +268,7 @@ static bool confirm(jb_trial *trial, jb_contenders measured, bool *all_held, jb_
     }
     *all_held = true;
     JB_EACH (each, measured) {
-        if (!(*each)->failed && !recheck(jb_entry_of(*each), error))
+        if (!(*each)->failed && !recheck(jb_entry_of(*each), is_final, error))
             return false;
         if (!(*each)->failed)
             record_measurement(jb_entry_of(*each));
@@ -218,7 +283,7 @@ bool jb_trial_screen(jb_trial *trial, jb_error *error)
     jb_contenders group = trial->waiting;
     trial->waiting.count = 0;
     if (!jb_contest_screen(&trial->contest, group, error) ||
-        !confirm(trial, group, &all_held, error))
+        !confirm(trial, group, false, &all_held, error))
         return false;
     JB_EACH (each, group)
         if (!(*each)->failed && !journal(jb_entry_of(*each), error))
@@ -304,7 +369,7 @@ bool jb_trial_settle(jb_trial *trial, jb_error *error)
     jb_contenders raced = {0};
     for (bool all_held = false; !all_held;)
         if (!jb_contest_race(&trial->contest, &raced, error) ||
-            !confirm(trial, raced, &all_held, error))
+            !confirm(trial, raced, true, &all_held, error))
             return false;
     return !trial->names_best ||
            (measure_energy(trial, error) && publish(trial, raced, field, error));

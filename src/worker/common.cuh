@@ -10,23 +10,49 @@ typedef unsigned char byte;
     _Pragma("unroll 1") for (long long index = blockIdx.x * (long long)blockDim.x + threadIdx.x;   \
                              index < (count); index += gridDim.x * (long long)blockDim.x)
 
-static __device__ void tally_sum(u64 *total, u64 own)
+// Every thread of the block calls it.
+template <class T> static __device__ __noinline__ void tally_sum(T *total, T own)
 {
+    __shared__ T warps[32];
+    if (!__syncthreads_or(own != 0))
+        return;
+#pragma unroll 1
     for (int distance = 16; distance; distance /= 2)
         own += __shfl_xor_sync(~0U, own, distance);
-    if (own && threadIdx.x % 32 == 0)
-        atomicAdd(total, own);
+    if (threadIdx.x % 32 == 0)
+warps[threadIdx.x / 32] = own;
+    __syncthreads();
+    if (threadIdx.x > 0)
+        return;
+#pragma unroll 1
+    for (int warp = 1; warp < blockDim.x / 32; warp++)
+        own += warps[warp];
+    atomicAdd(total, own);
 }
 
 // Reading first spares nearly every thread its atomic.
-static __device__ void tally_max(u64 *most, u64 own)
+static __device__ __noinline__ void tally_max(u64 *most, u64 own)
 {
     if (own > *(volatile u64 *)most)
         atomicMax(most, own);
 }
 
-static __device__ void tally_misses(jb_tally *tally, const jb_tally &own)
+// With the first miss go its `bytes` in `got` and in `wanted`, at `at`.
+static __device__ __noinline__ void tally_misses(jb_tally *tally, u64 misses, u64 first_miss, u64 got, u64 wanted, long long at, int bytes)
 {
-    tally_sum(&tally->misses, own.misses);
-    tally_max(&tally->first_miss, own.first_miss);
+    tally_sum(&tally->misses, misses);
+    if (!misses || first_miss < *(volatile u64 *)&tally->first_miss)
+        return;
+    tally_max(&tally->first_miss, first_miss);
+#pragma unroll 1
+    for (int done = 0; done < bytes; done += 2) {
+        tally_max(&tally->got[done / 2], first_miss << 16 | jb_load(min(bytes, 2), got, at + done));
+        tally_max(&tally->wanted[done / 2], first_miss << 16 | jb_load(min(bytes, 2), wanted, at + done));
+    }
+}
+
+// The band after the buffer comes first, and both count outward.
+static __device__ byte *band_address(const jb_region &region, long long index)
+{
+    return (byte *)region.data + (index < region.band ? region.bytes + index : region.band - 1 - index);
 }

@@ -28,46 +28,68 @@ static bool read_file(jb_session *session, const jb_filling *filling, const jb_b
                                   filling->path));
 }
 
-static bool run_code(jb_session *session, const jb_job *job, const jb_buffer *buffer,
-                     const jb_filling *filling, jb_block *block)
+static const jb_filling *seen_by(const jb_buffer *buffer, const jb_filling *filling, const jb_buffer *read)
 {
-    const jb_call *call = &filling->call;
+    return filling == &buffer->valid && read->checked ? &read->expect : &read->init;
+}
+
+static const char *name_of(const jb_buffer *buffer, const jb_filling *filling)
+{
+    if (filling == &buffer->valid)
+        return "valid";
+    return filling == &buffer->init ? "init" : "expect";
+}
+
+static bool run_code(jb_session *session, const jb_job *job, const jb_buffer *buffer,
+                     const jb_filling *filling, int set, jb_block *block)
+{
+const jb_call *call = &filling->call;
     CUdeviceptr *addresses = JB_NEW_ARRAY(&session->request, CUdeviceptr, job->buffers.count);
     JB_EACH (parameter, call->parameters) {
         JB_EACH (patch, parameter->patches) {
             const jb_buffer *read = jb_job_buffer(job, patch->buffer);
             jb_block *source;
-            if (!jb_contents_make(session, job, read, &read->init, &source))
+            if (!jb_contents_make(session, job, read, seen_by(buffer, filling, read), set, &source))
                 return false;
             addresses[read - job->buffers.items] = source->device;
         }
     }
     jb_session_announce(session,
                         jb_string_printf(&session->request, "the %s of '%s'",
-                                         filling == &buffer->init ? "init" : "expect",
-                                         buffer->name),
+                                         name_of(buffer, filling), buffer->name),
                         0);
     CUmodule module;
     CUfunction function;
     void **parameters;
     if (!jb_store_module(session, &job->modules.items[call->module], &module, NULL) ||
         !JB_CUDA(session, ModuleGetFunction, &function, module, call->symbol) ||
-        !jb_parameters_patch(session, &session->request, job, call, addresses, 2, &parameters))
+        !jb_parameters_patch(session, &session->request, job, call, addresses, 3, &parameters))
         return false;
     parameters[0] = &block->device;
     parameters[1] = (void *)&buffer->count;
+parameters[2] = &set;
     return jb_session_launch(session, session->streams[0], function, (size_t)buffer->count,
                              parameters) &&
            jb_session_wait(session);
 }
 
+// A job may get its oracle after its `valid` was bound, so what that reads is added only here.
+jb_hash jb_contents_key(const jb_job *job, const jb_buffer *buffer, const jb_filling *filling, int set)
+{
+    jb_hash key = jb_store_key(filling->key, "set", filling->varies ? set : 0);
+    JB_EACH (other, job->buffers)
+        if (filling == &buffer->valid && jb_call_reaches(&filling->call, other))
+            jb_hash_add_hash(&key, other->expect.key);
+    return key;
+}
+
 bool jb_contents_make(jb_session *session, const jb_job *job, const jb_buffer *buffer,
-                      const jb_filling *filling, jb_block **result)
+                      const jb_filling *filling, int set, jb_block **result)
 {
     // With `check: sum` the oracle's buffer may have another count than the point's.
     bool is_oracles = filling->origin == JB_ORIGIN_ORACLE;
     size_t bytes = jb_buffer_bytes(is_oracles ? jb_job_buffer(job->oracle, buffer->name) : buffer);
-    if (!jb_store_block(session, filling->key, JB_MEMORY_DEVICE, bytes, result))
+    if (!jb_store_block(session, jb_contents_key(job, buffer, filling, set), JB_MEMORY_DEVICE, filling == &buffer->valid ? (size_t)buffer->count : bytes, result))
         return false;
     jb_block *block = *result;
     if (block->filled || is_oracles)
@@ -77,7 +99,7 @@ bool jb_contents_make(jb_session *session, const jb_job *job, const jb_buffer *b
     // Zeros first: fields that the code leaves out, and padding, must not be left to chance.
     return block->filled = jb_session_set(session, block->device, 0, block->bytes) &&
                            (filling->origin != JB_ORIGIN_CODE ||
-                            run_code(session, job, buffer, filling, block));
+                            run_code(session, job, buffer, filling, set, block));
 }
 
 bool jb_contents_dump(jb_session *session, const jb_staged_buffer *buffer)

@@ -5,13 +5,13 @@
 #include "job/protocol.h"
 #include "worker/driver.h"
 #include "worker/store.h"
-#include "worker/verify/rules.h"
+#include "worker/regions.h"
 
 // clang-format off
 #define JB_SUPPORT_KERNELS(X) \
-    X(COMPARE, compare) X(AUDIT, unwritten) X(AUDIT, any_change) X(AUDIT, count_changes) \
-    X(AUDIT, guard) X(TOTALS, histogram) X(TOTALS, sum) X(PACE, fill) X(PACE, flush) \
-    X(PACE, gate) X(PACE, spin) X(PACE, nothing) X(PACE, scramble)
+    X(COMPARE, compare) X(AUDIT, unwritten) X(AUDIT, changes) X(AUDIT, guards) \
+    X(ORDER, histogram) X(ORDER, sort) X(PACE, fill) X(PACE, reset) X(PACE, poison_shared) \
+    X(PACE, flush) X(PACE, release) X(PACE, gate) X(PACE, spin) X(PACE, nothing) X(PACE, scramble)
 // clang-format on
 
 typedef struct jb_support {
@@ -19,10 +19,7 @@ typedef struct jb_support {
     JB_SUPPORT_KERNELS(JB_SUPPORT_MEMBER)
 } jb_support;
 
-// How much has been queued that CUPTI will give a record for.
-typedef struct jb_queued {
-    size_t kernels, copies;
-} jb_queued;
+
 
 typedef struct jb_session {
     int channel;
@@ -39,15 +36,22 @@ typedef struct jb_session {
     jb_support support;
     CUmodule support_modules[JB_SUPPORT_PARTS];
     CUdeviceptr scratch; // room for a tally, a histogram or a field list
-    jb_store store;
-    jb_queued queued;
+    CUdeviceptr tallies; // of a batch
+size_t tally_bytes;
+jb_store store;
+    size_t queued; // kernels, for each of which CUPTI will give a record
 
     const char *cupti_path;
+bool cupti_tried;
+const char *cupti_fault; // NULL if it works
+struct jb_overhead *overheads;
     struct jb_timing *timing;
     CUdeviceptr zeros; // twice the L2
     JB_LIST(CUevent) events;
     struct jb_gate *gate;
     double idle_from, next_reading; // on the host's clock
+double quiet_seconds; // that the clock must be full for, after the last sample
+double top_ghz; // the SMs' clock when nothing holds it down
 } jb_session;
 
 enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8, JB_SUPPORT_BLOCK = 256 };
@@ -78,7 +82,12 @@ bool jb_session_set(jb_session *session, CUdeviceptr to, int byte, size_t bytes)
 bool jb_session_launch(jb_session *session, CUstream stream, CUfunction kernel, size_t items,
                        void **parameters);
 
-// The same on the first stream for a kernel that is given `&session->scratch` last, which is
+// Launches a kernel that takes jb_regions first, as often as it needs to cover them all. `done`, if
+// it is not NULL, is one of the other parameters, and counts those of the launches before.
+typedef JB_LIST(jb_region) jb_region_list;
+bool jb_session_launch_over(jb_session *session, CUfunction kernel, jb_region_list regions, size_t items, void **parameters, int *done);
+
+// Launches on the first stream a kernel that is given `&session->scratch` last, which is
 // zeroed before and fetched after.
 bool jb_session_query(jb_session *session, CUfunction kernel, size_t items, void **parameters,
                       void *answer, size_t bytes);

@@ -1,9 +1,11 @@
 #include "worker/stage.h"
 
+#include <math.h>
+
 #include "worker/args/args.h"
 #include "worker/contents.h"
 #include "worker/steps/steps.h"
-#include "worker/verify/passes.h"
+
 
 static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, jb_memory_kind kind,
                        size_t bytes, jb_block **block)
@@ -12,21 +14,6 @@ static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, jb_mem
         return false;
     JB_PUSH(&stage->arena, stage->blocks, *block);
     return true;
-}
-
-static bool place_working(jb_session *session, jb_stage *stage, const jb_staged_buffer *buffer,
-                          jb_hash key, jb_block **block)
-{
-    if (!take_block(session, stage, key, JB_MEMORY_GUARDED, buffer->bytes, block))
-        return false;
-    if ((*block)->filled)
-        return true;
-    (*block)->filled =
-        jb_guard_write(session, *block) &&
-        (buffer->initial
-             ? jb_session_copy(session, (*block)->device, buffer->initial->device, buffer->bytes)
-             : jb_session_set(session, (*block)->device, 0, buffer->bytes));
-    return (*block)->filled;
 }
 
 // Filling the host's memory also faults its pages in, which the first sample would otherwise pay
@@ -38,7 +25,7 @@ static bool place_host(jb_session *session, jb_stage *stage, const jb_staged_buf
         stage->job->measure.copies == JB_COPIES_PINNED ? JB_MEMORY_PINNED : JB_MEMORY_PAGEABLE;
     if (!take_block(session, stage, key, kind, buffer->bytes, block))
         return false;
-    const jb_block *from = buffer->initial ? buffer->initial : buffer->working[0];
+    const jb_block *from = buffer->initial[0] ? buffer->initial[0] : buffer->working[0];
     (*block)->filled = (*block)->filled ||
                        jb_session_download(session, (*block)->host, from->device, buffer->bytes);
     return (*block)->filled;
@@ -85,26 +72,52 @@ static bool find_symbol(jb_session *session, const jb_stage *stage, const char *
                            size, bytes);
 }
 
+// Where a buffer comes among those that the job's steps reach, and after them among the rest.
+static size_t first_use(const jb_job *job, const jb_buffer *buffer)
+{
+    size_t position = 0;
+    JB_EACH (step, job->steps)
+        JB_EACH (parameter, step->call.parameters)
+            JB_EACH (patch, parameter->patches)
+                if (position++, jb_string_equal(patch->buffer, buffer->name))
+                    return position;
+    return position + 1 + (size_t)(buffer - job->buffers.items);
+}
+
+// Addresses sway times by a percent, so rivals get the same ones, whatever they call their buffers:
+// the first input that each passes lies in one slot, and so on. Inputs have slots of their own, since
+// they can then mostly stay where they are.
+static jb_hash slot_of(const jb_job *job, const jb_buffer *buffer)
+{
+    bool is_input = buffer->role == JB_ROLE_IN;
+    size_t own = first_use(job, buffer);
+    int64_t earlier = 0;
+    JB_EACH (other, job->buffers)
+        earlier += (other->role == JB_ROLE_IN) == is_input && first_use(job, other) < own;
+    return jb_store_key((jb_hash){0}, is_input ? "input" : "written", earlier);
+}
+
 static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *spec)
 {
     const jb_job *job = stage->job;
-    jb_staged_buffer buffer = {
-        .spec = spec,
-        .bytes = jb_buffer_bytes(spec),
-        .working = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)job->measure.streams)};
-    bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE
-                                                  : spec->role != JB_ROLE_OUT;
-    if (restored) {
-        if (!jb_contents_make(session, job, spec, &spec->init, &buffer.initial))
+    jb_staged_buffer buffer = {.spec = spec, .bytes = jb_buffer_bytes(spec), .working = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)job->measure.streams)};
+    bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE : spec->role != JB_ROLE_OUT;
+    for (int set = 0; restored && set < stage->history.sets; set++) {
+        if (!jb_contents_make(session, job, spec, &spec->init, set, &buffer.initial[set]))
             return false;
-        JB_PUSH(&stage->arena, stage->blocks, buffer.initial);
+        JB_PUSH(&stage->arena, stage->blocks, buffer.initial[set]);
     }
-    jb_hash key = jb_store_key(spec->init.key, spec->name, spec->role);
-    for (int stream = 0; stream < job->measure.streams; stream++)
-        if (!place_working(session, stage, &buffer, jb_store_key(key, "working", stream),
-                           &buffer.working[stream]))
+    jb_hash slot = slot_of(job, spec);
+    for (int stream = 0; stream < job->measure.streams; stream++) {
+        if (!jb_store_slot(session, jb_store_key(slot, "stream", stream), buffer.bytes, &buffer.working[stream]))
             return false;
-    if (!place_copies(session, stage, &buffer, key) ||
+        JB_PUSH(&stage->arena, stage->blocks, buffer.working[stream]);
+    }
+    if (spec->role == JB_ROLE_IN) {
+        jb_hash_add_hash(&stage->inputs, slot);
+        jb_hash_add_hash(&stage->inputs, jb_store_key(spec->init.key, "streams", job->measure.streams));
+    }
+    if (!place_copies(session, stage, &buffer, jb_store_key(spec->init.key, spec->name, spec->role)) ||
         (spec->symbol && !find_symbol(session, stage, spec->name, buffer.bytes, &buffer.symbol)))
         return false;
     JB_PUSH(&stage->arena, stage->buffers, buffer);
@@ -139,7 +152,7 @@ static bool place_constant(jb_session *session, jb_stage *stage, const jb_consta
 static bool ready_steps(jb_session *session, jb_stage *stage)
 {
     const jb_job *job = stage->job;
-    stage->findings.resources = jb_resources_unknown;
+    stage->history.findings.resources = jb_resources_unknown;
     JB_EACH (spec, job->steps) {
         const jb_step_runner *runner = jb_step_runners[spec->kind];
         JB_PUSH(&stage->arena, stage->steps, (jb_staged_step){.spec = spec});
@@ -190,6 +203,12 @@ static bool place_afresh(jb_session *session, jb_stage *stage)
     return patch_steps(session, stage);
 }
 
+jb_stage jb_stage_make(const jb_job *job, const char *subject)
+{
+    jb_gpu_findings unknown = {.load_ms = NAN, .occupancy = NAN, .first_launch_ms = NAN, .resources = jb_resources_unknown};
+    return (jb_stage){job, subject, {jb_job_input_sets(job), unknown}};
+}
+
 bool jb_stage_place(jb_session *session, jb_stage *stage)
 {
     if (stage->placed && stage->generation == session->store.generation) {
@@ -208,8 +227,6 @@ bool jb_stage_release(jb_session *session, jb_stage *stage)
     jb_arena_free(&stage->arena);
     *stage = (jb_stage){.job = stage->job,
                         .subject = stage->subject,
-                        .findings = stage->findings,
-                        .seconds = stage->seconds,
-                        .turn = stage->turn};
+                        .history = stage->history};
     return !graph || JB_CUDA(session, GraphExecDestroy, graph);
 }

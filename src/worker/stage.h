@@ -3,6 +3,8 @@
 
 #include "worker/staged.h"
 
+jb_stage jb_stage_make(const jb_job *job, const char *subject);
+
 // Makes it ready to execute in this turn.
 bool jb_stage_place(jb_session *session, jb_stage *stage);
 bool jb_stage_release(jb_session *session, jb_stage *stage);

@@ -1,5 +1,5 @@
-// A job set up on the GPU: its kernels found, its buffers placed and filled, its parameters
-// patched. Private to the worker.
+// A job set up on the GPU: its kernels found, its buffers placed, its parameters patched.
+// Private to the worker.
 #pragma once
 
 #include "worker/session.h"
@@ -7,8 +7,9 @@
 typedef struct jb_staged_buffer {
     const jb_buffer *spec;
     size_t bytes;
-    jb_block *initial;  // what it must start from; NULL for an output, and for scratch with no init
-    jb_block **working; // what kernels are given: one for each stream
+    // What it must start from, in each set; NULL for an output, and for scratch with no init.
+    jb_block *initial[JB_INPUT_SETS];
+    jb_block **working; // what kernels are given: a slot for each stream, shared with rivals
     jb_block *upload, **downloads; // host memory, where copies are timed
     CUdeviceptr symbol;
 } jb_staged_buffer;
@@ -26,24 +27,33 @@ typedef struct jb_staged_constant {
     jb_block *value;
 } jb_staged_constant;
 
-// Start with `jb_stage stage = {.job = job, .subject = ...}`, and end with jb_stage_release.
+// What a stage keeps when it is placed again.
+typedef struct jb_stage_history {
+    int sets; // of inputs: the job's, or one if no more fit
+    jb_gpu_findings findings;
+    double seconds;    // that one execution took; 0 until it has run
+    unsigned poisons;  // used so far
+    
+} jb_stage_history;
+
+// Start with jb_stage_make, and end with jb_stage_release.
 typedef struct jb_stage {
     const jb_job *job;
     const char *subject; // "the kernel"
-    jb_gpu_findings findings;
-    double seconds; // that one execution took; 0 until it has run
-    uint64_t turn;  // the store's, when it was last made ready for sampling
+    jb_stage_history history;
 
     // All below is made again whenever the store has freed something.
     jb_arena arena;
-    bool placed, executed;
+    bool placed, executed, uses_shared;
     uint64_t generation;
+    jb_hash inputs; // equal among stages that have the same inputs in the same slots
     JB_LIST(jb_block *) blocks;
     JB_LIST(jb_staged_buffer) buffers;
-    JB_LIST(jb_staged_step) steps; // only those that do anything
+    JB_LIST(jb_staged_step) steps;
     JB_LIST(jb_staged_constant) constants;
+    struct jb_checked_outputs *outputs; // NULL until they are listed
     CUgraphExec graph;
-    jb_queued graph_queues;
+    size_t graph_kernels;
 } jb_stage;
 
 typedef JB_LIST(jb_stage *) jb_stages;

@@ -25,6 +25,7 @@ static const struct {
     ATTRIBUTE(MEMORY_CLOCK_RATE, memory_clock_khz),
     ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH, memory_bus_bits),
     ATTRIBUTE(CLOCK_RATE, sm_clock_khz),
+ATTRIBUTE(INTEGRATED, integrated),
     ATTRIBUTE(MAX_BLOCK_DIM_X, max_block[0]),
     ATTRIBUTE(MAX_BLOCK_DIM_Y, max_block[1]),
     ATTRIBUTE(MAX_BLOCK_DIM_Z, max_block[2]),
@@ -53,9 +54,21 @@ static bool describe_device(jb_session *session, int ordinal, CUdevice *device,
     return true;
 }
 
-static bool load_driver(jb_session *session, jb_gpu_survey *survey, int *device_count)
+// On Linux proper the library's full name ends in it, which spares NVML's slow start. Under WSL and
+// on Jetson it ends in 1.1.
+static const char *driver_release(jb_arena *arena, const char *path)
 {
     static const char prefix[] = "libcuda.so.";
+    const char *name = jb_path_name(path);
+    if (jb_string_starts(name, prefix) && strspn(name + strlen(prefix), "0123456789") >= 3)
+        return name + strlen(prefix);
+    const char *release = jb_nvml_driver_release(arena);
+    return release ? release : "unknown";
+}
+
+static bool load_driver(jb_session *session, jb_gpu_survey *survey, int *device_count)
+{
+    
     jb_error error;
     bool loaded = jb_driver_load(&session->driver, &error);
     jb_trace("driver initialised");
@@ -66,11 +79,10 @@ static bool load_driver(jb_session *session, jb_gpu_survey *survey, int *device_
     if (!JB_CUDA(session, DriverGetVersion, &survey->cuda_version) ||
         !JB_CUDA(session, DeviceGetCount, device_count))
         return false;
-    // The library's full name ends in the driver's version.
-    const char *name = jb_path_name(survey->driver_path);
+    
     survey->driver =
         jb_string_printf(&session->request, "%s (CUDA %d.%d)",
-                         jb_string_starts(name, prefix) ? name + strlen(prefix) : name,
+                         driver_release(&session->request, survey->driver_path),
                          survey->cuda_version / 1000, survey->cuda_version % 1000 / 10);
     return true;
 }
@@ -164,6 +176,6 @@ bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
     for (size_t i = 0; i < JB_COUNT(kernels); i++)
         if (!JB_CUDA(session, ModuleGetFunction, kernels[i].function, modules[kernels[i].part],
                      kernels[i].name))
-            return false;
-    return true;
+return false;
+return JB_CUDA(session, FuncSetAttribute, session->support.poison_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, session->gpu.max_shared);
 }

@@ -34,6 +34,7 @@ static bool is_on_device(const jb_block *block)
 static bool release(jb_session *session, jb_block *block)
 {
     block->held = block->filled = false;
+block->holds = (jb_hash){0};
     session->store.generation++;
     if (is_on_device(block)) {
         session->store.device_bytes -= block->bytes;
@@ -70,9 +71,10 @@ static CUresult allocate(jb_session *session, jb_block *block)
     return result;
 }
 
-static bool hold(jb_session *session, jb_block *block)
+static bool hold(jb_session *session, jb_block *block, size_t bytes)
 {
-    jb_store *store = &session->store;
+jb_store *store = &session->store;
+block->bytes = bytes;
     // The driver needs room of its own, for stacks and for CUPTI.
     if (is_on_device(block) && store->device_bytes + block->bytes > store->comfortable_bytes &&
         !release_before(session, store->turn))
@@ -83,8 +85,9 @@ static bool hold(jb_session *session, jb_block *block)
             return false;
         result = allocate(session, block);
     }
-    if (result == CUDA_ERROR_OUT_OF_MEMORY)
-        return JB_SESSION_FAIL(
+    store->ran_short |= result == CUDA_ERROR_OUT_OF_MEMORY;
+if (result == CUDA_ERROR_OUT_OF_MEMORY)
+return JB_SESSION_FAIL(
             session, JB_STATUS_SKIPPED,
             "there is no room for %.4g GiB more of %s memory, with %.4g of the GPU's %.4g GiB in "
             "use for this point; "
@@ -96,23 +99,36 @@ static bool hold(jb_session *session, jb_block *block)
     return block->held;
 }
 
-bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_t bytes,
-                    jb_block **result)
+static jb_block *find_block(jb_store *store, jb_hash key, jb_memory_kind kind)
 {
-    jb_store *store = &session->store;
     jb_hash_add_int(&key, kind);
-    jb_hash_add_int(&key, (int64_t)bytes);
     jb_block *block = jb_map_get(&store->blocks, key);
     if (!block) {
         block = JB_NEW(&store->arena, jb_block);
         bool guarded = kind == JB_MEMORY_GUARDED && !store->unguarded;
-        *block = (jb_block){.kind = kind, .bytes = bytes, .band = guarded ? GUARD_BYTES : 0};
+        *block = (jb_block){.kind = kind, .band = guarded ? GUARD_BYTES : 0};
         jb_map_put(&store->arena, &store->blocks, key, block);
         JB_PUSH(&store->arena, store->all_blocks, block);
     }
     block->turn = store->turn;
-    *result = block;
-    return block->held || hold(session, block);
+    return block;
+}
+
+bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_t bytes, jb_block **block)
+{
+    jb_hash_add_int(&key, (int64_t)bytes);
+    *block = find_block(&session->store, key, kind);
+    return (*block)->held || hold(session, *block, bytes);
+}
+
+bool jb_store_slot(jb_session *session, jb_hash key, size_t bytes, jb_block **result)
+{
+    if (session->store.unguarded) // the allocation must end where the buffer does
+        return jb_store_block(session, key, JB_MEMORY_GUARDED, bytes, result);
+    jb_block *block = *result = find_block(&session->store, key, JB_MEMORY_GUARDED);
+    if (block->held && block->bytes < bytes && (!jb_session_wait(session) || !release(session, block)))
+        return false;
+    return block->held || hold(session, block, bytes);
 }
 
 typedef struct loaded_module {

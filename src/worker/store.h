@@ -24,7 +24,8 @@ typedef struct jb_block {
     void *host;
     bool held;   // its memory is allocated
     bool filled; // false for a new one; its user sets this once it has contents
-    uint64_t turn;
+    jb_hash holds; // in a slot: names what it was last given
+uint64_t turn;
 } jb_block;
 
 typedef struct jb_store {
@@ -33,7 +34,8 @@ typedef struct jb_store {
     JB_LIST(jb_block *) all_blocks;
     JB_LIST(CUmodule) all_modules;
     size_t device_bytes, comfortable_bytes;
-    bool unguarded; // a sanitizer watches the allocations' edges, which bands would hide from it
+    bool ran_short; // set when an allocation is refused
+bool unguarded; // a sanitizer watches the allocations' edges, which bands would hide from it
     uint64_t turn;  // blocks touched since this last grew stay
     uint64_t generation; // grows whenever a block is freed
 } jb_store;
@@ -41,6 +43,10 @@ typedef struct jb_store {
 // Finds or allocates; with no room, the point is skipped.
 bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_t bytes,
                     jb_block **block);
+
+// A guarded block of at least that size, which serves every job that asks for `key`. Growing it
+// frees it.
+bool jb_store_slot(jb_session *session, jb_hash key, size_t bytes, jb_block **block);
 
 // Loads it on first use, and adds the time that took.
 bool jb_store_module(jb_session *session, const jb_module *module, CUmodule *loaded,

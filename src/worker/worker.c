@@ -30,12 +30,7 @@ static void accept_jobs(worker *self, const jb_gpu_request *request)
         jb_job *job = JB_NEW(&self->jobs_arena, jb_job);
         jb_wire_copy(&self->jobs_arena, &jb_job_shape, given, job);
         jb_stage *stage = JB_NEW(&self->jobs_arena, jb_stage);
-        *stage = (jb_stage){.job = job,
-                            .subject = "the kernel",
-                            .findings = {.load_ms = NAN,
-                                         .occupancy = NAN,
-                                         .first_launch_ms = NAN,
-                                         .resources = jb_resources_unknown}};
+        *stage = jb_stage_make(job, "the kernel");
         jb_map_put(&self->jobs_arena, &self->by_key, job->key, stage);
         JB_PUSH(&self->jobs_arena, self->stages, stage);
     }
@@ -81,16 +76,14 @@ static void take_printed(worker *self, bool warn)
                 jb_string_printable(&session->request, jb_string_trim(&session->request, text))));
 }
 
-static bool execute(worker *self, jb_gpu_verb verb, jb_stage *stage)
+static bool execute(worker *self, const jb_gpu_request *request, jb_stage *stage)
 {
     jb_session *session = &self->session;
-    if (verb == JB_GPU_ONCE && dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+    bool once = request->verb == JB_GPU_ONCE;
+    if (once && dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         return jb_session_fail_fatally(session, strerror(errno));
-    session->store.turn++;
-    bool ok =
-        jb_stage_verify(session, stage, verb == JB_GPU_RECHECK ? JB_SECOND_POISON : JB_FIRST_POISON,
-                        verb == JB_GPU_ONCE);
-    session->reply.findings = stage->findings;
+    bool ok = request->verb == JB_GPU_RECHECK ? jb_stage_recheck(session, stage, request->executions, request->seconds) : jb_stage_verify(session, stage, once);
+    session->reply.findings = stage->history.findings;
     return ok;
 }
 
@@ -114,7 +107,7 @@ static bool collect(jb_session *session, jb_collector collector, jb_stage *stage
 {
     session->store.turn++;
     return jb_timing_stop_tracing(session) && jb_stage_place(session, stage) &&
-           jb_stage_execute(session, stage, JB_NO_POISON) &&
+           jb_stage_execute(session, stage, (jb_start){0}) &&
            collectors[collector].collect(session, stage);
 }
 
@@ -136,7 +129,7 @@ static bool handle(worker *self, const jb_gpu_request *request)
         return jb_timing_choose(session, request->timer, &session->reply.timer);
     case JB_GPU_VERIFY:
     case JB_GPU_RECHECK:
-    case JB_GPU_ONCE: return order.count == 1 && execute(self, request->verb, order.items[0]);
+    case JB_GPU_ONCE: return order.count == 1 && execute(self, request, order.items[0]);
     case JB_GPU_SAMPLE: return order.count > 0 && sample(session, request->timer, order);
     case JB_GPU_COLLECT:
         return order.count == 1 && collect(session, request->collector, order.items[0]);

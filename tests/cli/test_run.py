@@ -316,7 +316,7 @@ def test_nvml_is_recorded_where_it_loads(standin):
 @pytest.mark.parametrize(
     ("env", "warning"),
     [
-        ({"STANDIN_NVML": "throttled"}, r"from 1500 to 1000 MHz by its power cap.*; compare"),
+        ({"STANDIN_NVML": "throttled"}, r"from 1500 to 1000 MHz by its power cap.*load: sustained"),
         ({"STANDIN_NVML": "capped"}, None),
         ({"STANDIN_NVML": "contended"}, r"another process.*nvidia-smi"),
         ({"STANDIN_NVML": "shared"}, None),

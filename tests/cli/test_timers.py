@@ -2,7 +2,7 @@
 many waves, and its serial records and events each add a constant."""
 
 import pytest
-from scripted import script, variant
+from scripted import LOG, script, variant
 
 MANY_WAVES = {"grid": 20_000, "block": 1024}
 
@@ -53,3 +53,29 @@ def test_parity_records_its_method_too(standin):
 def test_so_does_the_probe(standin):
     methods = {p["spec"]: p["time_us"]["method"] for p in standin.results("probe").points}
     assert (methods["device_copy"], methods["upload"]) == ("events", "host")
+
+
+def test_several_launches_are_not_traced(standin):
+    spec = script(variant("a", 40), steps=[{"kernel": "scripted", "repeat": 2}], kernel=None)
+    assert times(standin.spec("run", spec)) == [("events", 3, 80)]
+
+
+def test_no_sample_runs_on_a_clock_that_a_rival_has_lowered(standin):
+    spec = script(variant("heavy", 90), variant("light", 100), measure={"samples": 16})
+    light = standin.spec("run", spec, env={"STANDIN_HEAT": "90"}).by_variant["light"]
+    assert light["time_us"]["max"] == pytest.approx(100, rel=0.01)
+
+
+def test_a_sustained_load_runs_back_to_back(standin):
+    spec = script(variant("a", 5000), measure={"load": "sustained", "samples": 1})
+    point = standin.spec("run", spec, env={"STANDIN_SLEEP": "1000", **LOG}).points[0]
+    assert point["measure"]["load"] == "sustained"
+    assert point["time_us"]["median"] == pytest.approx(5000, rel=0.01)
+    assert (standin.folder / "log").read_text().count("scripted") > 300
+
+
+def test_more_streams_than_queues_are_warned_of(standin):
+    measure = {"streams": "$streams", "samples": 2}
+    spec = script(variant("a", 10), sizes={"streams": [32, 33]}, measure=measure)
+    fits, waits = standin.spec("run", spec).points
+    assert not fits["warnings"] and "32 queues" in waits["warnings"][0]

@@ -77,7 +77,7 @@ def test_tolerances_and_special_values(gpu):
     assert "out[7]: got 2.000" in outcome["far-wrong"]["message"]
     assert outcome["near-ok"]["verify"]["max_ulp"] == 1258
     assert abs(outcome["near-ok"]["verify"]["max_abs"] - 3e-4) < 1e-6
-    assert any("all-zero" in warning for warning in outcome["zeros-ok"]["warnings"])
+    assert not outcome["zeros-ok"]["verify"]["weak"]  # its `expect` says that zeros are meant
     assert not outcome["near-ok"]["warnings"]
 
 
@@ -111,7 +111,7 @@ def test_roles(gpu):
         """,
     ).by_variant
     assert "y[-3]" in outcome["before-wrong"]["message"]
-    assert "after timing" in outcome["late-wrong"]["message"]
+    assert "a first execution that passed" in outcome["late-wrong"]["message"]
 
 
 def test_references_and_baselines(gpu):

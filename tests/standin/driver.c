@@ -6,12 +6,18 @@
 
 #include "standin.h"
 #include "worker/driver.h"
-#include "worker/verify/rules.h"
+#include "worker/regions.h"
 
 // NOLINTBEGIN(readability-non-const-parameter, performance-no-int-to-ptr): the driver's signatures
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { LARGEST_REAL_COPY = 1 << 20, MOST_SCRIPTS = 4096, EVENT_NS = 1500, SUPPORT_NS = 2000 };
+enum {
+    LARGEST_REAL_COPY = 1 << 22,
+    MOST_SCRIPTS = 4096,
+    EVENT_NS = 1500,
+    SUPPORT_NS = 2000,
+    HOT_NS = 5000000
+};
 
 struct CUfunc_st {
     struct CUfunc_st *next;
@@ -29,9 +35,8 @@ struct CUevent_st {
     uint64_t time;
 };
 
-// A kernel, or a copy in that direction.
 typedef struct operation {
-    int direction;
+    bool is_copy;
     double microseconds, waves;
 } operation;
 
@@ -46,6 +51,8 @@ static struct {
     size_t allocated;
     CUresult sticky;
     standin_fault pending; // what the next check will find
+
+    uint64_t hot_until; // the clock is lowered until then
     CUgraph capturing;
     uint64_t queued_script; // the last since the stream was waited for
     int launches[MOST_SCRIPTS];
@@ -96,7 +103,8 @@ static void play(operation step)
     uint64_t start = gpu.now;
     gpu.now +=
         (uint64_t)llround(1e3 * (step.microseconds + standin_tracing_us(step.waves)) * (1 + noise));
-    standin_trace(step.direction, start, gpu.now);
+    if (!step.is_copy)
+        standin_trace(start, gpu.now);
 }
 
 static void hold(void)
@@ -113,37 +121,54 @@ static void hold_at(const char *moment)
         hold();
 }
 
+// Zeros miss, and so does an output while a wrong value is pending.
+static void play_comparison(const jb_view *view, const jb_operands *in, jb_tally *tally)
+{
+    bool misses = !in->got || (in->want && gpu.pending == FAULT_WRONG_VALUE);
+    *tally =
+        (jb_tally){.values = (jb_bits)view->values, .wanted_finite = 1, .real_sum = in->got != 0};
+    jb_count_miss(tally, misses && !standin_is("STANDIN_DATA", "zeros"), 0);
+}
+
+static void play_finding(standin_fault fault, jb_tally *tally)
+{
+    jb_count_miss(tally, gpu.pending == fault, 0);
+    gpu.pending = gpu.pending == fault ? FAULT_NONE : gpu.pending;
+}
+
+static double clock_share(void)
+{
+    return gpu.now < gpu.hot_until ? 0.8 : 1;
+}
+
 static void play_support(const char *name, void **parameters)
 {
-    jb_tally *tally = NULL;
+    double microseconds = SUPPORT_NS / 1e3;
     if (strcmp(name, "compare") == 0) {
-        bool tries_zeros = !*(CUdeviceptr *)parameters[1], compares = *(CUdeviceptr *)parameters[2];
-        tally = tries_zeros || (compares && gpu.pending == FAULT_WRONG_VALUE)
-                    ? *(jb_tally **)parameters[5]
-                    : NULL;
-    } else if (strcmp(name, "guard") == 0 && gpu.pending == FAULT_OVERRUN) {
-        tally = *(jb_tally **)parameters[3];
-        gpu.pending = tally ? FAULT_NONE : gpu.pending;
-    } else if (strcmp(name, "any_change") == 0 && gpu.pending == FAULT_CHANGED_INPUT) {
-        (*(jb_tally **)parameters[3])->changed = 1;
-    } else if (strcmp(name, "count_changes") == 0 && gpu.pending == FAULT_CHANGED_INPUT) {
-        tally = *(jb_tally **)parameters[4];
-        gpu.pending = FAULT_NONE;
+        play_comparison(parameters[0], parameters[1], *(jb_tally **)parameters[4]);
+    } else if (strcmp(name, "guards") == 0) {
+        play_finding(FAULT_OVERRUN, *(jb_tally **)parameters[2]);
+    } else if (strcmp(name, "changes") == 0) {
+        play_finding(FAULT_CHANGED_INPUT, *(jb_tally **)parameters[2]);
+    } else if (strcmp(name, "gate") == 0) {
+        **(float **)parameters[4] = (float)(1.5 * clock_share());
+        microseconds = (double)*(uint64_t *)parameters[3] / 1e3;
     } else if (strcmp(name, "spin") == 0) {
         hold_at("trial");
-        (*(jb_tally **)parameters[1])->real_sum = 1.5;
-        (*(jb_tally **)parameters[1])->longest_pause_ns =
-            standin_is("STANDIN_NVML", "contended") ? 2000000 : 100;
+        **(jb_spin **)parameters[1] = (jb_spin){1.5, standin_is("STANDIN_NVML", "contended") ||
+                                                             standin_is("STANDIN_NVML", "desktop")
+                                                         ? 2000000
+                                                         : 100};
     }
-    if (tally)
-        *tally = (jb_tally){.misses = 1, .first_miss = ~0ULL};
-    play((operation){0, SUPPORT_NS / 1e3});
+    play((operation){false, microseconds});
 }
 
 static void play_fault(standin_fault fault, bool in_company)
 {
     if (fault == FAULT_ADDRESS || (fault == FAULT_IN_COMPANY && in_company))
         gpu.sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
+    if (fault == FAULT_WATCHDOG)
+        gpu.sticky = CUDA_ERROR_LAUNCH_TIMEOUT;
     if (fault == FAULT_HANG)
         sleep(60);
     if (fault == FAULT_ABORT)
@@ -152,6 +177,8 @@ static void play_fault(standin_fault fault, bool in_company)
         printf("the kernel says %d\n", i);
     if (fault == FAULT_WRONG_VALUE || fault == FAULT_OVERRUN || fault == FAULT_CHANGED_INPUT)
         gpu.pending = fault;
+    if (fault == FAULT_RACE)
+        gpu.pending = FAULT_WRONG_VALUE;
 }
 
 static void play_kernel(CUfunction function, void **parameters, double waves)
@@ -163,7 +190,8 @@ static void play_kernel(CUfunction function, void **parameters, double waves)
         microseconds = *(double *)parameters[0];
         uint64_t script = hash_bytes((uint64_t)fault << 32 | (unsigned)from_launch, &microseconds,
                                      sizeof microseconds);
-        if (fault && gpu.launches[script % MOST_SCRIPTS]++ >= from_launch)
+        int launch = gpu.launches[script % MOST_SCRIPTS]++;
+        if (fault == FAULT_RACE ? launch == from_launch : fault && launch >= from_launch)
             play_fault((standin_fault)fault, gpu.queued_script && gpu.queued_script != script);
         gpu.queued_script = script;
         if (microseconds == standin_number("STANDIN_HOLD", NAN))
@@ -175,7 +203,10 @@ static void play_kernel(CUfunction function, void **parameters, double waves)
         abort();
     if (getenv("STANDIN_SLEEP"))
         usleep((useconds_t)standin_number("STANDIN_SLEEP", 0));
-    play((operation){0, microseconds, waves});
+    bool heats = microseconds == standin_number("STANDIN_HEAT", NAN);
+    play((operation){false, heats ? microseconds : microseconds / clock_share(), waves});
+    if (heats)
+        gpu.hot_until = gpu.now + HOT_NS;
 }
 
 static int attribute_value(CUdevice_attribute attribute)
@@ -189,6 +220,7 @@ static int attribute_value(CUdevice_attribute attribute)
     case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return 1000000;
     case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return 4000;
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return 1500000;
+    case CU_DEVICE_ATTRIBUTE_INTEGRATED: return standin_is("STANDIN_DRIVER", "integrated");
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y: return 1024;
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: return 64;
@@ -226,7 +258,7 @@ static CUresult copy(int direction, void *to, const void *from, size_t bytes)
 {
     if (bytes <= LARGEST_REAL_COPY)
         memmove(to, from, bytes);
-    play((operation){direction, 1 + (double)bytes / (direction <= 2 ? 25e3 : 400e3)});
+    play((operation){true, 1 + (double)bytes / (direction <= 2 ? 25e3 : 400e3)});
     return gpu.sticky;
 }
 

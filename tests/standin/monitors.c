@@ -1,4 +1,5 @@
 // The stand-in's CUPTI and NVML.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -36,13 +37,12 @@ double standin_tracing_us(double waves)
     return cupti.traced[JB_CUPTI_KIND_KERNEL] && waves > 2 ? waves / 10 : 0;
 }
 
-void standin_trace(int direction, uint64_t start, uint64_t end)
+void standin_trace(uint64_t start, uint64_t end)
 {
-    jb_cupti_record record = {
-        direction ? JB_CUPTI_KIND_COPY : JB_CUPTI_KIND_KERNEL, (uint8_t)direction, {0}, start, end};
+    jb_cupti_record record = {JB_CUPTI_KIND_KERNEL, {0}, start, end};
     size_t most_records;
-    if (!direction && cupti.traced[JB_CUPTI_KIND_SERIAL_KERNEL])
-        record = (jb_cupti_record){JB_CUPTI_KIND_SERIAL_KERNEL, 0, {0}, start, end + SERIAL_NS};
+    if (cupti.traced[JB_CUPTI_KIND_SERIAL_KERNEL])
+        record = (jb_cupti_record){JB_CUPTI_KIND_SERIAL_KERNEL, {0}, start, end + SERIAL_NS};
     if (!cupti.traced[record.kind])
         return;
     if (standin_is("STANDIN_CUPTI", "zeros"))
@@ -70,11 +70,13 @@ int cuptiActivityDisable(int kind) { cupti.traced[kind] = false; return 0; }
 
 int nvmlInit_v2(void) { return 0; }
 int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **device) { *device = &cupti; return 0; }
-int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) { *mhz = clock == 1 && !standin_is("STANDIN_NVML", "throttled") ? 1500 : 1000; return 0; }
+int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *mhz) { *mhz = clock == 1 && !standin_is("STANDIN_NVML", "throttled") && !standin_is("STANDIN_NVML", "board") ? 1500 : 1000; return 0; }
 int nvmlDeviceGetPowerUsage(void *device, unsigned *milliwatts) { *milliwatts = 200000; return 0; }
 int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius) { *celsius = 50; return 0; }
-int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons) { *reasons = standin_is("STANDIN_NVML", "throttled") || standin_is("STANDIN_NVML", "capped") ? 4 : 0; return 0; }
+int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons) { *reasons = standin_is("STANDIN_NVML", "throttled") || standin_is("STANDIN_NVML", "capped") ? 4 : 0x200 * standin_is("STANDIN_NVML", "board"); return 0; }
 int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *processes) { *count = 1 + (standin_is("STANDIN_NVML", "shared") || standin_is("STANDIN_NVML", "contended")); return NVML_INSUFFICIENT_SIZE; }
+int nvmlDeviceGetGraphicsRunningProcesses_v3(void *device, unsigned *count, void *processes) { *count = standin_is("STANDIN_NVML", "desktop"); return *count ? NVML_INSUFFICIENT_SIZE : 0; }
+int nvmlSystemGetDriverVersion(char *version, unsigned size) { return snprintf(version, size, "580.1.2") < 0; }
 // clang-format on
 
 // It draws 200 W of real time, and its counter steps every 20 ms.

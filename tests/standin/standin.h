@@ -6,11 +6,15 @@
 //   STANDIN_DEVICES   how many GPUs (1)         STANDIN_NAME    the GPUs' model
 //   STANDIN_NOISE     relative noise (0.001)    STANDIN_SLEEP   real µs that each launch takes
 //   STANDIN_CUPTI     "refuse" or "zeros"
-//   STANDIN_NVML      "throttled", "capped", "shared" with an idle process or "contended" by a busy
-//   one STANDIN_VERSION   the driver's CUDA version (13000) STANDIN_MEMORY_MIB  each GPU's memory
-//   (16384) STANDIN_LOG       a file that gets a line a launch: the GPU, the kernel and its µs
+//   STANDIN_NVML      "throttled"; "capped"; "board", throttled by its limit; "shared" with an idle
+//                     process; "contended" by a busy one; or "desktop", by one that draws
+//   STANDIN_VERSION   the driver's CUDA version (13000)
+//   STANDIN_MEMORY_MIB  each GPU's memory (16384)
+//   STANDIN_LOG       a file that gets a line a launch: the GPU, the kernel and its µs
 //   STANDIN_DRIVER    "old" cannot load code, "old_ptx" cannot compile PTX, "stub" is the toolkit's
-//                     stub, and "busy" gives no context
+//                     stub, "busy" gives no context, and "integrated" shares the host's memory
+//   STANDIN_DATA      "zeros" has every expected value be zero
+//   STANDIN_HEAT      a kernel of that many µs lowers the clock for the others, for 5 ms
 //   STANDIN_HOLD      a kernel of that many µs, or the moment "start", "context" or "trial", makes
 //                     the file `held` and waits for the file `released`, while a test acts
 #pragma once
@@ -29,13 +33,15 @@ typedef enum standin_fault {
     FAULT_FLOOD, // it prints without end
     FAULT_CHANGED_INPUT,
     FAULT_IN_COMPANY, // a sticky error, only when queued behind another scripted kernel
+    FAULT_RACE,       // a wrong value in that one launch
+    FAULT_WATCHDOG,
 } standin_fault;
 
 double standin_number(const char *variable, double fallback);
 bool standin_is(const char *variable, const char *value);
 
-// Makes a CUPTI record, if that kind is traced. `direction` is 0 for a kernel.
-void standin_trace(int direction, uint64_t start, uint64_t end);
+// Makes a kernel's CUPTI record, if kernels are traced.
+void standin_trace(uint64_t start, uint64_t end);
 
 // What tracing adds to a kernel of that many waves of blocks.
 double standin_tracing_us(double waves);

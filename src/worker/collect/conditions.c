@@ -13,14 +13,14 @@ bool jb_collect_conditions(jb_session *session, jb_stage *stage)
 {
     (void)stage;
     jb_gpu_reading *reading = &session->reply.reading;
-    jb_tally tally = {0};
+    jb_spin spin = {0};
     if (jb_clock_seconds() < session->next_reading)
         return true;
     *reading = jb_nvml_read();
     // An idle process that merely holds the GPU disturbs nothing.
-    if (reading->other_processes > 0 && !jb_clocks_spin(session, NEIGHBOUR_SPIN_NS, &tally))
+    if (reading->other_processes > 0 && !jb_clocks_spin(session, NEIGHBOUR_SPIN_NS, &spin))
         return false;
-    reading->interrupted = tally.longest_pause_ns > NOTABLE_PAUSE_NS;
+    reading->interrupted = spin.longest_pause_ns > NOTABLE_PAUSE_NS;
     session->next_reading = jb_clock_seconds() + SECONDS_BETWEEN_READINGS;
     return true;
 }

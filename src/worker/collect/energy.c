@@ -52,14 +52,14 @@ static void *read_power(void *argument)
 static bool run_until(jb_session *session, jb_stage *stage, const atomic_bool *flag,
                       double *seconds_each)
 {
-    int64_t burst = (int64_t)ceil(BURST_SECONDS / stage->seconds), executions = 0;
+    int64_t burst = (int64_t)ceil(BURST_SECONDS / stage->history.seconds), executions = 0;
     double start = jb_clock_seconds();
     do {
         jb_session_announce(session, stage->subject,
-                            stage->job->measure.timeout + 4 * (double)burst * stage->seconds);
+                            stage->job->measure.timeout + 4 * (double)burst * stage->history.seconds);
         for (int64_t i = 0; i < burst; i++, executions++)
-            if (!jb_stage_prepare(session, stage, JB_NO_POISON) ||
-                !jb_stage_enqueue(session, stage))
+            if (!jb_stage_prepare(session, stage, (jb_start){0}) ||
+                !jb_stage_enqueue(session, stage, (jb_start){0}))
                 return false;
         if (!jb_session_wait(session))
             return false;

@@ -13,10 +13,15 @@ enum {
     JB_NVML_REASON_POWER_CAP = 0x4,
     JB_NVML_REASON_HARDWARE = 0x8 | 0x80, // a general slowdown, or the power brake
     JB_NVML_REASON_HEAT = 0x20 | 0x40,
+JB_NVML_REASON_BOARD = 0x200,
+JB_NVML_REASON_RELIABILITY = 0x400,
 };
 
 // Loads $JITBENCH_NVML or libnvidia-ml.so.1, and gives its path.
 bool jb_nvml_load(const char **path, jb_error *error);
+
+// "580.65.06", in `arena`; NULL if NVML does not tell.
+const char *jb_nvml_driver_release(jb_arena *arena);
 
 // Loads it in the background, for the GPU at that PCI address. NVML is optional, so a failure
 // only leaves every reading invalid.

@@ -45,7 +45,7 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
     for (size_t i = 0; i < stage->buffers.count; i++) {
         const jb_block *working = stage->buffers.items[i].working[stream];
         if (!jb_store_block(session, jb_store_key((jb_hash){0}, "host copy", (int64_t)i),
-                            JB_MEMORY_PAGEABLE, working->bytes + 2 * working->band, &copies[i]) ||
+                            JB_MEMORY_PAGEABLE, stage->buffers.items[i].bytes + 2 * working->band, &copies[i]) ||
             !jb_session_download(session, copies[i]->host, working->device - working->band,
                                  copies[i]->bytes))
             return false;

@@ -113,13 +113,13 @@ static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
         return false;
     step->waves = (double)launch->grid[0] * (double)launch->grid[1] * (double)launch->grid[2] *
                   stage->job->measure.streams / (fmax(blocks, 1) * session->gpu.sm_count);
-    if (stage->findings.resources.registers >= 0) // findings are of the first timed kernel
+    if (stage->history.findings.resources.registers >= 0) // findings are of the first timed kernel
         return true;
-    stage->findings.occupancy =
+    stage->history.findings.occupancy =
         blocks * ceil(threads / 32.0) * 32 / session->gpu.max_threads_per_sm;
-    stage->findings.resources =
+    stage->history.findings.resources =
         (jb_resources){settings->registers, settings->static_shared, settings->local_bytes, -1, -1};
-    stage->findings.load_ms = settings->load_ms;
+    stage->history.findings.load_ms = settings->load_ms;
     return true;
 }
 
@@ -142,7 +142,8 @@ static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
             return false;
         settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
     }
-    return check_limits(session, &step->spec->launch, settings) && apply_settings(session, step) &&
+    stage->uses_shared |= settings->static_shared > 0 || step->spec->launch.shared > 0;
+return check_limits(session, &step->spec->launch, settings) && apply_settings(session, step) &&
            (step->spec->untimed || describe(session, stage, step));
 }
 
@@ -174,7 +175,7 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
             (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
     if (!apply_settings(session, step))
         return false;
-    session->queued.kernels++;
+    session->queued++;
     CUresult result =
         session->driver.LaunchKernelEx(&config, step->function, step->parameters[stream], NULL);
     if (jb_session_check(session, result, "cuLaunchKernelEx"))

@@ -1,65 +1,100 @@
 #include "worker/timers/batch.h"
 
+#include "worker/timers/cache.h"
 #include "worker/timers/gate.h"
 
-static size_t zero_bytes(const jb_session *session)
+enum { GATE_WINDOW_NS = 8000 };
+
+// A kernel could keep its results in a variable, and gain by finding the same inputs again.
+static int rehearsal_set(const jb_stage *stage)
 {
-    return 2 * (size_t)session->gpu.l2_bytes;
+    return stage->job->keeps_state ? stage->history.sets - 1 : 0;
 }
 
-bool jb_batch_start(jb_session *session)
+static int count_rehearsals(const jb_stage *stage)
 {
-    return JB_CUDA(session, MemAlloc, &session->zeros, zero_bytes(session)) &&
-           jb_session_set(session, session->zeros, 0, zero_bytes(session)) &&
-           jb_gate_start(session);
+    int count = jb_measure_rehearsals(&stage->job->measure, stage->history.seconds);
+    return count > 0 ? count : rehearsal_set(stage) > 0;
 }
 
-bool jb_batch_prelude(jb_session *session, jb_stage *stage)
+static bool rehearse(jb_session *session, jb_stage *stage, int set, int64_t executions)
 {
-    long long vectors = (long long)zero_bytes(session) / 16;
+    jb_start start = {set};
+    for (int64_t i = 0; i < executions; i++)
+        if (!jb_stage_prepare(session, stage, start) || !jb_stage_enqueue(session, stage, start))
+            return false;
+    return true;
+}
+
+bool jb_batch_lead_up(jb_session *session, const jb_batch *batch, size_t index, jb_start *start)
+{
+    jb_stage *stage = batch->order.items[index];
+    jb_cache_state cache = stage->job->measure.cache;
+    *start = jb_start_next(stage, 0);
     if (stage->job->bare)
-        return jb_stage_prepare(session, stage, JB_NO_POISON);
-    // Rivals take turns, so what the L2 holds from the sample before is another point's.
-    if (stage->job->measure.cache == JB_CACHE_WARM)
-        return jb_stage_prepare(session, stage, JB_NO_POISON) && jb_stage_enqueue(session, stage) &&
-               jb_stage_prepare(session, stage, JB_NO_POISON);
-    if (!jb_stage_prepare(session, stage, JB_NO_POISON))
+        return jb_stage_prepare(session, stage, *start);
+    // Streams that wait their turn slow whatever runs meanwhile, so nothing else may.
+    if (stage->job->measure.streams > 1 && !jb_session_wait(session))
         return false;
-    if (stage->job->measure.cache == JB_CACHE_DIRTY)
-        return jb_session_set(session, session->zeros, 0, zero_bytes(session));
-    return jb_session_launch(session, session->streams[0], session->support.flush, (size_t)vectors,
-                             (void *[]){&session->zeros, &vectors});
+    return rehearse(session, stage, 0, batch->lead_in) &&
+           (cache != JB_CACHE_WARM || jb_cache_flush(session)) &&
+           rehearse(session, stage, rehearsal_set(stage), count_rehearsals(stage)) &&
+           jb_stage_prepare(session, stage, *start) &&
+           (cache == JB_CACHE_WARM || jb_cache_flush(session)) &&
+           (cache != JB_CACHE_DIRTY || jb_cache_dirty(session)) &&
+           jb_stage_poison_shared(session, stage, *start) && jb_gate_close(session, GATE_WINDOW_NS);
 }
 
-// One kernel's own record needs no gate, and a pageable copy would block the host behind it.
-static bool needs_gate(const jb_stage *stage, bool with_events)
+static bool has_inputs(const jb_stage *stage)
 {
-    return !stage->job->bare && stage->job->measure.copies != JB_COPIES_PAGEABLE &&
-           (with_events || !jb_stage_is_one_launch(stage));
+    return !jb_hash_equal(stage->inputs, (jb_hash){0});
 }
 
-static bool enqueue_sample(jb_session *session, jb_stage *stage, const CUevent *events,
-                           jb_record_range *range)
+static bool is_last_on_inputs(jb_stages order, size_t index)
+{
+    const jb_stage *own = order.items[index];
+    for (size_t i = index + 1; has_inputs(own) && i < order.count; i++)
+        if (has_inputs(order.items[i]))
+            return !jb_hash_equal(order.items[i]->inputs, own->inputs) ||
+                   rehearsal_set(order.items[i]) > 0;
+    return true;
+}
+
+bool jb_batch_follow_up(jb_session *session, jb_batch *batch, size_t index, jb_start start)
+{
+    return jb_checks_add(
+        session, &batch->checks,
+        (jb_execution){batch->order.items[index], start, is_last_on_inputs(batch->order, index)});
+}
+
+static bool enqueue_sample(jb_session *session, jb_batch *batch, size_t index,
+                           const CUevent *events)
 {
     CUstream stream = session->streams[0];
-    if (!jb_batch_prelude(session, stage) ||
-        (needs_gate(stage, events != NULL) && !jb_gate_close(session)))
+    jb_stage *stage = batch->order.items[index];
+    jb_start start;
+    if (!jb_batch_lead_up(session, batch, index, &start))
         return false;
-    range->first = session->queued;
+    // A pageable copy would block the host behind the gate.
+    if (stage->job->measure.copies == JB_COPIES_PAGEABLE) {
+        jb_gate_open(session);
+        if (!jb_session_wait(session))
+            return false;
+    }
+    batch->records[index] = session->queued;
     bool ok = (!events || JB_CUDA(session, EventRecord, events[0], stream)) &&
-              jb_stage_enqueue(session, stage) &&
+              jb_stage_enqueue(session, stage, start) &&
               (!events || JB_CUDA(session, EventRecord, events[1], stream));
-    range->end = session->queued;
     jb_gate_open(session);
-    return ok;
+    return ok && jb_batch_follow_up(session, batch, index, start);
 }
 
-bool jb_batch_run(jb_session *session, jb_stages order, const CUevent *events,
-                  jb_record_range *ranges)
+bool jb_batch_run(jb_session *session, jb_batch *batch, const CUevent *events)
 {
-    session->queued = (jb_queued){0};
-    for (size_t i = 0; i < order.count; i++)
-        if (!enqueue_sample(session, order.items[i], events ? events + 2 * i : NULL, &ranges[i]))
+    batch->records = JB_NEW_ARRAY(&session->request, size_t, batch->order.count);
+    session->queued = 0;
+    for (size_t i = 0; i < batch->order.count; i++)
+        if (!enqueue_sample(session, batch, i, events ? events + 2 * i : NULL))
             return false;
     return jb_session_wait(session);
 }

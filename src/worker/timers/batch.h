@@ -1,18 +1,23 @@
-// Queues samples, each from the cache state that its job asks for. Private to the worker.
+// Queues samples. Each starts from a state that depends on its own job alone, and is checked.
+// Private to the worker.
 #pragma once
 
-#include "worker/execute.h"
+#include "worker/verify/checks.h"
 
-bool jb_batch_start(jb_session *session);
+// Fill the first group, and give it to a timer. It lives in the request's arena.
+typedef struct jb_batch {
+    jb_stages order; // they have been made ready, and have executed
+    int64_t lead_in; // executions back to back before each sample
 
-// All that precedes the timed part of a sample.
-bool jb_batch_prelude(jb_session *session, jb_stage *stage);
+    jb_checks checks;
+    size_t *records; // where each sample's first kernel is among all that the batch queues
+} jb_batch;
 
-// Where a sample's records are among all that a batch queues.
-typedef struct jb_record_range {
-    jb_queued first, end;
-} jb_record_range;
+// Queues all that precedes the timed part of sample `index`, and leaves the gate closed.
+bool jb_batch_lead_up(jb_session *session, const jb_batch *batch, size_t index, jb_start *start);
 
-// Waits for them too. `events` has two for each sample, or is NULL; `ranges` has room for one.
-bool jb_batch_run(jb_session *session, jb_stages order, const CUevent *events,
-                  jb_record_range *ranges);
+// Queues its checks.
+bool jb_batch_follow_up(jb_session *session, jb_batch *batch, size_t index, jb_start start);
+
+// Both, for every sample, around its timed part; and waits. `events` has two for each, or is NULL.
+bool jb_batch_run(jb_session *session, jb_batch *batch, const CUevent *events);

@@ -30,7 +30,7 @@ static struct {
     jb_cupti_records records;
     int failure;
     bool registered;
-    int kernel_kind, copy_kind; // 0 while off
+    int kernel_kind; // 0 while off
 } traced = {.lock = JB_MUTEX_INIT};
 
 static bool check(int result, const char *doing, jb_error *error)
@@ -58,8 +58,7 @@ static void take_buffer(void *context, uint32_t stream, uint8_t *buffer, size_t 
     while (used > 0 && (result = cupti.ActivityGetNextRecord(buffer, used, &at)) == 0) {
         jb_cupti_record record;
         memcpy(&record.kind, at, sizeof record.kind);
-        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_SERIAL_KERNEL &&
-            record.kind != JB_CUPTI_KIND_COPY)
+        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_SERIAL_KERNEL )
             continue;
         memcpy(&record, at, sizeof record);
         JB_PUSH(&traced.arena, traced.records, record);
@@ -92,11 +91,10 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
                        "JITBENCH_CUPTI to libcupti.so",
                        path ? "where expected" : "in the toolkit or on the library path",
                        error->message);
-    if (!jb_library_bind(library, symbols, JB_COUNT(symbols), &cupti, error) ||
-        !check(cupti.GetVersion(&version), "give its version", error))
-        return false;
-    *description =
-        jb_string_printf(arena, "%s (API version %u)", jb_library_path(library), version);
+    if (!jb_library_bind(library, symbols, JB_COUNT(symbols), &cupti, error) )
+return false;
+// Some versions tell theirs only once there is a driver.
+*description = cupti.GetVersion(&version) == 0 ? jb_string_printf(arena, "%s (API version %u)", jb_library_path(library), version) : jb_library_path(library);
     return true;
 }
 
@@ -113,14 +111,13 @@ static bool switch_kind(int *kind, int wanted, jb_error *error)
     return true;
 }
 
-bool jb_cupti_trace(int kernel_kind, bool copies, jb_error *error)
+bool jb_cupti_trace(int kernel_kind, jb_error *error)
 {
     if (kernel_kind && !traced.registered &&
         !check(cupti.ActivityRegisterCallbacks(lend_buffer, take_buffer), "start", error))
         return false;
     traced.registered |= kernel_kind != 0;
-    return switch_kind(&traced.kernel_kind, kernel_kind, error) &&
-           switch_kind(&traced.copy_kind, copies ? JB_CUPTI_KIND_COPY : 0, error);
+    return switch_kind(&traced.kernel_kind, kernel_kind, error) ;
 }
 
 static int by_start(const void *a, const void *b)
@@ -130,22 +127,17 @@ static int by_start(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_cupti_records *copies,
+bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, 
                       jb_error *error)
 {
-    *kernels = *copies = (jb_cupti_records){0};
+    *kernels = (jb_cupti_records){0};
     if (!check(cupti.ActivityFlushAll(JB_CUPTI_FLUSH_FORCED), "deliver its records", error))
         return false;
     jb_mutex_lock(&traced.lock);
     if (traced.records.items)
         qsort(traced.records.items, traced.records.count, sizeof *traced.records.items, by_start);
-    JB_EACH (record, traced.records) {
-        if (record->kind != JB_CUPTI_KIND_COPY)
-            JB_PUSH(arena, *kernels, *record);
-        else if (record->copy_direction == JB_CUPTI_UPLOAD ||
-                 record->copy_direction == JB_CUPTI_DOWNLOAD)
-            JB_PUSH(arena, *copies, *record);
-    }
+    JB_EACH (record, traced.records)
+JB_PUSH(arena, *kernels, *record);
     int failure = traced.failure;
     jb_arena_free(&traced.arena);
     traced.records = (jb_cupti_records){0};

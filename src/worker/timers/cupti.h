@@ -1,4 +1,4 @@
-// Start and end times of kernels and copies, from CUPTI's activity records.
+// Start and end times of kernels, from CUPTI's activity records.
 // The little of its interface that this needs is declared here, so that building needs no CUPTI;
 // a unit test holds these declarations against the real header.
 #pragma once
@@ -9,20 +9,18 @@
 #include "base/error.h"
 
 enum {
-    JB_CUPTI_KIND_COPY = 1,
+    
     JB_CUPTI_KIND_SERIAL_KERNEL = 3, // timed from outside, with kernels kept apart
     JB_CUPTI_KIND_KERNEL = 10,       // timed by code that CUPTI adds to the kernel
-    JB_CUPTI_UPLOAD = 1,
-    JB_CUPTI_DOWNLOAD = 2,
+    
     JB_CUPTI_FLUSH_FORCED = 1,
     JB_CUPTI_NO_MORE_RECORDS = 12,
 };
 
-// How kernel and copy records begin, in every version since CUDA 9.
+// How kernel records begin, in every version since CUDA 9.
 typedef struct jb_cupti_record {
     uint32_t kind;
-    uint8_t copy_direction;
-    uint8_t unused[11];
+    uint8_t unused[12];
     uint64_t start, end; // ns
 } jb_cupti_record;
 
@@ -33,9 +31,8 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
 
 // Tracing slows the host's launches, so it is on only for what needs it.
 // `kernel_kind` is one of the two above, or 0 for neither.
-bool jb_cupti_trace(int kernel_kind, bool copies, jb_error *error);
+bool jb_cupti_trace(int kernel_kind, jb_error *error);
 
-// Takes the records since the last call, each list sorted by start. Copies within the device are
-// left out. Call it only while the GPU is idle.
-bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_cupti_records *copies,
+// Takes the records since the last call, sorted by start. Call it only while the GPU is idle.
+bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, 
                       jb_error *error);

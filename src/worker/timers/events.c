@@ -1,15 +1,15 @@
 // Times between two CUDA events.
 #include "worker/timers/timers.h"
 
-bool jb_time_by_events(jb_session *session, jb_stages order, double *times)
+bool jb_time_by_events(jb_session *session, jb_batch *batch, double *times)
 {
+jb_stages order = batch->order;
     while (session->events.count < 2 * order.count) {
         JB_PUSH(&session->lasting, session->events, NULL);
         if (!JB_CUDA(session, EventCreate, JB_LAST(session->events), CU_EVENT_DEFAULT))
             return false;
     }
-    if (!jb_batch_run(session, order, session->events.items,
-                      JB_NEW_ARRAY(&session->request, jb_record_range, order.count)))
+    if (!jb_batch_run(session, batch, session->events.items))
         return false;
     for (size_t i = 0; i < order.count; i++) {
         float milliseconds;

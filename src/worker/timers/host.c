@@ -1,17 +1,24 @@
 // Times on the host's clock, from an idle stream.
 #include "base/clock.h"
+#include "worker/timers/gate.h"
 #include "worker/timers/timers.h"
 
-bool jb_time_on_host(jb_session *session, jb_stages order, double *times)
+bool jb_time_on_host(jb_session *session, jb_batch *batch, double *times)
 {
-    for (size_t i = 0; i < order.count; i++) {
-        if (!jb_batch_prelude(session, order.items[i]) || !jb_session_wait(session))
+    for (size_t i = 0; i < batch->order.count; i++) {
+        jb_stage *stage = batch->order.items[i];
+        jb_start start;
+        if (!jb_batch_lead_up(session, batch, i, &start))
             return false;
-        double start = jb_clock_seconds();
-        if (!jb_stage_enqueue(session, order.items[i]) ||
-            (!order.items[i]->job->until_queued && !jb_session_wait(session)))
+        jb_gate_open(session);
+        if (!jb_session_wait(session))
             return false;
-        times[i] = 1e6 * (jb_clock_seconds() - start);
+        double began = jb_clock_seconds();
+        if (!jb_stage_enqueue(session, stage, start) || (!stage->job->until_queued && !jb_session_wait(session)))
+            return false;
+        times[i] = 1e6 * (jb_clock_seconds() - began);
+        if (!jb_batch_follow_up(session, batch, i, start))
+            return false;
     }
-    return true;
+    return jb_session_wait(session);
 }

@@ -3,7 +3,7 @@
 
 #include "worker/timers/batch.h"
 
-// Gives each stage's time in µs as it was read. The stages are placed and have executed, and CUPTI
-// is tracing as the timer needs.
-typedef bool jb_timer_fn(jb_session *session, jb_stages order, double *times);
+// Runs the batch, and gives each sample's time in µs as it was read. CUPTI is tracing as the timer
+// needs.
+typedef bool jb_timer_fn(jb_session *session, jb_batch *batch, double *times);
 jb_timer_fn jb_time_by_records, jb_time_by_events, jb_time_on_host;

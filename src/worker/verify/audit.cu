@@ -1,63 +1,51 @@
 // Finds what a kernel left unwritten, and what it wrote where it should not.
 
-// Finds values that kept their poison in two executions, under two patterns.
-KERNEL jitbench_unwritten(jb_view view, const byte *first, int first_poison, const byte *second,
-                          int second_poison, jb_tally *tally)
+// Finds values that kept their poison in two executions: `before` and `got`.
+KERNEL jitbench_unwritten(jb_view view, jb_operands in, int first_poison, int second_poison, jb_tally *tally)
 {
     jb_tally own = {};
+    int size = view.encoding.size;
     FOR_EACH (index, view.values) {
         bool miss = false;
         long long at = jb_locate(&view, index);
 #pragma unroll 1
-        for (int part = 0; part <= view.complex; part++, at += view.encoding.size)
-            miss |= jb_is_poison(&view, jb_load(&view, first, at), first_poison) &&
-                    jb_is_poison(&view, jb_load(&view, second, at), second_poison);
-        jb_count_miss(&own, miss, index);
+        for (int part = 0; part <= view.complex; part++, at += size)
+            miss |= jb_is_poison(&view, jb_load(size, in.before, at), first_poison) && jb_is_poison(&view, jb_load(size, in.got, at), second_poison);
+        jb_count_miss(&own, miss && jb_counts(&view, in.valid, index), index);
     }
-    tally_misses(tally, own);
+    tally_misses(tally, own.misses, own.first_miss, 0, in.want, jb_locate(&view, ~own.first_miss), size << view.complex);
 }
 
-// Whether two 16-byte-aligned buffers differ at all, at the speed of memory.
-KERNEL jitbench_any_change(const byte *a, const byte *b, long long bytes, jb_tally *tally)
-{
-    unsigned changed = 0;
-    FOR_EACH (index, bytes / 16) {
-        uint4 x = ((const uint4 *)a)[index], y = ((const uint4 *)b)[index];
-        changed |= (x.x ^ y.x) | (x.y ^ y.y) | (x.z ^ y.z) | (x.w ^ y.w);
-    }
-    FOR_EACH (index, bytes % 16)
-        changed |= a[bytes - 1 - index] ^ b[bytes - 1 - index];
-    tally_max(&tally->changed, changed != 0);
-}
-
-KERNEL jitbench_count_changes(const byte *a, const byte *b, long long count, long long size,
-                              jb_tally *tally)
+// Counts the lanes of `size` bytes in which a region differs from its source. Where they are equal
+// it runs at the speed of memory.
+KERNEL jitbench_changes(jb_region region, int size, jb_tally *tally)
 {
     jb_tally own = {};
-    FOR_EACH (index, count) {
-        bool miss = false;
+    FOR_EACH (index, (region.bytes + 15) / 16) {
+        long long end = min(16 * index + 16, region.bytes);
+        if (end % 16 == 0) {
+            uint4 a = ((const uint4 *)region.data)[index], b = ((const uint4 *)region.source)[index];
+            if (a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w)
+                continue;
+        }
 #pragma unroll 1
-        for (long long at = index * size; at < (index + 1) * size; at++)
-            miss |= a[at] != b[at];
-        jb_count_miss(&own, miss, index);
+        for (long long at = 16 * index; at < end; at += size)
+            jb_count_miss(&own, jb_load(size, region.data, at) != jb_load(size, region.source, at), at);
     }
-    tally_misses(tally, own);
+    tally_misses(tally, own.misses, own.first_miss, region.data, region.source, ~own.first_miss, size);
 }
 
-// Writes the bands on both sides of a buffer or, with a tally, checks them. The pattern depends on
-// the address, so that an overrun which copies one buffer's band into another's is seen too.
-KERNEL jitbench_guard(byte *data, long long bytes, long long band, jb_tally *tally)
+// A miss's index is its place in the bands, after those of `earlier` regions and the ones before it.
+KERNEL jitbench_guards(jb_regions regions, int earlier, jb_tally *tally)
 {
     jb_tally own = {};
-    FOR_EACH (index, 2 * band) {
-        byte *address = index < band ? data + bytes + index : data + band - 1 - index;
-        u64 mixed = (u64)address * 0x9e3779b97f4a7c15ULL;
-        byte pattern = 1 + (byte)((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9ULL >> 56) % 254;
-        if (tally)
-            jb_count_miss(&own, *address != pattern, index);
-        else
-            *address = pattern;
+#pragma unroll 1
+    for (int i = 0; i < regions.count; i++) {
+        jb_region region = regions.items[i];
+        FOR_EACH (index, 2 * region.band) {
+            byte *address = band_address(region, index);
+            jb_count_miss(&own, *address != jb_band_byte((u64)address, region.band_poison), (earlier + i) * 2 * region.band + index);
+        }
     }
-    if (tally)
-        tally_misses(tally, own);
+    tally_misses(tally, own.misses, own.first_miss, 0, 0, 0, 0);
 }

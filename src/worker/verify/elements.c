@@ -1,79 +1,47 @@
-// `check: each`: every value must be within the tolerance, but for the outliers allowed.
-#include <math.h>
-
+// `check: each` and `unordered`: every value must be within the tolerance, but for the outliers
+// allowed, and so must all of them together.
 #include "worker/verify/passes.h"
 
-static jb_bits allowed_misses(const jb_output_field *each)
+static const char *describe_limits(jb_arena *arena, const jb_tally *tally, const jb_limits *limits)
 {
-    return (jb_bits)(each->at.buffer->tolerance.outliers * (double)each->at.view.values);
+    jb_text text = {.arena = arena};
+    if (limits->rtol == 0 && limits->atol == 0)
+        jb_text_add(&text, "exact");
+    else
+        jb_text_printf(&text, "rtol %.3g, atol %.3g", limits->rtol, limits->atol);
+    if (limits->change_rtol > 0)
+        jb_text_printf(&text, "; at most %.3g of the change, plus %.3g", limits->change_rtol, limits->change_atol);
+    if (limits->outliers > 0)
+        jb_text_printf(&text, ", %llu outliers allowed", jb_tally_allowed_misses(tally, limits));
+    return text.data;
 }
 
-void jb_warn_of_zeros(jb_session *session, const jb_buffer *buffer)
+static bool refuse(jb_session *session, const jb_output_field *field, const jb_tally *tally, const jb_limits *limits, jb_fault fault)
 {
-    JB_PUSH(&session->request, session->reply.warnings,
-            jb_string_printf(&session->request,
-                             "an all-zero '%s' would pass too; give it inputs with nonzero "
-                             "results, or a tighter tolerance",
-                             buffer->name));
-}
-
-static bool would_zeros_pass(jb_session *session, const jb_output_field *each, bool *pass)
-{
-    jb_hash key = jb_store_key(each->at.buffer->expect.key, "zeros", each->at.view.offset);
-    jb_hash_add(&key, &each->limits, sizeof each->limits);
-    struct {
-        bool known;
-        jb_tally tally;
-    } *zeros = jb_store_note(&session->store, key, sizeof *zeros);
-    zeros->known = zeros->known || jb_values_compare(session, &each->at, 0, each->expected->device,
-                                                     each->limits, 0, &zeros->tally);
-    *pass = zeros->tally.misses <= allowed_misses(each);
-    return zeros->known;
-}
-
-static bool judge_values(jb_session *session, const jb_output_field *each,
-                         jb_gpu_findings *findings)
-{
-    const jb_tally *tally = &each->tally;
-    findings->max_abs = fmax(findings->max_abs, tally->max_abs);
-    findings->max_rel = fmax(findings->max_rel, tally->max_rel);
-    findings->max_ulp = fmax(findings->max_ulp, (double)tally->max_ulp);
-    if (tally->misses <= allowed_misses(each))
-        return true;
     jb_arena *arena = &session->request;
-    int64_t first = (int64_t)~tally->first_miss;
-    const char *got, *wanted;
-    if (!jb_values_fetch(session, &each->at, each->got->device, first, &got) ||
-        !jb_values_fetch(session, &each->at, each->expected->device, first, &wanted))
-        return false;
-    const jb_limits *limits = &each->limits;
-    return JB_SESSION_FAIL(
-        session, JB_STATUS_WRONG,
-        "%s: %llu of %lld values %s wrong; the first is %s: got %s, wanted %s (%s%s)",
-        each->at.buffer->name, tally->misses, each->at.view.values,
-        tally->misses == 1 ? "is" : "are", jb_values_name(arena, &each->at, first), got, wanted,
-        limits->rtol == 0 && limits->atol == 0
-            ? "exact"
-            : jb_string_printf(arena, "rtol %.3g, atol %.3g", limits->rtol, limits->atol),
-        each->at.buffer->tolerance.outliers > 0
-            ? jb_string_printf(arena, ", %llu outliers allowed", allowed_misses(each))
-            : "");
+    const jb_buffer *buffer = field->buffer;
+    if (fault == JB_FAULT_SPECIAL)
+        return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: %llu of %llu values %s NaN or infinite, which no outlier may be", buffer->name, tally->special_misses, tally->values, tally->special_misses == 1 ? "is" : "are");
+    if (fault == JB_FAULT_WHOLE)
+        return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: each value is within the tolerance, but together they are off by %.2g%% (rms), where rounding explains %.2g%%. If that is meant, give it an 'rtol'",
+                               buffer->name, 100 * sqrt(tally->error_squares / tally->wanted_squares), 100 * limits->whole_rtol);
+    return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: %llu of %llu values %s wrong; the first%s is %s: got %s, wanted %s (%s)",
+        buffer->name, tally->misses, tally->values, tally->misses == 1 ? "is" : "are", buffer->tolerance.check == JB_CHECK_UNORDERED ? ", once both are sorted," : "",
+        jb_values_name(arena, field, (int64_t)~tally->first_miss), jb_values_text(arena, field, tally->got), jb_values_text(arena, field, tally->wanted), describe_limits(arena, tally, limits));
 }
 
-bool jb_check_elements(jb_session *session, jb_inspection *inspection)
+static bool judge(jb_session *session, const jb_execution *execution, const jb_tally *next)
 {
-    bool zeros_pass = true; // in the buffer's fields so far
-    JB_EACH (each, inspection->outputs) {
-        const jb_buffer *buffer = each->at.buffer;
-        if (!each->expected || buffer->tolerance.check != JB_CHECK_EACH || buffer->count == 0)
+    JB_EACH_FIELD (execution, output, stream, field) {
+        const jb_tally *tally = next++;
+        const jb_limits *limits = &field->limits[execution->start.set];
+        if (!output->has_expectation || field->buffer->tolerance.check == JB_CHECK_SUM)
             continue;
-        if (!judge_values(session, each, &inspection->stage->findings) ||
-            (zeros_pass && !would_zeros_pass(session, each, &zeros_pass)))
-            return false;
-        bool is_last_field = each == JB_LAST(inspection->outputs) || each[1].at.buffer != buffer;
-        if (is_last_field && zeros_pass)
-            jb_warn_of_zeros(session, buffer);
-        zeros_pass |= is_last_field;
+        jb_fault fault = jb_tally_judge(tally, limits);
+        if (fault != JB_FAULT_NONE)
+            return refuse(session, field, tally, limits, fault);
     }
     return true;
 }
+
+const jb_pass jb_elements_pass = {.judge = judge};

@@ -3,43 +3,34 @@
 
 #include "worker/verify/passes.h"
 
-bool jb_guard_write(jb_session *session, const jb_block *block)
+static size_t count_tallies(const jb_execution *execution)
 {
-    CUdeviceptr no_tally = 0;
-    void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&block->band,
-                          &no_tally};
-    return jb_session_launch(session, session->streams[0], session->support.guard, 2 * block->band,
-                             parameters);
+    return execution->stage->buffers.count > 0;
 }
 
-static bool check_block(jb_session *session, const jb_buffer *buffer, const jb_block *block)
+static bool enqueue(jb_session *session, const jb_execution *execution, CUdeviceptr tally)
 {
-    jb_tally tally;
-    void *parameters[] = {(void *)&block->device, (void *)&block->bytes, (void *)&block->band,
-                          &session->scratch};
-    if (!jb_session_query(session, session->support.guard, 2 * block->band, parameters, &tally,
-                          sizeof tally))
-        return false;
-    if (tally.misses == 0)
+    jb_region_list regions = {0};
+    JB_EACH (buffer, execution->stage->buffers)
+        for (int stream = 0; stream < execution->stage->job->measure.streams; stream++)
+            JB_PUSH(&session->request, regions, jb_band_region(buffer, stream, execution->start));
+    int earlier;
+    return !regions.items || jb_session_launch_over(session, session->support.guards, regions, 2 * (size_t)regions.items->band, (void *[]){NULL, &earlier, &tally}, &earlier);
+}
+
+static bool judge(jb_session *session, const jb_execution *execution, const jb_tally *tally)
+{
+    const jb_stage *stage = execution->stage;
+    if (stage->buffers.count == 0 || tally->misses == 0)
         return true;
+    int64_t band = (int64_t)stage->buffers.items->working[0]->band, index = (int64_t)~tally->first_miss;
+    const jb_buffer *buffer = stage->buffers.items[index / (2 * band) / stage->job->measure.streams].spec;
     // The band after the buffer comes first, and both count outward.
-    int64_t distance = (int64_t)~tally.first_miss, band = (int64_t)block->band;
-    bool after = distance < band;
-    int64_t element = after ? buffer->count + distance / buffer->element_size
-                            : -1 - (distance - band) / buffer->element_size;
-    return JB_SESSION_FAIL(
-        session, JB_STATUS_WRONG,
-        "%s: written %s, with %llu bytes of its guard bands changed; the first is in %s[%" PRId64
-        "], of %" PRId64 " elements",
-        buffer->name, after ? "past its end" : "before its start", tally.misses, buffer->name,
-        element, buffer->count);
+    bool after = index % (2 * band) < band;
+    int64_t elements = index % band / buffer->element_size;
+    return JB_SESSION_FAIL(session, JB_STATUS_WRONG,
+        "%s: written %s, with %llu bytes of guard bands changed; the first is in %s[%" PRId64 "], of %" PRId64 " elements",
+        buffer->name, after ? "past its end" : "before its start", tally->misses, buffer->name, after ? buffer->count + elements : -1 - elements, buffer->count);
 }
 
-bool jb_check_guards(jb_session *session, jb_inspection *inspection)
-{
-    JB_EACH (buffer, inspection->stage->buffers)
-        for (int stream = 0; stream < inspection->stage->job->measure.streams; stream++)
-            if (!check_block(session, buffer->spec, buffer->working[stream]))
-                return false;
-    return true;
-}
+const jb_pass jb_guards_pass = {count_tallies, enqueue, judge, .finds_strays = true};

@@ -1,49 +1,56 @@
-// A kernel must leave its inputs alone.
+// A kernel must leave its inputs alone. They are looked at once for a run of executions.
 #include "worker/verify/passes.h"
 
-static bool describe_change(jb_session *session, const jb_staged_buffer *buffer,
-                            const jb_block *block)
+// One for each input, which its streams share.
+static size_t count_tallies(const jb_execution *execution)
 {
-    // A built-in type is counted by lane, so that the first change can be shown.
-    const jb_buffer *spec = buffer->spec;
-    jb_values_at at = spec->scalar
-                          ? jb_values_whole(spec)
-                          : (jb_values_at){spec, .view = {.values = spec->count, .lanes = 1}};
-    long long size = spec->element_size / at.view.lanes;
-    jb_tally tally;
-    void *parameters[] = {(void *)&block->device, &buffer->initial->device, &at.view.values, &size,
-                          &session->scratch};
-    if (!jb_session_query(session, session->support.count_changes, (size_t)at.view.values,
-                          parameters, &tally, sizeof tally))
-        return false;
-    int64_t first = tally.misses ? (int64_t)~tally.first_miss : 0;
-    const char *got = "other bytes", *wanted = "those it had";
-    if (spec->scalar && (!jb_values_fetch(session, &at, block->device, first, &got) ||
-                         !jb_values_fetch(session, &at, buffer->initial->device, first, &wanted)))
-        return false;
-    return JB_SESSION_FAIL(session, JB_STATUS_WRONG,
-                           "%s: %llu of %lld values of this input changed; the first is %s: got "
-                           "%s, wanted %s. If that is meant, give it 'role: inout'",
-                           spec->name, tally.misses, at.view.values,
-                           jb_values_name(&session->request, &at, first), got, wanted);
+    size_t count = 0;
+    JB_EACH (buffer, execution->stage->buffers)
+        count += buffer->spec->role == JB_ROLE_IN && execution->is_last_on_inputs;
+    return count;
 }
 
-static bool check_input(jb_session *session, const jb_staged_buffer *buffer, const jb_block *block)
+static bool enqueue(jb_session *session, const jb_execution *execution, CUdeviceptr tally)
 {
-    jb_tally tally;
-    void *parameters[] = {(void *)&block->device, &buffer->initial->device, (void *)&buffer->bytes,
-                          &session->scratch};
-    return jb_session_query(session, session->support.any_change, buffer->bytes / 16, parameters,
-                            &tally, sizeof tally) &&
-           (!tally.changed || describe_change(session, buffer, block));
-}
-
-bool jb_check_inputs(jb_session *session, jb_inspection *inspection)
-{
-    JB_EACH (buffer, inspection->stage->buffers)
-        for (int stream = 0; stream < inspection->stage->job->measure.streams; stream++)
-            if (buffer->spec->role == JB_ROLE_IN &&
-                !check_input(session, buffer, buffer->working[stream]))
+    JB_EACH (buffer, execution->stage->buffers) {
+        if (buffer->spec->role != JB_ROLE_IN || !execution->is_last_on_inputs)
+            continue;
+        int size = buffer->spec->scalar ? (int)jb_scalar_size(buffer->spec->scalar) : 1;
+        for (int stream = 0; stream < execution->stage->job->measure.streams; stream++) {
+            jb_region region = {buffer->working[stream]->device, buffer->initial[execution->start.set]->device, (long long)buffer->bytes};
+            if (!jb_session_launch(session, session->streams[0], session->support.changes, buffer->bytes / 16, (void *[]){&region, &size, &tally}))
                 return false;
+        }
+        tally += sizeof(jb_tally);
+    }
     return true;
 }
+
+static bool refuse(jb_session *session, const jb_buffer *spec, const jb_tally *tally)
+{
+    static const char advice[] = "If that is meant, give it 'role: inout'";
+    jb_arena *arena = &session->request;
+    long long first_byte = (long long)~tally->first_miss;
+    if (!spec->scalar)
+        return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: %llu bytes of this input changed; the first is in %s[%lld]. %s", spec->name, tally->misses, spec->name, first_byte / spec->element_size, advice);
+    jb_buffer by_lane = *spec;
+    by_lane.complex = false;
+    jb_output_field field = jb_values_whole(&by_lane);
+    return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: %llu of %lld values of this input changed; the first is %s: got %s, wanted %s. %s",
+                           spec->name, tally->misses, field.view.values, jb_values_name(arena, &field, first_byte / field.view.encoding.size),
+                           jb_values_text(arena, &field, tally->got), jb_values_text(arena, &field, tally->wanted), advice);
+}
+
+static bool judge(jb_session *session, const jb_execution *execution, const jb_tally *tally)
+{
+    JB_EACH (buffer, execution->stage->buffers) {
+        if (buffer->spec->role != JB_ROLE_IN || !execution->is_last_on_inputs)
+            continue;
+        if (tally->misses > 0)
+            return refuse(session, buffer->spec, tally);
+        tally++;
+    }
+    return true;
+}
+
+const jb_pass jb_inputs_pass = {count_tallies, enqueue, judge, .finds_strays = true, .may_blame_another = true};

@@ -1,30 +1,31 @@
-// The passes of verification, a file each. One that finds a fault fails with the status `wrong`.
-// Private to the worker.
+// The passes of verification, a file each. A pass queues its kernels behind an execution, and judges
+// what they found once the whole batch has run. Private to the worker.
 #pragma once
 
+#include "worker/execute.h"
 #include "worker/verify/values.h"
 
-// One field of one stream's copy of an output.
-typedef struct jb_output_field {
-    jb_values_at at;
-    const jb_block *got, *expected; // `expected` is NULL if there is nothing to compare with
-    jb_limits limits;
-    jb_tally tally; // of its values against the expected ones
-} jb_output_field;
-
-// An execution that has just ended.
-typedef struct jb_inspection {
+typedef struct jb_execution {
     jb_stage *stage;
-    int poison;
-    bool may_execute; // once more
-    JB_LIST(jb_output_field) outputs;
-} jb_inspection;
+    jb_start start;
+    bool is_last_on_inputs; // nothing more reads them before they are replaced, or the batch ends
+    bool is_only;           // it must not be repeated
+} jb_execution;
 
-typedef bool jb_pass(jb_session *session, jb_inspection *inspection);
-jb_pass jb_check_guards, jb_check_inputs, jb_check_written, jb_check_elements, jb_check_totals;
+typedef struct jb_pass {
+    // A pass with neither of these reads the tallies of the one before it.
+    size_t (*count_tallies)(const jb_execution *execution);
+    bool (*enqueue)(jb_session *session, const jb_execution *execution, CUdeviceptr tallies);
+    // A fault fails with the status `wrong`.
+    bool (*judge)(jb_session *session, const jb_execution *execution, const jb_tally *tallies);
+    bool finds_strays; // a kernel that it finds may have hit anything, expected values included
+    bool may_blame_another; // what it finds may be the work of an execution before this one
+} jb_pass;
 
-// guards.c
-bool jb_guard_write(jb_session *session, const jb_block *block);
+extern const jb_pass jb_guards_pass, jb_inputs_pass, jb_written_pass, jb_elements_pass, jb_totals_pass;
 
-// elements.c
-void jb_warn_of_zeros(jb_session *session, const jb_buffer *buffer);
+// The tallies of the last three are one for each stream of each field, in this loop's order.
+#define JB_EACH_FIELD(execution, output, stream, field) \
+    JB_EACH (output, (execution)->stage->outputs->list) \
+        for (int stream = 0; stream < (execution)->stage->job->measure.streams; stream++) \
+            JB_EACH (field, output->fields)

@@ -1,71 +1,63 @@
 #include "worker/verify/values.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
-#include "worker/support_types.h"
-
-static jb_values_at view_field(const jb_buffer *buffer, jb_field field, bool complex)
+jb_output_field jb_values_whole(const jb_buffer *buffer)
 {
-    return (jb_values_at){buffer,
-                          (jb_scalar)field.scalar,
-                          {buffer->count * field.lanes, buffer->element_size, field.offset,
-                           field.lanes, complex, jb_scalars[field.scalar].encoding}};
+    jb_encoding encoding = jb_scalars[buffer->scalar].encoding;
+    int lanes = buffer->complex ? 1 : (int)(buffer->element_size / encoding.size);
+    return (jb_output_field){buffer, buffer->scalar, {buffer->count * lanes, buffer->element_size, 0, lanes, buffer->complex, encoding}};
 }
 
-jb_values_at jb_values_whole(const jb_buffer *buffer)
+bool jb_values_sort(jb_session *session, const jb_checked_output *output, int set, CUdeviceptr from)
 {
-    int lanes =
-        buffer->complex ? 1 : (int)((size_t)buffer->element_size / jb_scalar_size(buffer->scalar));
-    return view_field(buffer, (jb_field){0, lanes, (int)buffer->scalar}, buffer->complex);
-}
-
-static bool ask_fields(jb_session *session, const jb_job *job, const jb_call *call,
-                       const jb_field_list **result)
-{
-    _Static_assert(sizeof(jb_field_list) <= JB_SCRATCH_BYTES, "the list is written to the scratch");
-    const jb_module *image = &job->modules.items[call->module];
-    jb_field_list *list =
-        jb_store_note(&session->store, jb_store_key(image->key, "fields", 0), sizeof *list);
-    CUmodule module;
-    CUfunction function;
-    *result = list;
-    return list->count > 0 ||
-           (jb_store_module(session, image, &module, NULL) &&
-            JB_CUDA(session, ModuleGetFunction, &function, module, call->symbol) &&
-            jb_session_query(session, function, 1, (void *[]){&session->scratch}, list,
-                             sizeof *list));
-}
-
-bool jb_values_list_fields(jb_session *session, const jb_job *job, const jb_buffer *buffer,
-                           jb_buffer_fields *fields)
-{
-    *fields = (jb_buffer_fields){0};
-    if (!buffer->fields) {
-        JB_PUSH(&session->request, *fields, jb_values_whole(buffer));
-        return true;
-    }
-    const jb_field_list *list;
-    if (!ask_fields(session, job, buffer->fields, &list))
+    const jb_buffer *spec = output->buffer->spec;
+    CUdeviceptr data = output->sorted->device, valid = output->sorted_valid ? output->sorted_valid->device : 0;
+    size_t bytes = output->buffer->bytes;
+    if (!(from ? jb_session_copy(session, data, from, bytes) : jb_session_set(session, data, 0, bytes)) ||
+        (valid && !jb_session_copy(session, valid, output->operands[set].valid, (size_t)spec->count)))
         return false;
-    if (list->count > JB_MOST_FIELDS)
-        return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
-                               "the elements of '%s' have more than %d fields to check",
-                               buffer->name, JB_MOST_FIELDS);
-    for (int i = 0; i < list->count; i++)
-        JB_PUSH(&session->request, *fields, view_field(buffer, list->fields[i], false));
+    // Runs of `run` are merged in pairs: first each against the other's mirror image, then by halves.
+    for (int64_t run = 1; run < spec->count; run *= 2) {
+        for (int64_t distance = run; distance > 0; distance /= 2) {
+            int64_t partner_bits = distance == run ? 2 * run - 1 : distance;
+            void *parameters[] = {&data, &valid, (void *)&spec->count, (void *)&spec->element_size, &partner_bits, output->keys};
+            if (!jb_session_launch(session, session->streams[0], session->support.sort, (size_t)spec->count, parameters))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool jb_values_compare(jb_session *session, const jb_checked_output *output, int set, CUdeviceptr got, int poison, CUdeviceptr tallies)
+{
+    jb_operands operands = output->operands[set];
+    operands.got = got;
+    if (output->sorted) {
+        if (!jb_values_sort(session, output, set, got))
+            return false;
+        operands.got = output->sorted->device;
+        operands.valid = output->sorted_valid ? output->sorted_valid->device : 0;
+    }
+    JB_EACH (field, output->fields) {
+        // A thread ends with a dozen sums, so it is given several values.
+        const size_t values_a_thread = 8;
+        void *parameters[] = {&field->view, &operands, &field->limits[set], &poison, &tallies};
+        if (!jb_session_launch(session, session->streams[0], session->support.compare, (size_t)field->view.values / values_a_thread, parameters))
+            return false;
+        tallies += sizeof(jb_tally);
+    }
     return true;
 }
 
 // Finds the bin that holds the value of rank *rank, and makes the rank relative to that bin.
 // A negative rank asks for the middle. The bin is -1 if there are no values.
-static bool find_bin(jb_session *session, const jb_values_at *at, CUdeviceptr values, int exponent,
+static bool find_bin(jb_session *session, const jb_view *view, jb_operands operands, int exponent,
                      int64_t *rank, int *bin)
 {
     int64_t counts[JB_HISTOGRAM_BINS], total = 0;
-    void *parameters[] = {(void *)&at->view, &values, &exponent, &session->scratch};
-    if (!jb_session_query(session, session->support.histogram, (size_t)at->view.values, parameters,
+    void *parameters[] = {(void *)view, &operands, &exponent, &session->scratch};
+    if (!jb_session_query(session, session->support.histogram, (size_t)view->values, parameters,
                           counts, sizeof counts))
         return false;
     for (int i = 0; i < JB_HISTOGRAM_BINS; i++)
@@ -77,14 +69,13 @@ static bool find_bin(jb_session *session, const jb_values_at *at, CUdeviceptr va
     return true;
 }
 
-// Rounded down to 11 bits of precision; 0 if no value is finite and nonzero.
-static bool median_size(jb_session *session, const jb_values_at *at, CUdeviceptr values,
+bool jb_values_median(jb_session *session, const jb_view *view, jb_operands operands,
                         double *median)
 {
     int64_t rank = -1;
     int exponent, fraction = 0;
-    if (!find_bin(session, at, values, -1, &rank, &exponent) ||
-        (exponent >= 0 && !find_bin(session, at, values, exponent, &rank, &fraction)))
+    if (!find_bin(session, view, operands, -1, &rank, &exponent) ||
+        (exponent >= 0 && !find_bin(session, view, operands, exponent, &rank, &fraction)))
         return false;
     uint64_t bits = exponent < 0 || fraction < 0
                         ? 0
@@ -94,67 +85,23 @@ static bool median_size(jb_session *session, const jb_values_at *at, CUdeviceptr
     return true;
 }
 
-jb_limits jb_values_given_limits(const jb_values_at *at)
+const char *jb_values_name(jb_arena *arena, const jb_output_field *field, int64_t index)
 {
-    const jb_tolerance *given = &at->buffer->tolerance;
-    if (given->exact)
-        return (jb_limits){0, 0};
-    return (jb_limits){isnan(given->rtol) ? jb_scalars[at->scalar].rtol : given->rtol, given->atol};
-}
-
-bool jb_values_limits(jb_session *session, const jb_values_at *at, const jb_block *expected,
-                      jb_limits *limits)
-{
-    *limits = jb_values_given_limits(at);
-    if (!isnan(limits->atol))
-        return true;
-    struct {
-        bool known;
-        double size;
-    } *median = jb_store_note(&session->store,
-                              jb_store_key(at->buffer->expect.key, "median", at->view.offset),
-                              sizeof *median);
-    if (limits->rtol > 0 && !median->known) {
-        if (!median_size(session, at, expected->device, &median->size))
-            return false;
-        median->known = true;
-    }
-    limits->atol = limits->rtol * median->size;
-    return true;
-}
-
-bool jb_values_compare(jb_session *session, const jb_values_at *at, CUdeviceptr got,
-                       CUdeviceptr want, jb_limits limits, int poison, jb_tally *tally)
-{
-    void *parameters[] = {(void *)&at->view, &got, &want, &limits, &poison, &session->scratch};
-    return jb_session_query(session, session->support.compare, (size_t)at->view.values, parameters,
-                            tally, sizeof *tally);
-}
-
-const char *jb_values_name(jb_arena *arena, const jb_values_at *at, int64_t index)
-{
-    int lanes = at->view.lanes;
-    const char *element =
-        jb_string_printf(arena, "%s[%" PRId64 "]", at->buffer->name, index / lanes);
-    if (at->buffer->fields || lanes > 4)
-        return jb_string_printf(arena, "%s at byte %" PRId64, element,
-                                (int64_t)(jb_locate(&at->view, index) % at->view.stride));
+    const jb_view *view = &field->view;
+    int lanes = view->lanes;
+    const char *element = jb_string_printf(arena, "%s[%" PRId64 "]", field->buffer->name, index / lanes);
+    if (!field->buffer->scalar || lanes > 4)
+        return jb_string_printf(arena, "%s at byte %lld", element, jb_locate(view, index) % view->stride);
     return lanes == 1 ? element : jb_string_printf(arena, "%s.%c", element, "xyzw"[index % lanes]);
 }
 
-bool jb_values_fetch(jb_session *session, const jb_values_at *at, CUdeviceptr buffer, int64_t index,
-                     const char **text)
+const char *jb_values_text(jb_arena *arena, const jb_output_field *field, const jb_bits *kept)
 {
-    const jb_view *view = &at->view;
-    jb_arena *arena = &session->request;
-    jb_scalar scalar = at->scalar;
-    char bytes[16];
-    CUdeviceptr address = buffer + (CUdeviceptr)jb_locate(view, index);
-    if (!jb_session_download(session, bytes, address, (size_t)view->encoding.size << view->complex))
-        return false;
-    *text = jb_scalar_text(arena, scalar, bytes);
-    if (view->complex)
-        *text = jb_string_printf(arena, "(%s, %s)", *text,
-                                 jb_scalar_text(arena, scalar, bytes + view->encoding.size));
-    return true;
+    uint16_t pieces[JB_COUNT(((jb_tally *)0)->got)];
+    for (size_t i = 0; i < JB_COUNT(pieces); i++)
+        pieces[i] = (uint16_t)kept[i];
+    const char *text = jb_scalar_text(arena, field->scalar, pieces);
+    if (!field->view.complex)
+        return text;
+    return jb_string_printf(arena, "(%s, %s)", text, jb_scalar_text(arena, field->scalar, (char *)pieces + field->view.encoding.size));
 }

@@ -8,22 +8,14 @@
 
 TEST(declarations_match_the_header)
 {
-    assert_int_equal(JB_CUPTI_KIND_COPY, CUPTI_ACTIVITY_KIND_MEMCPY);
     assert_int_equal(JB_CUPTI_KIND_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
     assert_int_equal(JB_CUPTI_KIND_SERIAL_KERNEL, CUPTI_ACTIVITY_KIND_KERNEL);
-    assert_int_equal(JB_CUPTI_UPLOAD, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD);
-    assert_int_equal(JB_CUPTI_DOWNLOAD, CUPTI_ACTIVITY_MEMCPY_KIND_DTOH);
     assert_int_equal(JB_CUPTI_FLUSH_FORCED, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     assert_int_equal(JB_CUPTI_NO_MORE_RECORDS, CUPTI_ERROR_MAX_LIMIT_REACHED);
     assert_int_equal(offsetof(jb_cupti_record, start), offsetof(CUpti_ActivityKernel9, start));
     assert_int_equal(offsetof(jb_cupti_record, end), offsetof(CUpti_ActivityKernel9, end));
-    assert_int_equal(offsetof(jb_cupti_record, start), offsetof(CUpti_ActivityMemcpy5, start));
-    assert_int_equal(offsetof(jb_cupti_record, end), offsetof(CUpti_ActivityMemcpy5, end));
-    assert_int_equal(offsetof(jb_cupti_record, copy_direction),
-                     offsetof(CUpti_ActivityMemcpy5, copyKind));
 #if CUPTI_API_VERSION >= 130000
     assert_int_equal(offsetof(jb_cupti_record, end), offsetof(CUpti_ActivityKernel10, end));
-    assert_int_equal(offsetof(jb_cupti_record, end), offsetof(CUpti_ActivityMemcpy6, end));
 #endif
 }
 
