@@ -41,21 +41,12 @@ int jb_cubin_register_limit(const jb_cubin *cubin, const char *symbol);
 // The symbols of its __global__ functions.
 jb_strings jb_cubin_kernels(jb_arena *arena, const jb_cubin *cubin);
 
-// Spill bytes stay unknown: a cubin doesn't record them.
+// Spill bytes stay unknown: a cubin doesn't record them. The hash covers all that the driver reads
+// to launch the kernel: its code and callees, the data they refer to, its resources and attributes.
 void jb_cubin_describe(const jb_cubin *cubin, const char *symbol, jb_resources *resources,
                        jb_hash *code_hash);
 
-// A __constant__ or __device__ variable. Both members are borrowed from the cubin.
-typedef struct jb_cubin_variable {
-    const char *symbol;
-    jb_bytes value; // as initialised, without the zeros that it ends in
-} jb_cubin_variable;
-
-typedef JB_LIST(jb_cubin_variable) jb_cubin_variables;
-
-// Leaves out the compiler's own, such as strings, whose names depend on the rest of the file.
-jb_cubin_variables jb_cubin_list_variables(jb_arena *arena, const jb_cubin *cubin);
-
+// Of the initial values of all its __constant__ and __device__ variables.
 jb_hash jb_cubin_data_hash(const jb_cubin *cubin);
 
 // A section's contents, borrowed; empty if there is none.

@@ -29,6 +29,7 @@ typedef struct entry_header {
 enum {
     KIND_PTX = 1,
     KIND_CUBIN = 2,
+    KIND_BUNDLE = 0x100, // images that are compressed as one, by --concat
     FLAG_LZ4 = 0x2000,
     FLAG_ZSTD = 0x8000,
     FLAG_ARCH_SPECIFIC = 0x100000,
@@ -60,27 +61,94 @@ static char suffix_of(const entry_header *entry)
     return entry->flags & FLAG_FAMILY_SPECIFIC ? 'f' : '\0';
 }
 
-static bool add_entry(jb_arena *arena, const entry_header *entry, jb_bytes payload,
-                      jb_images *images, jb_error *error)
+static bool read_packing(const entry_header *entry, jb_bytes payload, jb_image *image,
+                         jb_error *error)
 {
-    if (entry->kind != KIND_PTX && entry->kind != KIND_CUBIN)
-        return true;
-    if (entry->capability == 0 || entry->capability > HIGHEST_CAPABILITY)
-        return damaged("an image has no arch", error);
-    jb_image image = {
-        jb_arch_make((int)entry->capability, suffix_of(entry), entry->kind == KIND_PTX), payload,
-        JB_PACKING_NONE, payload.size};
+    *image = (jb_image){.stored = payload, .size = payload.size};
     if (entry->flags & (FLAG_LZ4 | FLAG_ZSTD)) {
         if (entry->packed_size > payload.size || entry->packed_size > LARGEST_IMAGE ||
             entry->unpacked_size > LARGEST_IMAGE ||
             entry->unpacked_size / MOST_EXPANSION > entry->packed_size)
             return damaged("a compressed image has an impossible size", error);
-        image.packing = entry->flags & FLAG_ZSTD ? JB_PACKING_ZSTD : JB_PACKING_LZ4;
-        image.stored.size = entry->packed_size;
-        image.size = entry->unpacked_size;
+        image->packing = entry->flags & FLAG_ZSTD ? JB_PACKING_ZSTD : JB_PACKING_LZ4;
+        image->stored.size = entry->packed_size;
+        image->size = entry->unpacked_size;
     }
+    image->part_size = image->size;
+    return true;
+}
+
+static bool is_code(const entry_header *entry)
+{
+    return entry->kind == KIND_PTX || entry->kind == KIND_CUBIN;
+}
+
+static bool add_image(jb_arena *arena, const entry_header *entry, jb_image image, jb_images *images,
+                      jb_error *error)
+{
+    if (entry->capability == 0 || entry->capability > HIGHEST_CAPABILITY)
+        return damaged("an image has no arch", error);
+    image.arch = jb_arch_make((int)entry->capability, suffix_of(entry), entry->kind == KIND_PTX);
     JB_PUSH(arena, *images, image);
     return true;
+}
+
+// A header in a bundle is followed by its file's name and by ptxas's options, each terminated.
+static uint64_t bundled_header_size(const entry_header *entry, jb_bytes rest)
+{
+    struct {
+        uint32_t offset, size;
+    } options;
+    uint64_t end = sizeof *entry;
+    if (entry->name_offset)
+        end = (uint64_t)entry->name_offset + entry->name_size + 1;
+    if (entry->options_offset && entry->options_offset <= rest.size - sizeof options) {
+        memcpy(&options, after(rest, entry->options_offset).data, sizeof options);
+        end = (uint64_t)options.offset + options.size + 1;
+    }
+    return (end + 7) / 8 * 8;
+}
+
+// The bundle's header holds a count, a size, and a header for each image. In those, `header_size`
+// is where the image starts once the bundle is unpacked.
+static bool add_bundle(jb_arena *arena, const entry_header *bundle, jb_bytes header, jb_image whole,
+                       jb_images *images, jb_error *error)
+{
+    static const char fault[] = "a bundle of images has no valid index";
+    uint32_t count_and_size[2];
+    if (bundle->options_offset > header.size - sizeof count_and_size)
+        return damaged(fault, error);
+    memcpy(count_and_size, after(header, bundle->options_offset).data, sizeof count_and_size);
+    jb_bytes rest = after(header, bundle->options_offset + sizeof count_and_size);
+    for (uint32_t i = 0; i < count_and_size[0]; i++) {
+        entry_header entry;
+        if (rest.size < sizeof entry)
+            return damaged(fault, error);
+        memcpy(&entry, rest.data, sizeof entry);
+        uint64_t size = bundled_header_size(&entry, rest);
+        bool fits =
+            entry.header_size <= whole.size && entry.padded_size <= whole.size - entry.header_size;
+        if (!fits || size < sizeof entry || size > rest.size)
+            return damaged(fault, error);
+        rest = after(rest, size);
+        whole.part_offset = entry.header_size;
+        whole.part_size = entry.padded_size;
+        if (is_code(&entry) && !add_image(arena, &entry, whole, images, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_entry(jb_arena *arena, const entry_header *entry, jb_bytes header, jb_bytes payload,
+                      jb_images *images, jb_error *error)
+{
+    jb_image image;
+    if (!is_code(entry) && entry->kind != KIND_BUNDLE)
+        return true;
+    if (!read_packing(entry, payload, &image, error))
+        return false;
+    return is_code(entry) ? add_image(arena, entry, image, images, error)
+                          : add_bundle(arena, entry, header, image, images, error);
 }
 
 static bool list_entries(jb_arena *arena, jb_bytes rest, jb_images *images, jb_error *error)
@@ -91,8 +159,10 @@ static bool list_entries(jb_arena *arena, jb_bytes rest, jb_images *images, jb_e
         if (entry.header_size < sizeof entry || entry.header_size > rest.size ||
             entry.padded_size > rest.size - entry.header_size)
             return damaged("an image runs past the end of its fatbin", error);
+        jb_bytes header = {rest.data, entry.header_size};
         rest = after(rest, entry.header_size);
-        if (!add_entry(arena, &entry, (jb_bytes){rest.data, entry.padded_size}, images, error))
+        if (!add_entry(arena, &entry, header, (jb_bytes){rest.data, entry.padded_size}, images,
+                       error))
             return false;
         rest = after(rest, entry.padded_size);
     }
@@ -131,7 +201,8 @@ static bool list_cubin(jb_arena *arena, jb_bytes file, jb_images *images, jb_err
     jb_cubin *cubin;
     bool ok = jb_cubin_read(&scratch, file, &cubin, error) && jb_cubin_capability(cubin) > 0;
     if (ok)
-        JB_PUSH(arena, *images, (jb_image){jb_cubin_arch(cubin), file, JB_PACKING_NONE, file.size});
+        JB_PUSH(arena, *images,
+                (jb_image){jb_cubin_arch(cubin), file, JB_PACKING_NONE, file.size, 0, file.size});
     jb_arena_free(&scratch);
     return ok || damaged("the cubin's sections cannot be read", error);
 }
@@ -221,7 +292,8 @@ bool jb_image_unpack(jb_arena *arena, const jb_image *image, jb_bytes *contents,
                                            (int)size);
     else
         memcpy(data, image->stored.data, size);
-    *contents = (jb_bytes){data, image->size};
+    data[image->part_offset + image->part_size] = '\0';
+    *contents = (jb_bytes){data + image->part_offset, image->part_size};
     return size == image->size ||
            JB_FAIL(error, JB_EXIT_USAGE, "it is damaged: its image for %s does not decompress",
                    image->arch.name);

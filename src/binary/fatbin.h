@@ -12,7 +12,8 @@ typedef struct jb_image {
     jb_arch arch;
     jb_bytes stored; // borrowed from the file
     jb_packing packing;
-    size_t size; // once unpacked
+    size_t size;                   // once unpacked
+    size_t part_offset, part_size; // of this image in that, which others may share
 } jb_image;
 
 typedef JB_LIST(jb_image) jb_images;

@@ -1,1 +1,12 @@
-sources += files('cubin.c', 'fatbin.c', 'holdings.c', 'identity.c', 'ptx.c', 'sass.c', 'symbols.c')
+sources += files(
+  'cubin.c',
+  'fatbin.c',
+  'footprint.c',
+  'holdings.c',
+  'identity.c',
+  'lines.c',
+  'ptx.c',
+  'sass.c',
+  'sections.c',
+  'symbols.c',
+)

@@ -88,3 +88,54 @@ jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *sig
         return exact;
     return alike.count > 0 ? alike : named;
 }
+
+// Relocatable code puts __nv_static_N_ and N characters that stand for the file before such a name.
+static const char *without_file(const char *symbol)
+{
+    static const char prefix[] = "__nv_static_";
+    if (!jb_string_starts(symbol, prefix))
+        return symbol;
+    char *rest;
+    size_t length = strtoul(symbol + strlen(prefix), &rest, 10), left = strlen(rest);
+    return left > 2 && length < left - 2 ? rest + length + 2 : symbol;
+}
+
+const char *jb_symbol_plain(jb_arena *arena, const char *symbol)
+{
+    static const char file_scope[] = "_INTERNAL_";
+    const char *at = merge_longs(arena, jb_symbol_signature(arena, without_file(symbol)));
+    jb_text plain = {.arena = arena};
+    for (const char *scope; (scope = strstr(at, file_scope));) {
+        const char *end = scope + jb_name_length(scope);
+        bool is_scope = jb_string_starts(end, "::");
+        jb_text_append(&plain, at, (size_t)((is_scope ? scope : end) - at));
+        at = is_scope ? end + strlen("::") : end;
+    }
+    jb_text_add(&plain, at);
+    return jb_text_string(&plain);
+}
+
+bool jb_symbol_is_compilers(const char *symbol)
+{
+    static const char *const starts[] = {"$",         "__unnamed_", "__cudart_",
+                                         "__const_$", "__const.",   "__func__"};
+    symbol = without_file(symbol);
+    for (size_t i = 0; i < JB_COUNT(starts); i++)
+        if (jb_string_starts(symbol, starts[i]))
+            return true;
+    return false;
+}
+
+jb_bytes jb_literal_without_folder(jb_bytes literal)
+{
+    static const char *const endings[] = {".cu",  ".cuh", ".h",   ".hh",  ".hpp",
+                                          ".hxx", ".inl", ".inc", ".cpp", ".cc"};
+    const char *start = literal.data, *end = start + literal.size,
+               *slash = memrchr(start, '/', literal.size);
+    for (size_t i = 0; slash && i < JB_COUNT(endings); i++) {
+        size_t length = strlen(endings[i]);
+        if (literal.size > length && memcmp(end - length, endings[i], length) == 0)
+            return (jb_bytes){slash + 1, (size_t)(end - slash - 1)};
+    }
+    return literal;
+}

@@ -1,4 +1,4 @@
-// Kernels' C++ names, from their symbols. Results belong to the arena given.
+// C++ names, from symbols. Results belong to the arena given.
 #pragma once
 
 #include "base/text.h"
@@ -20,3 +20,12 @@ bool jb_signatures_agree(jb_arena *arena, const char *a, const char *b);
 // Those of `symbols` that best match a signature or a name: the equal ones; else those that agree;
 // else those whose names agree.
 jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *signature);
+
+// Its signature, spelled alike whichever compiler made it from whichever file.
+const char *jb_symbol_plain(jb_arena *arena, const char *symbol);
+
+// Whether it names a string or a table that the compiler made.
+bool jb_symbol_is_compilers(const char *symbol);
+
+// Of a string that is the path of a source file, as in an assert, the last part; else all of it.
+jb_bytes jb_literal_without_folder(jb_bytes literal);
