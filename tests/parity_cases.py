@@ -1,5 +1,6 @@
 """What the parity tests share, with and without a GPU."""
 
+import json
 import shlex
 import subprocess
 from pathlib import Path
@@ -28,7 +29,12 @@ POWER = """
     launch: {threads: n, block: 256}
 """
 
-# The compilers address shared memory differently.
+# The compilers address shared memory differently, in this body and in TILED.
+SHARED = """__shared__ float s[16][16]; int x = threadIdx.x, y = threadIdx.y; s[y][x] = out[x];
+    __syncthreads(); for (int i = 0; i < out[0]; i++) out[x] += s[i][y] * s[x][i];""".replace(
+    "\n", ""
+)
+
 TILED = """
     code: |
       __global__ void tiled(float *c, const float *a, const float *b, int n) {
@@ -60,6 +66,29 @@ TILED = """
     pass: [c, a, b, n]
     launch: {threads: [n, n], block: [16, 16]}
 """
+
+
+def small(body, **keys):
+    spec = {
+        "code": f"{keys.pop('above', '')}\n__global__ void k(float *out) {{ {body} }}",
+        "kernel": "k",
+        "arch": "sm_90",
+        "args": [{"name": "out", "type": "float", "count": 8, "role": "inout"}],
+        "launch": {"grid": 1, "block": 1},
+    }
+    return json.dumps({**spec, **keys})
+
+
+def spec_for(source, kernel, against, **keys):
+    spec = {
+        "source": source,
+        "kernel": kernel,
+        "arch": "sm_90",
+        "args": [{"name": "out", "type": "float", "count": 64, "role": "inout"}],
+        "launch": {"grid": 1, "block": 1},
+        "parity": {"against": against},
+    }
+    return json.dumps({**spec, **keys})
 
 
 def nvcc_path():

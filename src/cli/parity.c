@@ -5,10 +5,12 @@
 // A check that could not be made must not pass, though what it found is reported first.
 bool jb_command_parity(jb_invocation *invocation, bool *finding, jb_error *error)
 {
-    jb_parity_options options = {invocation->against, invocation->nvcc_flags, invocation->strict,
+    jb_parity_options options = {invocation->against, invocation->nvcc_flags,
+                                 invocation->compile_commands, invocation->strict,
                                  invocation->diff};
     jb_error shortfall = {0};
     jb_sweep *sweep;
+    invocation->sweep.caller_builds = true;
     if (!jb_outputs_open_sweep(invocation, JB_GPU_IF_PRESENT, &sweep, error))
         return false;
     if (invocation->sweep.devices.count > 1)

@@ -4,19 +4,6 @@
 
 typedef JB_LIST(jb_flags) flag_lists;
 
-jb_build *jb_submit_variation(jb_pool *pool, const jb_request *request, jb_compiler compiler,
-                              jb_flags flags)
-{
-    jb_arena scratch = {0};
-    jb_request variation = *request;
-    variation.compiler = compiler;
-    variation.flags = jb_settings_words(&scratch, flags);
-    variation.flags_folder = NULL;
-    jb_build *build = jb_pool_submit(pool, &variation);
-    jb_arena_free(&scratch);
-    return build;
-}
-
 static jb_build *submit(const jb_inquiry *inquiry, jb_flags flags)
 {
     return jb_submit_variation(inquiry->pool, inquiry->request, inquiry->compiler, flags);
@@ -28,9 +15,7 @@ static bool code_with(const jb_inquiry *inquiry, jb_flags flags, jb_hash *code, 
     const jb_binary *binary;
     if (!jb_pool_wait(inquiry->pool, submit(inquiry, flags), &binary, error))
         return false;
-    *code = binary->outcome == JB_BUILD_OK
-                ? jb_build_identity(binary, inquiry->own, &inquiry->request->arch)
-                : (jb_hash){0};
+    *code = jb_build_identity(binary, inquiry->own, &inquiry->request->arch);
     return true;
 }
 
@@ -50,8 +35,9 @@ static bool first_giving(const jb_inquiry *inquiry, flag_lists lists, jb_hash ta
     return true;
 }
 
-// Every combination of the floating-point settings that the file doesn't record.
-static flag_lists list_candidates(jb_arena *arena, const jb_side *side)
+// Every combination of the floating-point settings that the file doesn't record, for each of
+// `lists`.
+static flag_lists list_candidates(jb_arena *arena, const jb_side *side, flag_lists lists)
 {
     // Fast math comes first since it changes the others' defaults, and so is tried last: where a
     // narrower flag gives the same code, that one is named.
@@ -60,8 +46,6 @@ static flag_lists list_candidates(jb_arena *arena, const jb_side *side)
                                              {"-prec-div", "true", "false"},
                                              {"-prec-sqrt", "true", "false"},
                                              {"-fmad", "true", "false"}};
-    flag_lists lists = {0};
-    JB_PUSH(arena, lists, side->flags);
     for (size_t i = 0; i < JB_COUNT(choices); i++) {
         if (jb_strings_find(side->recorded, choices[i][0]) >= 0)
             continue;
@@ -75,11 +59,32 @@ static flag_lists list_candidates(jb_arena *arena, const jb_side *side)
     return lists;
 }
 
+// The side's flags; and the same with NDEBUG the other way, if that changes the code.
+static bool list_starts(const jb_inquiry *inquiry, flag_lists *starts, jb_error *error)
+{
+    jb_arena *arena = inquiry->arena;
+    jb_flags given = inquiry->side->flags;
+    bool defined = strcmp(jb_setting_value(arena, given, "-DNDEBUG"), "off") != 0;
+    jb_flags other = jb_setting_change(arena, given, "-DNDEBUG", defined ? "off" : "on");
+    jb_hash with_given, with_other;
+    submit(inquiry, other);
+    if (!code_with(inquiry, given, &with_given, error) ||
+        !code_with(inquiry, other, &with_other, error))
+        return false;
+    JB_PUSH(arena, *starts, given);
+    if (!jb_hash_equal(with_given, with_other))
+        JB_PUSH(arena, *starts, other);
+    return true;
+}
+
 // Those with the fewest changes are tried first.
 static bool reproduce(const jb_inquiry *inquiry, jb_hash target, jb_cause *cause, jb_error *error)
 {
     jb_arena *arena = inquiry->arena;
-    flag_lists all = list_candidates(arena, inquiry->side);
+    flag_lists starts = {0};
+    if (!list_starts(inquiry, &starts, error))
+        return false;
+    flag_lists all = list_candidates(arena, inquiry->side, starts);
     for (size_t changes = 0, tried = 0; tried < all.count && !cause->reproduced; changes++) {
         flag_lists round = {0};
         JB_EACH (flags, all)
@@ -188,6 +193,39 @@ static bool find_fix(const jb_inquiry *inquiry, jb_flags own, jb_cause *cause, j
     return true;
 }
 
+static bool compiles(const jb_inquiry *inquiry, jb_flags flags, bool *yes, jb_error *error)
+{
+    jb_hash code = {0};
+    bool ok = code_with(inquiry, flags, &code, error);
+    *yes = !jb_hash_equal(code, (jb_hash){0});
+    return ok;
+}
+
+// nvcc may need some of its side's flags to compile at all, such as a folder or --extended-lambda.
+static bool take_needed(const jb_inquiry *inquiry, jb_flags *own, jb_error *error)
+{
+    jb_arena *arena = inquiry->arena;
+    jb_flags theirs = inquiry->side->flags;
+    jb_strings all = jb_settings_differing(arena, *own, theirs), needed = all;
+    bool works;
+    if (!compiles(inquiry, *own, &works, error))
+        return false;
+    if (works)
+        return true;
+    if (!compiles(inquiry, theirs, &works, error))
+        return false;
+    if (!works)
+        return true;
+    JB_EACH (key, all) {
+        jb_strings rest = without(arena, needed, *key);
+        if (!compiles(inquiry, jb_settings_adopt(arena, *own, theirs, rest), &works, error))
+            return false;
+        needed = works ? rest : needed;
+    }
+    *own = jb_settings_adopt(arena, *own, theirs, needed);
+    return true;
+}
+
 bool jb_cause_find(const jb_inquiry *given, jb_cause *cause, jb_error *error)
 {
     // nvcc may not work at all without the host compiler that its side was given.
@@ -197,14 +235,22 @@ bool jb_cause_find(const jb_inquiry *given, jb_cause *cause, jb_error *error)
     jb_flags own = jb_settings_adopt(
         inquiry.arena, jb_flags_read(inquiry.arena, request->flags, request->flags_folder),
         inquiry.side->flags, jb_strings_of(host_compiler));
-    jb_hash with_own = {0};
-    submit(&inquiry, inquiry.side->flags);
-    if (!code_with(&inquiry, own, &with_own, error) && error->code != JB_EXIT_MACHINE)
-        return false;
-    if (jb_hash_equal(with_own, (jb_hash){0})) {
-        inquiry.compiler = JB_COMPILER_NVRTC;
-        with_own = jb_build_identity(inquiry.own, inquiry.own, &request->arch);
+    const jb_binary *rebuilt = NULL;
+    if (inquiry.compiler == JB_COMPILER_NVCC) {
+        submit(&inquiry, inquiry.side->flags);
+        bool ran = take_needed(&inquiry, &own, error) &&
+                   jb_pool_wait(inquiry.pool, submit(&inquiry, own), &rebuilt, error);
+        if (!ran && error->code != JB_EXIT_MACHINE)
+            return false;
+        rebuilt = ran ? rebuilt : NULL;
     }
-    *cause = (jb_cause){.flags = inquiry.side->flags, .compiler = inquiry.compiler};
+    bool has_nvcc = rebuilt && rebuilt->outcome == JB_BUILD_OK;
+    inquiry.compiler = has_nvcc ? JB_COMPILER_NVCC : JB_COMPILER_NVRTC;
+    jb_hash with_own =
+        jb_build_identity(has_nvcc ? rebuilt : inquiry.own, inquiry.own, &request->arch);
+    *cause = (jb_cause){.flags = inquiry.side->flags,
+                        .compiler = inquiry.compiler,
+                        .equal_flags = own,
+                        .rebuilt = rebuilt};
     return search(&inquiry, own, with_own, cause, error) && find_fix(&inquiry, own, cause, error);
 }

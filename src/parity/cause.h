@@ -18,13 +18,13 @@ typedef struct jb_cause {
     // Whether the point's flags, with those settings changed, gave nvcc's side exactly. If not,
     // the settings are known to differ and to change the code, but something else differs too.
     bool reproduced;
-    jb_compiler compiler;           // that it searched with
+    jb_compiler compiler; // that it searched with
+    // The point's flags, with those of nvcc's side that nvcc cannot compile without; and what nvcc
+    // made of them, or NULL if there is no nvcc.
+    jb_flags equal_flags;
+    const jb_binary *rebuilt;
     jb_strings for_nvrtc, for_nvcc; // the settings that each must take from the other to agree
 } jb_cause;
 
 // Fails only on an interrupt, or if a compiler stops working.
 bool jb_cause_find(const jb_inquiry *inquiry, jb_cause *cause, jb_error *error);
-
-// Starts a build of the request's source with other flags or another compiler.
-jb_build *jb_submit_variation(jb_pool *pool, const jb_request *request, jb_compiler compiler,
-                              jb_flags flags);

@@ -161,8 +161,30 @@ static bool hold(duel *self, const jb_bound *bound, const jb_side *side, jb_erro
     return true;
 }
 
-bool jb_duel_run(jb_station *station, const jb_bound *bound, const jb_side *side, jb_result *result,
-                 int64_t seed, jb_error *error)
+static bool behave_alike(const duel *self, const jb_job *job)
+{
+    const jb_parity_record *record = self->record;
+    bool has_output = false;
+    JB_EACH (buffer, job->buffers)
+        has_output |= buffer->checked && buffer->count > 0;
+    return has_output && jb_string_equal(record->outputs, "identical") && self->result->time_us &&
+           jb_ratio_judge((jb_ratio){record->ratio, record->low, record->high}, record->band) ==
+               JB_VERDICT_SAME;
+}
+
+static void dispel_doubts(duel *self)
+{
+    jb_parity_record *record = self->record;
+    note(self, "It passes on the ground of its run alone: on this GPU and these inputs, the two "
+               "builds gave identical outputs, in times within the band.");
+    JB_EACH (reason, record->reasons)
+        note(self, *reason);
+    record->reasons = (jb_strings){0};
+    record->verdict = "pass";
+}
+
+bool jb_duel_run(jb_station *station, const jb_bound *bound, const jb_side *side, bool doubtful,
+                 jb_result *result, int64_t seed, jb_error *error)
 {
     duel self = {{station}, &station->arena, result, result->parity};
     if (side->relocatable) {
@@ -173,8 +195,11 @@ bool jb_duel_run(jb_station *station, const jb_bound *bound, const jb_side *side
         fail(&self, "It cannot be run: the two builds take different parameters.");
         return true;
     }
+    size_t doubts = self.record->reasons.count;
     bool ok = jb_trial_start(&self.trial, &bound->job->measure, result->id, seed, error) &&
               hold(&self, bound, side, error);
+    if (ok && doubtful && self.record->reasons.count == doubts && behave_alike(&self, bound->job))
+        dispel_doubts(&self);
     jb_arena_free(&self.trial.arena);
     return ok;
 }

@@ -80,12 +80,15 @@ static void name_cause(jb_arena *arena, jb_flags own, const jb_cause *cause,
 {
     jb_strings ours = words_for(arena, own, cause->keys),
                theirs = words_for(arena, cause->flags, cause->keys);
-    record->cause =
-        ours.count && theirs.count ? jb_string_printf(arena, "nvcc has %s where NVRTC has %s.",
-                                                      join(arena, theirs), join(arena, ours))
-        : theirs.count
-            ? jb_string_printf(arena, "nvcc has %s and NVRTC does not.", join(arena, theirs))
-            : jb_string_printf(arena, "NVRTC has %s and nvcc does not.", join(arena, ours));
+    if (ours.count == 0)
+        record->cause =
+            jb_string_printf(arena, "nvcc has %s and NVRTC does not.", join(arena, theirs));
+    else if (theirs.count == 0)
+        record->cause =
+            jb_string_printf(arena, "NVRTC has %s and nvcc does not.", join(arena, ours));
+    else
+        record->cause = jb_string_printf(arena, "nvcc has %s where NVRTC has %s.",
+                                         join(arena, theirs), join(arena, ours));
     record->cause_flags = theirs;
     JB_EACH (word, ours)
         JB_PUSH(arena, record->cause_flags, *word);
@@ -106,21 +109,6 @@ static void name_fix(jb_arena *arena, jb_flags own, const jb_cause *cause, jb_pa
                        join(arena, record->add_to_nvcc));
     jb_text_add(&fix, ".");
     record->fix = fix.data;
-}
-
-static const char *explain_mystery(const jb_side *side, const jb_cause *cause)
-{
-    if (cause->reproduced)
-        return "No flag explains the different code: with NVRTC's flags, nvcc gives its side's "
-               "code "
-               "exactly. The compilers themselves differ on this kernel.";
-    if (cause->compiler == JB_COMPILER_NVRTC)
-        return "No flag explains the different code. nvcc could not be used for the search, and "
-               "NVRTC finds flags only in kernels that the two compilers build alike.";
-    return side->all_known
-               ? "No flag explains the different code, and this nvcc does not reproduce it."
-               : "No flag explains the different code: none that was tried reproduces it. The file "
-                 "may come from another source, other macros or another nvcc.";
 }
 
 // Differences between known settings, where the code shows none.
@@ -147,10 +135,8 @@ void jb_explain_flags(jb_arena *arena, jb_flags own, const jb_side *side, const 
         note_harmless(arena, record);
         return;
     }
-    if (cause->keys.count == 0) {
-        JB_PUSH(arena, record->notes, explain_mystery(side, cause));
+    if (cause->keys.count == 0)
         return;
-    }
     name_cause(arena, own, cause, record);
     name_fix(arena, own, cause, record);
     if (!cause->reproduced)

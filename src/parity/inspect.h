@@ -21,5 +21,13 @@ jb_parity_record jb_parity_record_make(const char *against, double band);
 // Borrows the reason.
 void jb_parity_fail(jb_arena *arena, jb_parity_record *record, const char *reason);
 
-// Fails only on an interrupt, or if a compiler stops working.
-bool jb_pairing_inspect(const jb_pairing *pairing, jb_parity_record *record, jb_error *error);
+typedef struct jb_inspection {
+    jb_parity_record record;
+    jb_exit fault; // the exit code, if the verdict is `unavailable`
+    bool doubtful; // all that stands against it is different code, which a GPU may show to be
+                   // harmless
+} jb_inspection;
+
+// Adds to a record from jb_parity_record_make. Fails only on an interrupt, or if a compiler stops
+// working.
+bool jb_pairing_inspect(const jb_pairing *pairing, jb_inspection *inspection, jb_error *error);

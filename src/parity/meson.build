@@ -1,11 +1,17 @@
 sources += files(
+  '../compile/commands.c',
+  'branches.c',
+  'builds.c',
   'cause.c',
   'diff.c',
   'duel.c',
   'explain.c',
   'inspect.c',
+  'opponent.c',
   'parity.c',
   'prebuilt.c',
+  'reading.c',
   'settings.c',
   'side.c',
+  'statements.c',
 )

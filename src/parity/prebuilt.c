@@ -121,7 +121,7 @@ static jb_side find_in(jb_arena *arena, const manifest *all, const jb_request *r
     if (!jb_holdings_open(arena, name, find_file(build->file), &holdings, &error))
         return absent(jb_string_copy(arena, error.message));
     holdings.log = jb_string_copy(arena, build->log);
-    jb_side side = jb_holdings_find(arena, &holdings, request, own);
+    jb_side side = jb_side_from_file(arena, &holdings, request, own);
     if (!side.binary)
         return absent(side.absence);
     jb_binary *binary = JB_CLONE(arena, side.binary);

@@ -66,11 +66,13 @@ static const char *given_value(const jb_flag *flag)
     if (!is_macro(flag) && !is_for_ptxas(flag))
         return flag->value;
     const char *equals = strchr(flag->value, '=');
-    return strcmp(flag->name, "-U") == 0 ? "off"
-           : equals                      ? equals + 1
-           : is_macro(flag)              ? "1"
-           : is_level(flag->value)       ? flag->value + 2
-                                         : "on";
+    if (strcmp(flag->name, "-U") == 0)
+        return "off";
+    if (equals)
+        return equals + 1;
+    if (is_macro(flag))
+        return "1";
+    return is_level(flag->value) ? flag->value + 2 : "on";
 }
 
 const char *jb_setting_value(jb_arena *arena, jb_flags flags, const char *key)
@@ -85,6 +87,15 @@ const char *jb_setting_value(jb_arena *arena, jb_flags flags, const char *key)
     return "off";
 }
 
+static const char *spell(jb_arena *arena, const char *key, const char *value)
+{
+    if (strcmp(key, "-use_fast_math") == 0)
+        return "--use_fast_math";
+    if (strcmp(value, "on") == 0)
+        return key;
+    return jb_string_printf(arena, "%s%s%s", key, strcmp(key, "-Xptxas=-O") == 0 ? "" : "=", value);
+}
+
 jb_flags jb_setting_change(jb_arena *arena, jb_flags flags, const char *key, const char *value)
 {
     if (strcmp(jb_setting_value(arena, flags, key), value) == 0)
@@ -92,11 +103,7 @@ jb_flags jb_setting_change(jb_arena *arena, jb_flags flags, const char *key, con
     jb_flags changed = jb_settings_adopt(arena, flags, (jb_flags){0}, (jb_strings){&key, 1, 0});
     if (strcmp(jb_setting_value(arena, changed, key), value) == 0)
         return changed;
-    const char *word = strcmp(key, "-use_fast_math") == 0 ? "--use_fast_math"
-                       : strcmp(value, "on") == 0
-                           ? key
-                           : jb_string_printf(arena, "%s%s%s", key,
-                                              strcmp(key, "-Xptxas=-O") == 0 ? "" : "=", value);
+    const char *word = spell(arena, key, value);
     jb_flags added = jb_flags_read(arena, (jb_strings){&word, 1, 0}, NULL);
     JB_EACH (flag, added)
         JB_PUSH(arena, changed, *flag);

@@ -5,23 +5,6 @@
 
 #include "compile/nvrtc.h"
 
-static jb_device_code code_of(jb_arena *arena, const jb_binary *binary, const jb_arch *arch)
-{
-    jb_device_code code = {binary->image, arch->ptx};
-    JB_EACH (kernel, binary->kernels)
-        JB_PUSH(arena, code.symbols, kernel->symbol);
-    return code;
-}
-
-jb_hash jb_build_identity(const jb_binary *binary, const jb_binary *own, const jb_arch *arch)
-{
-    jb_arena scratch = {0};
-    jb_device_code code = code_of(&scratch, binary, arch), own_code = code_of(&scratch, own, arch);
-    jb_hash identity = jb_code_identity(&code, &own_code);
-    jb_arena_free(&scratch);
-    return identity;
-}
-
 // ptxas's options as its note has them, and the settings that they come from.
 static const struct recorded_option {
     const char *option, *key;
@@ -60,6 +43,8 @@ static void read_cubin_flags(jb_arena *arena, const jb_cubin *cubin, jb_binary *
     if (note.options) {
         binary->compiler = jb_ptx_compiler_version(arena, note.version);
         take_record(arena, note.options, side);
+        side->linked =
+            !side->relocatable && strcmp(jb_setting_value(arena, side->flags, "-rdc"), "true") == 0;
         return;
     }
     int limit = jb_cubin_register_limit(cubin, binary->kernels.items[0].symbol);
@@ -84,11 +69,11 @@ static jb_side absent(jb_arena *arena, jb_holdings *holdings, const jb_request *
     return (jb_side){.fault = JB_EXIT_USAGE, .absence = jb_string_printable(arena, absence)};
 }
 
-jb_side jb_holdings_find(jb_arena *arena, jb_holdings *holdings, const jb_request *request,
-                         const jb_binary *own)
+jb_side jb_side_from_file(jb_arena *arena, jb_holdings *holdings, const jb_request *request,
+                          const jb_binary *own)
 {
     const jb_arch *arch = &request->arch;
-    jb_device_code wanted = code_of(arena, own, arch), found;
+    jb_device_code wanted = jb_build_code(arena, own, arch), found;
     const char *obstacle;
     if (!jb_holdings_search(arena, holdings, &wanted, arch, &found, &obstacle))
         return absent(arena, holdings, request, obstacle);
@@ -102,6 +87,7 @@ jb_side jb_holdings_find(jb_arena *arena, jb_holdings *holdings, const jb_reques
         JB_LAST(binary->kernels)->symbol = found.symbols.items[i];
     }
     jb_side side = {.binary = binary,
+                    .holdings = holdings,
                     .flags = jb_flags_read(arena, request->flags, request->flags_folder)};
     jb_arena scratch = {0};
     jb_cubin *cubin;
@@ -116,9 +102,28 @@ jb_side jb_holdings_find(jb_arena *arena, jb_holdings *holdings, const jb_reques
         read_cubin_flags(arena, cubin, binary, &side);
     }
     jb_arena_free(&scratch);
-    jb_arch virtual = jb_arch_make(arch->capability, arch->suffix, true);
-    if (request->keep_ptx &&
-        jb_holdings_search(arena, holdings, &wanted, &virtual, &found, &obstacle))
+    if (request->keep_ptx && jb_side_find_ptx(arena, &side, arch, &found))
         binary->ptx = found.image.data;
     return side;
+}
+
+bool jb_side_find_ptx(jb_arena *arena, const jb_side *side, const jb_arch *arch,
+                      jb_device_code *found)
+{
+    jb_arch virtual = jb_arch_make(arch->capability, arch->suffix, true);
+    jb_device_code wanted = jb_build_code(arena, side->binary, arch);
+    const char *obstacle;
+    return side->holdings &&
+           jb_holdings_search(arena, side->holdings, &wanted, &virtual, found, &obstacle);
+}
+
+bool jb_side_records_version(const jb_binary *build, const jb_arch *arch)
+{
+    jb_arena scratch = {0};
+    jb_cubin *cubin;
+    jb_error ignored; // it has been read before
+    bool records = arch->ptx || (jb_cubin_read(&scratch, build->image, &cubin, &ignored) &&
+                                 jb_cubin_ptxas_note(&scratch, cubin).version);
+    jb_arena_free(&scratch);
+    return records;
 }

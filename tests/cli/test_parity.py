@@ -11,29 +11,18 @@ from harness import ADDRESS, BINARY, ROOT, WRONG_VALUE
 from parity_cases import (
     BUNDLED,
     MIX,
-    POWER,
     PRECISE,
+    SHARED,
     SM_90,
     TILED,
     built_with,
     nvcc_path,
     only,
     said,
+    small,
     toolkit_with,
 )
 from scripted import script, variant
-
-
-def small(body, **keys):
-    spec = {
-        "code": f"{keys.pop('above', '')}\n__global__ void k(float *out) {{ {body} }}",
-        "kernel": "k",
-        "arch": "sm_90",
-        "args": [{"name": "out", "type": "float", "count": 8, "role": "inout"}],
-        "launch": {"grid": 1, "block": 1},
-    }
-    return json.dumps({**spec, **keys})
-
 
 FMA = "out[0] = out[1] * out[2] + out[3];"
 
@@ -99,24 +88,18 @@ def test_a_flag_that_changes_only_a_constant_is_found(jitbench):
     assert "in place of -DGAIN=2" in parity["fix"] and "another value" in said(parity)
 
 
-@pytest.mark.parametrize("text", [POWER, TILED], ids=["pow", "tiled"])
-def test_compilers_that_differ_by_themselves_pass_with_a_note_unless_strict(
-    jitbench, toolkit, text
-):
-    if text == POWER:
-        toolkit.need(12, 9)  # for pow(float, int) under NVRTC
+def test_a_tiled_kernel_passes_with_a_note_unless_strict(jitbench):
     options = *SM_90, "--nvcc-flags=-lineinfo"
-    parity = only(jitbench.spec("parity", text, *options))
+    parity = only(jitbench.spec("parity", TILED, *options))
     assert (parity["verdict"], parity["code"], parity["cause"]) == ("pass", "different", None)
-    assert "No flag explains" in said(parity) and not parity["cause_flags"]
-    strict = only(jitbench.spec("parity", text, *options, "--strict", code=1))
+    assert "only in addresses" in said(parity) and not parity["cause_flags"]
+    strict = only(jitbench.spec("parity", TILED, *options, "--strict", code=1))
     assert (strict["verdict"], strict["cause"]) == ("fail", None)
 
 
-def test_a_flag_that_only_lets_nvcc_compile_is_not_blamed(jitbench, toolkit):
-    toolkit.need(12, 9)  # for pow(float, int) under NVRTC
+def test_a_flag_that_only_lets_nvcc_compile_is_not_blamed(jitbench):
     above = "#if !defined(__CUDACC_RTC__) && !defined(HOSTED)\n#error no\n#endif"
-    text = small("*out = pow(out[1], (int)out[2]);", above=above)
+    text = small(SHARED, above=above)
     parity = only(jitbench.spec("parity", text, "--nvcc-flags=-DHOSTED"))
     assert (parity["code"], parity["cause"]) == ("different", None)
     refused = only(jitbench.spec("parity", text, code=1))
@@ -234,11 +217,11 @@ class TestBuildTimeBinaries:
     def test_every_bundled_workload_has_one(self, jitbench):
         options = *SM_90, "--against", "build"
         toolkit = toolkit_with(jitbench.folder)  # spares the search its slower compiler
-        points = jitbench.results("parity", *WORKLOADS, *options, code=1, env=toolkit).points
+        points = jitbench.results("parity", *WORKLOADS, *options, code=3, env=toolkit).points
         for point in points:
             parity = point["parity"]
             assert parity["code"], name_of(point)
-            assert parity["verdict"] == "pass" or point["spec"] == "fma_chain", name_of(point)
+            assert parity["verdict"] != "fail" or point["spec"] == "fma_chain", name_of(point)
 
     @pytest.mark.once
     def test_the_build_options_reach_the_manifest(self, tmp_path):

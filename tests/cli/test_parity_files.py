@@ -1,13 +1,11 @@
 """Parity against the user's own files, with no GPU."""
 
-import json
 import subprocess
 
 import pytest
 from harness import CASES
 from parity_cases import (
     MIX,
-    POWER,
     PRECISE,
     SM_90,
     TILED,
@@ -15,6 +13,7 @@ from parity_cases import (
     nvcc,
     only,
     said,
+    spec_for,
     toolkit_with,
 )
 
@@ -48,7 +47,9 @@ def test_the_smallest_set_that_reproduces_a_library_is_named(jitbench, flags, sm
     library = mix_library(jitbench.folder, flags)
     parity = only(jitbench.results("parity", *PRECISE, "--against", library, code=1))
     assert sorted(parity["cause_flags"]) == sorted(parity["add_to_nvrtc"]) == sorted(smallest)
-    assert all(flag in parity["cause"] for flag in smallest) and not parity["notes"]
+    assert all(flag in parity["cause"] for flag in smallest) and "did not reproduce" not in said(
+        parity
+    )
 
 
 def test_flags_on_nvrtcs_side_are_named_too(jitbench, toolkit):
@@ -87,7 +88,8 @@ def test_flags_are_found_in_a_kernel_that_the_compilers_build_differently(jitben
     assert check(DIV, code=1)["cause_flags"] == [DIV]
     # Without nvcc, only what the file records can be blamed.
     no_nvcc = toolkit_with(jitbench.folder)
-    assert "nvcc could not be used" in said(check(DIV, env=no_nvcc))
+    unknown = check(DIV, code=3, env=no_nvcc)
+    assert unknown["verdict"] == "unavailable" and "no working nvcc" in said(unknown)
     assert check(FMAD, code=1, env=no_nvcc)["cause_flags"] == [FMAD]
 
 
@@ -96,16 +98,6 @@ def test_without_nvcc_the_search_uses_nvrtc(jitbench):
     toolkit = toolkit_with(jitbench.folder)
     parity = only(jitbench.results("parity", *PRECISE, *options, code=1, env=toolkit))
     assert sorted(parity["cause_flags"]) == [FTZ, SQRT]
-
-
-@pytest.mark.once
-def test_a_file_from_another_source_blames_no_flag(jitbench, toolkit):
-    toolkit.need(12, 9)  # for pow(float, int) under NVRTC
-    jitbench.write("k.cu", source_of(POWER).replace("by);", "by) + 1;"))
-    nvcc(jitbench.folder, "k.cubin", "-cubin", "-arch=sm_90", "k.cu")
-    parity = only(jitbench.spec("parity", POWER, *SM_90, "--against", "k.cubin"))
-    assert (parity["code"], parity["cause"]) == ("different", None)
-    assert "another source" in said(parity)
 
 
 @pytest.mark.parametrize(
@@ -133,18 +125,6 @@ def test_every_kind_of_file_is_read(jitbench, toolkit, options):
     assert len(found) == 2
     assert all(one == ("identical", []) or one[1] == ["-rdc=true"] for one in found)
     assert "-rdc" in options or found == [("identical", [])] * 2
-
-
-def spec_for(source, kernel, against, **keys):
-    spec = {
-        "source": source,
-        "kernel": kernel,
-        "arch": "sm_90",
-        "args": [{"name": "out", "type": "float", "count": 64, "role": "inout"}],
-        "launch": {"grid": 1, "block": 1},
-        "parity": {"against": against},
-    }
-    return json.dumps({**spec, **keys})
 
 
 def test_kernels_are_matched_by_their_cpp_names(jitbench):

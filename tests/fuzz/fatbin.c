@@ -13,14 +13,16 @@ static void look_up(jb_arena *arena, jb_holdings *holdings, const jb_image *imag
     jb_error error;
     if (!jb_image_unpack(arena, image, &own.image, &error))
         return;
-    REQUIRE(own.image.size == image->size, image->arch.name);
+    REQUIRE(own.image.size == image->part_size, image->arch.name);
     JB_PUSH(arena, request.kernels, "first");
     JB_PUSH(arena, own.kernels, (jb_kernel){.name = "first", .symbol = "first"});
-    jb_side side = jb_holdings_find(arena, holdings, &request, &own);
+    jb_side side = jb_side_from_file(arena, holdings, &request, &own);
     REQUIRE(!side.binary != !side.absence, image->arch.name);
     if (!side.binary)
         return;
     jb_build_identity(side.binary, &own, &request.arch);
+    jb_device_code code = jb_build_code(arena, side.binary, &request.arch);
+    jb_code_keeps_state(&code);
     // These go on nvcc's command line.
     jb_strings words = jb_settings_words(arena, side.flags);
     JB_EACH (word, words)

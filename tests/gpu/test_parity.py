@@ -71,7 +71,9 @@ def test_a_library_is_run_and_its_flags_are_named(gpu, arch):
 def test_pow_differs_by_some_ulp_with_no_flag_to_blame(gpu):
     outcome = gpu.spec("parity", POWER, code=1)
     parity = only(outcome)
-    assert parity["reasons"] == ["NVRTC's build is faster than nvcc's by more than the band of 5%."]
+    line, time = parity["reasons"]
+    assert "a call of pow(float, int)" in line
+    assert time == "NVRTC's build is faster than nvcc's by more than the band of 5%."
     assert (parity["code"], parity["cause"]) == ("different", None)
     assert parity["outputs"] == "within_tolerance" and 1 <= parity["max_ulp"] < 16
     assert 0 < parity["differing_values"] < 1 << 20
@@ -86,6 +88,30 @@ def test_a_tiled_kernel_passes_with_a_note(gpu):
         "identical",
     )
     assert "No flag explains" in said(parity)
+
+
+@pytest.mark.parametrize("gnu, code", [("x + x", 0), ("x + 1", 1)])
+def test_a_branch_that_differs_passes_only_on_equal_outputs(gpu, gnu, code):
+    text = f"""
+        code: |
+          __global__ void twice(int *out, const int *in, int two) {{
+              int i = blockIdx.x * 256 + threadIdx.x, x = in[i];
+          #ifdef __GNUC__
+              out[i] = {gnu};
+          #else
+              out[i] = x * two;
+          #endif
+          }}
+        kernel: twice
+        args:
+          - {{name: out, type: int, count: 4Mi, role: out, expect: "2 * in[i]"}}
+          - {{name: in, type: int, count: 4Mi, init: i}}
+        pass: [out, in, 2]
+        launch: {{threads: 4Mi, block: 256}}
+    """
+    parity = only(gpu.spec("parity", text, code=code))
+    assert parity["code"] == "different" and "__GNUC__" in said(parity)
+    assert ("on the ground of its run alone" in said(parity)) == (code == 0)
 
 
 @pytest.mark.parametrize("expect", [", expect: 1", ""], ids=["expect", "none"])
