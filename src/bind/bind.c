@@ -1,5 +1,8 @@
 #include "bind/bind.h"
 
+#include <elf.h>
+
+#include "binary/identity.h"
 #include "bind/args/args.h"
 #include "bind/fillings.h"
 #include "bind/steps.h"
@@ -27,11 +30,22 @@ static jb_hash hash_source(const jb_request *request)
     return jb_request_identity(&placeless);
 }
 
+static bool keeps_state(jb_arena *arena, const jb_binary *binary)
+{
+    if (binary->outcome != JB_BUILD_OK)
+        return false;
+    jb_device_code code = {binary->image, !jb_string_starts(binary->image.data, ELFMAG)};
+    JB_EACH (kernel, binary->kernels)
+        JB_PUSH(arena, code.symbols, kernel->symbol);
+    return jb_code_keeps_state(&code);
+}
+
 bool jb_bind(const jb_binder *binder, const jb_work *work, const jb_binary *binary, jb_bound *bound,
              jb_error *error)
 {
     jb_job *job = JB_NEW(binder->arena, jb_job);
     job->measure = work->measure;
+    job->keeps_state = !work->request.host && keeps_state(binder->arena, binary);
     *bound = (jb_bound){job,    JB_STATUS_COMPILED, NULL,
                         binary, work->metrics,      hash_source(&work->request)};
     jb_binding binding = {binder, binder->arena, work, binary, job, .error = error};
@@ -67,6 +81,7 @@ bool jb_bind_reference(const jb_binder *binder, const jb_work *work, jb_bound *b
 jb_job *jb_bind_other_build(jb_arena *arena, const jb_bound *bound, const jb_binary *binary)
 {
     jb_job *job = jb_job_copy(arena, bound->job);
+    job->keeps_state = keeps_state(arena, binary);
     job->modules.items[0] =
         (jb_module){jb_hash_of(binary->image.data, binary->image.size), binary->image};
     JB_EACH (step, job->steps) {

@@ -18,6 +18,7 @@ typedef struct duel {
     jb_parity_record *record;
     jb_result found[SIDES];
     jb_entry *sides[SIDES];
+    const char *weak; // why equal outputs would show nothing
 } duel;
 
 #define SAY(self, ...) jb_string_printf((self)->arena, __VA_ARGS__)
@@ -68,6 +69,7 @@ static bool compare_outputs(duel *self, jb_error *error)
         (reply.status == JB_STATUS_SKIPPED ? note : fail)(self, text);
         return true;
     }
+    self->weak = jb_string_copy(self->arena, reply.weak);
     record->differing_values = reply.findings.differing;
     record->max_ulp = reply.findings.max_ulp;
     record->outputs = reply.findings.differing > 0 ? "within_tolerance" : "identical";
@@ -117,6 +119,13 @@ static void record_statuses(duel *self)
         return;
     }
     self->result->verify = ours->verify;
+    // That is no finding here, where the code itself is the evidence.
+    if (ours->verify && ours->verify->weak) {
+        self->weak = ours->verify->weak;
+        self->result->verify->weak = NULL;
+    }
+    if (self->weak)
+        note(self, SAY(self, "Its outputs are no evidence: %s.", self->weak));
     jb_record_status(self->arena, self->result, ours->status ? ours->status : JB_STATUS_OK,
                      ours->message);
     for (int side = 0; side < SIDES; side++) {
@@ -167,7 +176,8 @@ static bool behave_alike(const duel *self, const jb_job *job)
     bool has_output = false;
     JB_EACH (buffer, job->buffers)
         has_output |= buffer->checked && buffer->count > 0;
-    return has_output && jb_string_equal(record->outputs, "identical") && self->result->time_us &&
+    return has_output && !self->weak && jb_string_equal(record->outputs, "identical") &&
+           self->result->time_us &&
            jb_ratio_judge((jb_ratio){record->ratio, record->low, record->high}, record->band) ==
                JB_VERDICT_SAME;
 }
