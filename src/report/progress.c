@@ -20,7 +20,7 @@ struct jb_progress {
     jb_condition ending;
     pthread_t painter;
     size_t total, done;
-    double start, last_advance;
+    double start, last_advance, deadline;
     bool ended;
 };
 
@@ -35,12 +35,19 @@ static void describe(const jb_progress *progress, char *words, size_t size)
     // It counts down through the present point, and then waits for it.
     double each = (progress->last_advance - progress->start) / (double)done,
            spent = fmin(jb_clock_seconds() - progress->last_advance, 0.9 * each);
-    long left = lround(ceil(fmin(1e9, each * (double)(total - done) - spent)));
-    if (left >= 3600)
-        snprintf(words, size, "%zu/%zu points, %ld:%02ld:%02ld left", done, total, left / 3600,
-                 left / 60 % 60, left % 60);
+    double needed = fmin(1e9, each * (double)(total - done) - spent),
+           allowed = fmax(0, progress->deadline - jb_clock_seconds());
+    char count[48];
+    if (allowed < needed)
+        snprintf(count, sizeof count, "%zu", done);
     else
-        snprintf(words, size, "%zu/%zu points, %ld:%02ld left", done, total, left / 60, left % 60);
+        snprintf(count, sizeof count, "%zu/%zu", done, total);
+    long left = lround(ceil(fmin(needed, allowed)));
+    if (left >= 3600)
+        snprintf(words, size, "%s points, %ld:%02ld:%02ld left", count, left / 3600, left / 60 % 60,
+                 left % 60);
+    else
+        snprintf(words, size, "%s points, %ld:%02ld left", count, left / 60, left % 60);
 }
 
 // A line that wrapped could not be drawn over.
@@ -52,7 +59,10 @@ static void draw(const jb_progress *progress)
                                                                                   : USUAL_COLUMNS;
     char words[96];
     describe(progress, words, sizeof words);
-    double share = fmin(1, (double)progress->done / fmax(1, (double)progress->total));
+    double of_work = (double)progress->done / fmax(1, (double)progress->total),
+           of_time = (jb_clock_seconds() - progress->start) /
+                     fmax(1e-3, progress->deadline - progress->start),
+           share = fmin(1, fmax(of_work, of_time));
     if (columns >= BAR_WIDTH + WORDS_WIDTH)
         fprintf(stderr, "\r[%-*.*s] %.*s\033[K", BAR_WIDTH, (int)(share * BAR_WIDTH), full,
                 columns - BAR_WIDTH - 4, words);
@@ -98,11 +108,21 @@ jb_progress *jb_progress_start(size_t total)
     *progress = (jb_progress){.lock = JB_MUTEX_INIT,
                               .ending = JB_CONDITION_INIT,
                               .total = total,
-                              .start = jb_clock_seconds()};
+                              .start = jb_clock_seconds(),
+                              .deadline = INFINITY};
     if (start_painter(progress))
         return progress;
     free(progress);
     return NULL;
+}
+
+void jb_progress_limit(jb_progress *progress, double deadline)
+{
+    if (!progress)
+        return;
+    jb_mutex_lock(&progress->lock);
+    progress->deadline = deadline;
+    jb_mutex_unlock(&progress->lock);
 }
 
 void jb_progress_advance(jb_progress *progress, size_t done)

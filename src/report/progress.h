@@ -8,6 +8,10 @@ typedef struct jb_progress jb_progress;
 
 // NULL off a terminal; the other functions take NULL.
 jb_progress *jb_progress_start(size_t total);
+
+// The work ends by that time of jb_clock_seconds, done or not.
+void jb_progress_limit(jb_progress *progress, double deadline);
+
 void jb_progress_advance(jb_progress *progress, size_t done);
 
 // Erases the bar and frees it.

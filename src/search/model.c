@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // A choice costs the cube of these, and must take less time than a build does.
-enum { MOST_KNOWN = 96, MOST_AWAITED = 48, MOST_REFINED = 6 };
+enum { MOST_KNOWN = 96, MOST_AWAITED = 48, MOST_REFINED = 3 };
 
 // As shares of the scores' variance.
 static const double NOISE = 0.01, ADDITIVE_SHARE = 0.3;
@@ -28,6 +28,7 @@ typedef struct fit {
     double *scores;   // of the known: standardised, and lower is better
     double *factor;   // the lower Cholesky factor of their covariance, in rows of `count`
     double *whitened; // the scores, solved by that factor
+    double scale;     // the standard deviation of the process that fits them best
 } fit;
 
 jb_model *jb_model_make(jb_arena *arena, const bool *ordered, size_t feature_count)
@@ -83,9 +84,11 @@ static double factorise(fit *state, size_t count)
         if (i >= state->known)
             continue;
         state->whitened[i] = (state->scores[i] - dot(row, state->whitened, i)) / row[i];
-        likelihood -= state->whitened[i] * state->whitened[i] / 2 + log(row[i]);
+        likelihood -= log(row[i]);
     }
-    return likelihood;
+    double known = (double)state->known;
+    state->scale = sqrt((dot(state->whitened, state->whitened, state->known) + 1e-9) / known);
+    return likelihood - known * log(state->scale);
 }
 
 static double plausibility(fit *state)
@@ -120,13 +123,13 @@ static int by_cost(const void *a, const void *b)
                                        : (first > second) - (first < second);
 }
 
-// Scores go by speed, not by time: that spreads the good picks out, and puts the very slow and
+// Scores go by speed squared, not by time: that spreads the good picks out, and puts the slow and
 // the failed side by side, where they cannot swamp the rest.
 static void score(fit *state, const jb_observation *const *sorted)
 {
     double mean = 0, squares = 0, count = (double)state->known;
     for (size_t i = 0; i < state->known; i++) {
-        state->scores[i] = -sorted[0]->cost / sorted[i]->cost;
+        state->scores[i] = -pow(sorted[0]->cost / sorted[i]->cost, 2);
         mean += state->scores[i] / count;
     }
     for (size_t i = 0; i < state->known; i++)
@@ -171,7 +174,7 @@ static double expected_improvement(const fit *state, const double *features, dou
 {
     project(state, features, state->count, solution);
     double gain = state->scores[0] - dot(solution, state->whitened, state->known);
-    double deviation = sqrt(fmax(1 - dot(solution, solution, state->count), 1e-9));
+    double deviation = state->scale * sqrt(fmax(1 - dot(solution, solution, state->count), 1e-9));
     double z = gain / deviation;
     return gain * erfc(-z / M_SQRT2) / 2 + deviation * exp(-z * z / 2) / sqrt(2 * M_PI);
 }

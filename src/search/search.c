@@ -10,7 +10,8 @@
 enum {
     FEWEST_COSTS = 4, // that a model is worth having for
     MOST_CANDIDATES = 384,
-    PARENTS = 4,      // the best picks, whose neighbours are candidates
+    PARENTS = 12,     // the best picks, whose neighbours are candidates
+    BLIND_DRAWS = 8,  // of which the roundest is picked, while there is no model
     PLAIN_DRAWS = 64, // before a draw is repaired
     // In evaluations of `where`:
     CANDIDATES_EFFORT = 20000,
@@ -35,8 +36,8 @@ struct jb_search {
     bool *is_own;    // by index, for the first launch of each
     bool *exhausted; // by region, in a space that is only drawn from
 
-    JB_LIST(jb_spot) openings, picks;
-    size_t opened;
+    JB_LIST(jb_spot) openings, suggestions, picks;
+    size_t opened, suggested;
     JB_LIST(jb_observation) observations; // by pick
     size_t told;
     jb_map taken;
@@ -253,7 +254,7 @@ static void consider(const jb_search *search, candidates *list, jb_spot spot)
     JB_PUSH(list->arena, list->features, jb_spot_features(list->arena, &search->space, spot));
 }
 
-// Moves it along one dimension, or a few.
+// Moves it along one dimension, or a few: as often to a near place as to any.
 static void mutate(jb_random *random, jb_spot spot)
 {
     size_t count = spot.region->dimensions.count;
@@ -262,7 +263,10 @@ static void mutate(jb_random *random, jb_spot spot)
         int64_t length = spot.region->dimensions.items[at].count;
         if (length < 2)
             continue;
-        int64_t stride = jb_random_stride(random, length - 1), *place = &spot.places[at];
+        int64_t stride = jb_random_below(random, 2)
+                             ? jb_random_stride(random, length - 1)
+                             : 1 + (int64_t)jb_random_below(random, (uint64_t)length - 1);
+        int64_t *place = &spot.places[at];
         int64_t up = jb_random_below(random, 2) ? stride : length - stride;
         *place += up < length - *place ? up : up - length;
     } while (jb_random_below(random, 2));
@@ -273,7 +277,7 @@ static size_t find_parents(const jb_search *search, size_t parents[PARENTS])
 {
     const jb_observation *seen = search->observations.items;
     size_t count = 0;
-    for (size_t pick = 0; pick < search->told; pick++) {
+    for (size_t pick = 0; pick < search->picks.count; pick++) {
         if (!isfinite(seen[pick].cost))
             continue;
         size_t at = count < PARENTS ? count++ : PARENTS;
@@ -286,38 +290,62 @@ static size_t find_parents(const jb_search *search, size_t parents[PARENTS])
     return count;
 }
 
+static bool add_stranger(jb_search *search, candidates *list, jb_error *error)
+{
+    jb_space *space = &search->space;
+    if (search->counted) {
+        size_t at = jb_random_below(&search->random, search->deck.count);
+        consider(search, list, spot_at(list->arena, search, search->deck.items[at]));
+        return true;
+    }
+    size_t at = jb_random_below(&search->random, space->regions.count);
+    jb_spot spot = jb_spot_make(list->arena, space, &space->regions.items[at]);
+    bool kept = false;
+    if (!search->exhausted[at] && !draw(search, spot, &kept, error))
+        return false;
+    if (kept)
+        consider(search, list, spot);
+    return true;
+}
+
 // Three in four are neighbours of the best, and the rest come from anywhere.
 static bool add_candidate(jb_search *search, candidates *list, const size_t *parents,
                           size_t parent_count, jb_error *error)
 {
-    jb_space *space = &search->space;
     jb_random *random = &search->random;
-    bool near = jb_random_below(random, 4), kept = search->counted, ok = true;
-    jb_spot spot;
-    if (near) {
-        size_t parent = parents[jb_random_stride(random, (int64_t)parent_count) - 1];
-        spot = jb_spot_copy(list->arena, space, search->picks.items[parent]);
-        mutate(random, spot);
-        ok = search->counted || jb_space_repair(space, spot, random, &kept, error);
-    } else if (search->counted) {
-        spot = spot_at(list->arena, search,
-                       search->deck.items[jb_random_below(random, search->deck.count)]);
-    } else {
-        size_t at = jb_random_below(random, space->regions.count);
-        spot = jb_spot_make(list->arena, space, &space->regions.items[at]);
-        ok = search->exhausted[at] || draw(search, spot, &kept, error);
-    }
-    if (ok && kept)
+    if (jb_random_below(random, 4) == 0)
+        return add_stranger(search, list, error);
+    size_t parent = parents[jb_random_stride(random, (int64_t)parent_count) - 1];
+    jb_spot spot = jb_spot_copy(list->arena, &search->space, search->picks.items[parent]);
+    mutate(random, spot);
+    bool kept = search->counted;
+    if (!kept && !jb_space_repair(&search->space, spot, random, &kept, error))
+        return false;
+    if (kept)
         consider(search, list, spot);
-    return ok;
+    return true;
 }
 
-// Leaves *spot alone if the model has nothing to go on, or nothing to choose from.
+// With nothing to go on, it leans to powers of two, which fill warps, vectors and most sizes.
+static bool pick_blindly(jb_search *search, jb_arena *arena, jb_spot *spot, jb_error *error)
+{
+    candidates list = {.arena = arena};
+    bool has_any = !search->counted || search->deck.count > 0;
+    for (int draws = 0; has_any && draws < BLIND_DRAWS; draws++)
+        if (!add_stranger(search, &list, error))
+            return false;
+    JB_EACH (each, list.spots)
+        if (!spot->region || jb_spot_count_unround(*each) < jb_spot_count_unround(*spot))
+            *spot = *each;
+    return true;
+}
+
+// Leaves *spot alone if it comes across nothing to choose from.
 static bool pick_by_model(jb_search *search, jb_arena *arena, jb_spot *spot, jb_error *error)
 {
     size_t parents[PARENTS], parent_count = find_parents(search, parents);
     if (search->told < FEWEST_COSTS || parent_count == 0)
-        return true;
+        return pick_blindly(search, arena, spot, error);
     candidates list = {.arena = arena};
     bool all = search->counted && search->deck.count <= MOST_CANDIDATES;
     for (size_t i = 0; all && i < search->deck.count; i++)
@@ -383,6 +411,14 @@ bool jb_search_next(jb_search *search, jb_arena *arena, jb_pick *pick, jb_error 
         if (!jb_map_get(&search->taken, jb_spot_key(&search->space, opening)))
             spot = opening;
     }
+    while (!spot.region && search->suggested < search->suggestions.count) {
+        jb_spot suggestion = search->suggestions.items[search->suggested++];
+        bool kept;
+        if (!jb_space_keeps(&search->space, suggestion, &kept, error))
+            return false;
+        if (kept && is_free(search, suggestion))
+            spot = suggestion;
+    }
     bool adaptive = search->options.strategy == JB_STRATEGY_ADAPTIVE;
     return (spot.region || !adaptive || pick_by_model(search, arena, &spot, error)) &&
            (spot.region || pick_at_random(search, arena, &spot, error)) &&
@@ -399,6 +435,13 @@ bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earli
            give_out(search, arena, spot, pick, error);
 }
 
+void jb_search_suggest(jb_search *search, const jb_result *point)
+{
+    jb_spot spot;
+    if (jb_space_locate(&search->arena, &search->space, point, &spot))
+        JB_PUSH(&search->arena, search->suggestions, spot);
+}
+
 // Within bounds, since any number of choices may share one build.
 void jb_search_refund(jb_search *search)
 {
@@ -408,21 +451,26 @@ void jb_search_refund(jb_search *search)
     }
 }
 
-void jb_search_tell(jb_search *search, double cost)
+void jb_search_tell(jb_search *search, size_t pick, double cost)
 {
-    search->observations.items[search->told++].cost = cost > 0 ? cost : INFINITY;
+    search->observations.items[pick].cost = cost > 0 ? cost : INFINITY;
+    search->told++;
 }
 
-// Costs come in the order of the picks, so one slow build holds up the next choices. Three picks
-// for each worker ride that out. But what is chosen before any cost is known is chosen blindly, so
-// a small budget gets only a few more than the workers, and never over half of itself.
-size_t jb_search_lead(const jb_search *search, size_t workers)
+size_t jb_search_group(size_t workers)
 {
-    if (search->options.strategy == JB_STRATEGY_RANDOM)
-        return SIZE_MAX;
-    double budget = (double)search->budget, least = 1.25 * (double)workers + 2;
-    double wanted = fmax(least, fmin(3.0 * (double)workers, 0.4 * budget));
-    return (size_t)fmin(wanted, ceil(budget / 2));
+    enum { LARGEST = 4 };
+    return workers / 4 < LARGEST ? 1 + workers / 4 : LARGEST;
+}
+
+// The later a pick is made, the more costs it sees. So it is made only when a worker is about to
+// need it, and not while the GPU is a whole round behind. A small budget keeps half of itself back.
+bool jb_search_is_due(const jb_search *search, size_t workers, jb_search_backlog backlog)
+{
+    size_t spare = 1 + workers / 8; // for the workers that finish while a group is being timed
+    size_t under_way = backlog.building + backlog.built;
+    return backlog.building < workers + spare && backlog.built < workers + spare &&
+           2 * (int64_t)under_way < search->budget;
 }
 
 jb_search_extent jb_search_measure(const jb_search *search)

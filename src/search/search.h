@@ -25,7 +25,7 @@ typedef struct jb_search_options {
     double most_counted;
 } jb_search_options;
 
-// One build and its launches. Trials are numbered from 0, in the order given out.
+// One build and its launches. Picks are numbered from 0, in the order given out.
 typedef struct jb_pick {
     JB_LIST(jb_work_choice) choices; // none if there is no pick
     bool borrowed;                   // it is another shard's, and serves as the baseline
@@ -37,8 +37,7 @@ bool jb_search_create(const jb_search_options *options, jb_search **search, jb_e
 void jb_search_destroy(jb_search *search); // takes NULL
 
 // The next pick, in `arena`; none once the budget or the space is spent. The first is the
-// baseline's first point, and one of each other variant follows. With no cost told yet, an
-// adaptive search picks as a random one does.
+// baseline's first point; one of each other variant follows, and then those that were suggested.
 bool jb_search_next(jb_search *search, jb_arena *arena, jb_pick *pick, jb_error *error);
 
 // The pick that an earlier run's point belongs to, whatever is left of the budget; none if it has
@@ -46,14 +45,25 @@ bool jb_search_next(jb_search *search, jb_arena *arena, jb_pick *pick, jb_error 
 bool jb_search_recall(jb_search *search, jb_arena *arena, const jb_result *earlier, jb_pick *pick,
                       jb_error *error);
 
+// Has another problem's point tried soon, if the space has one with the same choices.
+void jb_search_suggest(jb_search *search, const jb_result *point);
+
 // Says that the last pick needed no new build.
 void jb_search_refund(jb_search *search);
 
-// Gives the cost of the oldest pick that has none: its best point's, or NaN if none can lead.
-void jb_search_tell(jb_search *search, double cost);
+// Gives a pick's cost, once and in any order: its best point's, or NaN if none can lead.
+void jb_search_tell(jb_search *search, size_t pick, double cost);
 
-// How many picks to keep ahead of the costs, for that many compile workers.
-size_t jb_search_lead(const jb_search *search, size_t workers);
+// The picks whose costs are still to come.
+typedef struct jb_search_backlog {
+    size_t building, built;
+} jb_search_backlog;
+
+// Whether to take the next pick now, for that many compile workers, or to wait for more costs.
+bool jb_search_is_due(const jb_search *search, size_t workers, jb_search_backlog backlog);
+
+// How many picks to time together at most, before their costs are told.
+size_t jb_search_group(size_t workers);
 
 typedef struct jb_search_extent {
     double combinations; // before `where`

@@ -144,16 +144,38 @@ static const int64_t *rank_places(jb_arena *arena, const jb_dimension *dimension
     return ranks;
 }
 
-// Variants share the feature of a param that they both have. Feature 0 is the variant.
-static void assign_feature(jb_arena *arena, jb_space *space, jb_strings *features,
-                           jb_dimension *dimension)
+// For a dimension that has ranks.
+static bool is_unround(const jb_dimension *dimension, int64_t place)
 {
-    const char *name = names_of(dimension).items[0];
+    int64_t value;
+    return jb_value_to_int(jb_axis_value(dimension->axis, row_at(dimension, place), 0), &value) &&
+           value > 0 && (value & (value - 1)) != 0;
+}
+
+// Variants share the feature of a param that they both have. Feature 0 is the variant.
+static size_t find_feature(jb_arena *arena, jb_space *space, jb_strings *features, const char *name,
+                           bool ordered)
+{
     if (jb_strings_find(*features, name) < 0) {
         JB_PUSH(arena, *features, name);
-        JB_PUSH(arena, space->ordered, dimension->ranks || dimension->count > LONGEST_RANKED);
+        JB_PUSH(arena, space->ordered, ordered);
     }
-    dimension->feature = 1 + (size_t)jb_strings_find(*features, name);
+    return 1 + (size_t)jb_strings_find(*features, name);
+}
+
+// On a GPU, 64 may behave more like 128 than like 80, so being a power of two is a feature too.
+static void assign_features(jb_arena *arena, jb_space *space, jb_strings *features,
+                            jb_dimension *dimension)
+{
+    const char *name = names_of(dimension).items[0];
+    dimension->feature = find_feature(arena, space, features, name,
+                                      dimension->ranks || dimension->count > LONGEST_RANKED);
+    int64_t unround = 0;
+    for (int64_t place = 0; dimension->ranks && place < dimension->count; place++)
+        unround += is_unround(dimension, place);
+    if (unround > 0 && unround < dimension->count)
+        dimension->unround_feature =
+            find_feature(arena, space, features, jb_string_printf(arena, "%s unround", name), true);
 }
 
 static bool is_searched(const jb_dimension *dimension)
@@ -206,7 +228,7 @@ static void add_region(jb_arena *arena, jb_space *space, jb_strings *features,
         if (!is_searched(dimension))
             continue;
         dimension->ranks = rank_places(arena, dimension);
-        assign_feature(arena, space, features, dimension);
+        assign_features(arena, space, features, dimension);
     }
     space->combinations += region.combinations;
     if (region.dimensions.count > space->most_dimensions)
@@ -296,8 +318,20 @@ const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot s
             features[dimension->feature] =
                 (double)(dimension->ranks ? dimension->ranks[spot.places[i]] : spot.places[i]) /
                 (double)(dimension->count - 1);
+        if (dimension->unround_feature)
+            features[dimension->unround_feature] = is_unround(dimension, spot.places[i]);
     }
     return features;
+}
+
+size_t jb_spot_count_unround(jb_spot spot)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < spot.region->dimensions.count; i++) {
+        const jb_dimension *dimension = &spot.region->dimensions.items[i];
+        count += dimension->unround_feature && is_unround(dimension, spot.places[i]);
+    }
+    return count;
 }
 
 static bool shows(const jb_region *region, const jb_dimension *dimension, const jb_result *point)

@@ -16,6 +16,7 @@ typedef struct jb_dimension {
     const int64_t *ranks; // by place, if its values are numbers in a list
     bool bundled;         // it changes only the launch, and a pick takes all of its values
     size_t feature;
+    size_t unround_feature; // whether its value is no power of two; 0 if that never varies
 } jb_dimension;
 
 // One variant's part of the space.
@@ -64,6 +65,9 @@ jb_hash jb_spot_key(const jb_space *space, jb_spot spot);
 
 // For the model: from 0 to 1 where ordered, and else a label.
 const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot);
+
+// How many of its params are no power of two, where they could have been.
+size_t jb_spot_count_unround(jb_spot spot);
 
 // Where an earlier run's point lies. False if the space does not have it.
 bool jb_space_locate(jb_arena *arena, const jb_space *space, const jb_result *point, jb_spot *spot);

@@ -204,10 +204,14 @@ bool jb_share_parse(const char *text, jb_place place, double *share, jb_error *e
 
 bool jb_duration_parse(const char *text, jb_place place, double *seconds, jb_error *error)
 {
-    *seconds = parse_quantity(
-        text,
-        (const unit[]){
-            {"s", 1}, {"", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"\xc2\xb5s", 1e-6}, {"min", 60}, {0}});
+    *seconds = parse_quantity(text, (const unit[]){{"s", 1},
+                                                   {"", 1},
+                                                   {"ms", 1e-3},
+                                                   {"us", 1e-6},
+                                                   {"\xc2\xb5s", 1e-6},
+                                                   {"min", 60},
+                                                   {"h", 3600},
+                                                   {0}});
     if (*seconds > 0 && *seconds < 1e7)
         return true;
     jb_error_set_at(error, place, "'%s' is not a duration", text);

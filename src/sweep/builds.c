@@ -22,6 +22,7 @@ bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error)
         points += jb_explore_expected_points(task);
     }
     sweep->progress = jb_progress_start(points);
+    jb_progress_limit(sweep->progress, sweep->deadline);
     return true;
 }
 

@@ -2,74 +2,15 @@
 
 #include <math.h>
 
-#include "base/process.h"
 #include "results/coverage.h"
-#include "search/search.h"
+#include "sweep/steer.h"
 
 // Going through combinations takes time, so all problems together get only this many.
 static const double MOST_COUNTED_IN_ALL = 8.0 * JB_MOST_COUNTED;
 
-// The search of one problem.
-typedef struct jb_exploration {
-    jb_search *search;
-    jb_search_record record;
-    jb_plan *plan;
-    jb_problem *problem;
-    JB_LIST(size_t) ends; // by pick: the position after its last point
-    size_t told, lead;
-    jb_map builds;
-    bool finished;
-} jb_exploration;
-
 bool jb_sweep_searches(const jb_sweep *sweep, const jb_spec *spec)
 {
-    return spec->search || sweep->options->budget;
-}
-
-static bool is_steered(const jb_sweep *sweep)
-{
-    return jb_string_equal(sweep->options->command, "run") && !sweep->options->once;
-}
-
-static bool add_pick(jb_exploration *exploration, const jb_pick *pick, jb_error *error)
-{
-    jb_plan *plan = exploration->plan;
-    size_t builds = exploration->builds.count;
-    JB_EACH (choice, pick->choices) {
-        jb_point *point;
-        if (!jb_plan_add(plan, exploration->problem, choice, &point, error))
-            return false;
-        point->borrowed = pick->borrowed;
-        jb_map_put(plan->arena, &exploration->builds, point->build, point);
-    }
-    if (pick->choices.count == 0)
-        return true;
-    if (exploration->builds.count == builds)
-        jb_search_refund(exploration->search);
-    JB_PUSH(plan->arena, exploration->ends, exploration->problem->points.count);
-    return true;
-}
-
-// With `earlier`, the pick is the one that it belongs to.
-static bool add_next(jb_sweep *sweep, jb_exploration *exploration, const jb_result *earlier,
-                     jb_error *error)
-{
-    jb_arena scratch = {0};
-    jb_pick pick;
-    bool ok = earlier ? jb_search_recall(exploration->search, &scratch, earlier, &pick, error)
-                      : jb_search_next(exploration->search, &scratch, &pick, error);
-    jb_mutex_lock(&sweep->lock);
-    ok = ok && add_pick(exploration, &pick, error);
-    jb_mutex_unlock(&sweep->lock);
-    jb_search_extent extent = jb_search_measure(exploration->search);
-    exploration->finished =
-        (!earlier && pick.choices.count == 0) || exploration->ends.count >= extent.picks;
-    jb_arena_free(&scratch);
-    if (ok && exploration->finished && extent.points < 0 && exploration->ends.count < extent.picks)
-        jb_logbook_warn(&sweep->logbook,
-                        "a search ended early, as it found no more points that 'where' keeps. "
-                        "There may be more; narrower axes help it");
-    return ok;
+    return spec->search || sweep->options->budget || sweep->options->time_limit > 0;
 }
 
 static bool explore_problem(jb_sweep *sweep, jb_plan *plan, const jb_search_options *options,
@@ -80,24 +21,22 @@ static bool explore_problem(jb_sweep *sweep, jb_plan *plan, const jb_search_opti
     if (!jb_search_create(options, &exploration->search, error))
         return false;
     jb_search_extent extent = jb_search_measure(exploration->search);
-    size_t workers = (size_t)(sweep->options->jobs ? sweep->options->jobs : jb_processor_count());
     jb_problem *problem = JB_NEW(&sweep->arena, jb_problem);
     problem->sizes = jb_spec_name_sizes(&sweep->arena, plan->spec, options->sizes);
     exploration->plan = plan;
     exploration->problem = problem;
-    exploration->lead = jb_search_lead(exploration->search, workers);
-    exploration->record = (jb_search_record){
-        .spec = plan->spec->name,
-        .sizes = problem->sizes,
-        .strategy = jb_strategy_names[is_steered(sweep) ? options->strategy : JB_STRATEGY_RANDOM],
-        .budget = options->budget,
-        .space = extent.points,
-        .combinations = extent.combinations};
+    exploration->adaptive = options->strategy == JB_STRATEGY_ADAPTIVE;
+    exploration->record = (jb_search_record){.spec = plan->spec->name,
+                                             .sizes = problem->sizes,
+                                             .strategy = jb_strategy_names[options->strategy],
+                                             .budget = options->budget,
+                                             .space = extent.points,
+                                             .combinations = extent.combinations};
     *found |= extent.points != 0;
     bool ok;
     do
-        ok = add_next(sweep, exploration, NULL, error);
-    while (ok && !exploration->finished && !is_steered(sweep));
+        ok = jb_steer_add_pick(sweep, exploration, NULL, error);
+    while (ok && !exploration->finished && !jb_sweep_is_steered(sweep));
     if (problem->points.count > 0)
         JB_PUSH(&sweep->arena, sweep->tasks,
                 (jb_task){.plan = plan, .problem = problem, .exploration = exploration});
@@ -123,6 +62,23 @@ static bool has_id_filter(jb_filters filters)
         if (jb_string_equal(filter->name, "id"))
             return true;
     return false;
+}
+
+// Under a time limit alone, it is the most that a sweep can hold.
+static int64_t choose_budget(const jb_sweep_options *given, const jb_spec *spec, double problems)
+{
+    if (given->budget)
+        return given->budget;
+    int64_t written = spec->search ? spec->search->budget : 0;
+    return written == 0 && given->time_limit > 0 ? (int64_t)fmax(1, JB_MOST_POINTS / problems)
+                                                 : written;
+}
+
+static jb_strategy choose_strategy(const jb_sweep *sweep, const jb_spec *spec)
+{
+    if (!jb_sweep_is_steered(sweep))
+        return JB_STRATEGY_RANDOM;
+    return spec->search ? spec->search->strategy : JB_STRATEGY_ADAPTIVE;
 }
 
 static bool check_budget(const jb_spec *spec, int64_t budget, double problems, jb_error *error)
@@ -157,16 +113,16 @@ bool jb_explore_plan(jb_sweep *sweep, const jb_spec *spec, jb_plan **plan, bool 
     const jb_sweep_options *given = sweep->options;
     *plan = jb_plan_start(&sweep->arena, spec, &sweep->device, given->filters);
     double problems = jb_axes_count_combinations(spec->sizes);
-    jb_search_options options = {
-        .spec = spec,
-        .device = &(*plan)->device,
-        .filters = given->filters,
-        .budget = given->budget ? given->budget : spec->search->budget,
-        .strategy = spec->search ? spec->search->strategy : JB_STRATEGY_ADAPTIVE,
-        .seed = given->seed,
-        .shard = given->shard_index,
-        .shards = given->shard_count,
-        .most_counted = fmin(JB_MOST_COUNTED, MOST_COUNTED_IN_ALL / problems)};
+    jb_search_options options = {.spec = spec,
+                                 .device = &(*plan)->device,
+                                 .filters = given->filters,
+                                 .budget = choose_budget(given, spec, problems),
+                                 .strategy = choose_strategy(sweep, spec),
+                                 .seed = given->seed,
+                                 .shard = given->shard_index,
+                                 .shards = given->shard_count,
+                                 .most_counted =
+                                     fmin(JB_MOST_COUNTED, MOST_COUNTED_IN_ALL / problems)};
     if (!check_budget(spec, options.budget, problems, error))
         return false;
     if (has_id_filter(given->filters)) {
@@ -190,72 +146,12 @@ bool jb_explore_plan(jb_sweep *sweep, const jb_spec *spec, jb_plan **plan, bool 
            spec->baseline->where.count == 0 || refuse_empty(sweep, spec, error);
 }
 
-static double cost_of_pick(const jb_task *task, size_t pick)
-{
-    const size_t *ends = task->exploration->ends.items;
-    double cost = NAN;
-    for (size_t i = pick > 0 ? ends[pick - 1] : 0; i < ends[pick]; i++)
-        if (!task->results.items[i]->yardstick)
-            cost = fmin(cost, jb_result_cost(task->results.items[i]));
-    return cost;
-}
-
-static bool add_results(jb_sweep *sweep, jb_task *task, jb_error *error)
-{
-    jb_mutex_lock(&sweep->lock);
-    bool ok = jb_task_add_results(sweep, task, error);
-    jb_mutex_unlock(&sweep->lock);
-    return ok && (!sweep->pool || jb_task_submit(sweep, task, error));
-}
-
-// A choice sees the costs of all but the `lead` picks before it, however many more are known, so
-// that the choices don't depend on the compilers' pace.
-bool jb_explore_further(jb_sweep *sweep, jb_task *task, size_t measured, jb_error *error)
-{
-    jb_exploration *exploration = task->exploration;
-    while (exploration && !exploration->finished) {
-        if (exploration->ends.count - exploration->told < exploration->lead) {
-            if (!add_next(sweep, exploration, NULL, error) || !add_results(sweep, task, error))
-                return false;
-        } else if (exploration->ends.items[exploration->told] <= measured) {
-            jb_search_tell(exploration->search, cost_of_pick(task, exploration->told++));
-        } else {
-            break;
-        }
-    }
-    return true;
-}
-
-bool jb_explore_start(jb_sweep *sweep, jb_error *error)
-{
-    JB_EACH (task, sweep->tasks) {
-        if (!task->exploration || !is_steered(sweep))
-            continue;
-        JB_EACH (earlier, sweep->resumed.earlier.points)
-            if (jb_settings_equal((*earlier)->sizes, task->problem->sizes) &&
-                jb_string_equal((*earlier)->spec, task->plan->spec->name) &&
-                !add_next(sweep, task->exploration, *earlier, error))
-                return false;
-        if (!add_results(sweep, task, error) || !jb_explore_further(sweep, task, 0, error))
-            return false;
-    }
-    return true;
-}
-
-size_t jb_explore_group(const jb_task *task)
-{
-    enum { LARGEST = 4 };
-    const jb_exploration *exploration = task->exploration;
-    size_t size = exploration && !exploration->finished ? 1 + exploration->lead / 6 : 0;
-    return size < LARGEST ? size : LARGEST;
-}
-
 size_t jb_explore_expected_points(const jb_task *task)
 {
     const jb_exploration *exploration = task->exploration;
     return exploration && !exploration->finished
                ? task->results.count * jb_search_measure(exploration->search).picks /
-                     exploration->ends.count
+                     exploration->picks.count
                : task->results.count;
 }
 

@@ -7,6 +7,7 @@ sources += files(
   'run.c',
   'share.c',
   'stations.c',
+  'steer.c',
   'sweep.c',
   'tasks.c',
 )

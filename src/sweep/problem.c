@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "plan/baseline.h"
-#include "sweep/explore.h"
+#include "sweep/steer.h"
 #include "trial/trial.h"
 
 // A few points go straight to the race. More are screened in groups, as their builds arrive.
@@ -98,31 +98,38 @@ static bool admit_next(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error
     return (earlier && jb_trial_restore(entry, earlier)) || jb_trial_verify(entry, error);
 }
 
-static bool should_screen(jb_sweep *sweep, const jb_task *task, const jb_trial *trial)
+static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial)
 {
     size_t next = trial->entries.count, waiting = trial->waiting.count;
-    size_t steering = jb_explore_group(task); // a search is waiting for the times
+    size_t steering = jb_steer_group(sweep, task); // a search is waiting for the times
     bool has_screened = trial->contest.leader;
     if (waiting == 0 || (!steering && !has_screened && task->results.count <= MOST_UNSCREENED))
         return false;
     if (next == task->results.count || waiting >= (steering ? steering : LARGEST_GROUP))
         return true;
-    return waiting >= MOST_UNSCREENED && !jb_pool_peek(sweep->pool, task->builds.items[next]);
+    return !jb_steer_has_built(sweep, task, next) && (steering || waiting >= MOST_UNSCREENED);
 }
 
 static bool admit_all(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error *error)
 {
+    jb_steer_begin(sweep, task);
+    if (!jb_steer_further(sweep, task, 0, error))
+        return false;
     while (trial->entries.count < task->results.count) {
         if (!jb_interrupt_check(error) || !admit_next(sweep, task, trial, error))
             return false;
         if (should_screen(sweep, task, trial) && !jb_trial_screen(trial, error))
             return false;
         if (trial->waiting.count == 0 &&
-            !jb_explore_further(sweep, task, trial->entries.count, error))
+            !jb_steer_further(sweep, task, trial->entries.count, error))
             return false;
         jb_progress_advance(sweep->progress, 1);
     }
     jb_trace("points verified and screened");
+    // A search that ran out of time leaves builds under way.
+    JB_EACH (entry, trial->entries)
+        if ((*entry)->job && needs_quiet_host((*entry)->job))
+            return jb_pool_drain(sweep->pool, error);
     return true;
 }
 
@@ -142,6 +149,7 @@ bool jb_task_run(jb_sweep *sweep, jb_task *task, jb_station *station, jb_error *
                              error) &&
               admit_all(sweep, task, &trial, error) && jb_trial_settle(&trial, error);
     jb_trace("race settled");
+    jb_steer_conclude(sweep, task);
     // A leader from the run before means nothing unless this one has confirmed it.
     for (size_t i = 0; !ok && i < task->results.count; i++) {
         task->results.items[i]->best = false;

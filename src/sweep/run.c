@@ -1,7 +1,7 @@
 // The `run` command's walk: each GPU takes the next problem, so a comparison never spans two.
 #include "base/clock.h"
 #include "base/file.h"
-#include "sweep/explore.h"
+#include "sweep/steer.h"
 
 typedef struct shift {
     jb_sweep *sweep;
@@ -108,7 +108,7 @@ bool jb_sweep_run(jb_sweep *sweep, jb_error *error)
         return JB_HINT(error, "pick one with --only id=...; 'jitbench check' lists the ids");
     }
     if ((options->dump && !jb_folder_create(options->dump, error)) || !open_journal(sweep, error) ||
-        !jb_explore_start(sweep, error) || !jb_sweep_start_builds(sweep, error))
+        !jb_steer_prepare(sweep, error) || !jb_sweep_start_builds(sweep, error))
         return false;
     if (sweep->stations.count > 1 && sweep->stations.count > sweep->tasks.count)
         jb_warn("--device: a problem stays on one GPU, so only %zu of the %zu will work; --shard "

@@ -27,6 +27,7 @@ struct jb_sweep {
     jb_strings inputs; // once jb_sweep_inputs has listed them
     jb_pool *pool;
     jb_build *support[JB_SUPPORT_PARTS];
+    double deadline; // of --time-limit; infinite without one
     jb_progress *progress;
     jb_logbook logbook;
     jb_journal *journal;

@@ -1,4 +1,5 @@
 // Opening and closing a sweep, and what it lends to commands.
+#include <math.h>
 #include <time.h>
 
 #include "base/clock.h"
@@ -22,6 +23,7 @@ bool jb_sweep_open(jb_sweep_options *options, jb_gpu_need need, jb_sweep **opene
     jb_sweep *sweep = *opened = JB_NEW(&arena, jb_sweep);
     *sweep = (jb_sweep){options, arena, .logbook = {JB_MUTEX_INIT}, .lock = JB_MUTEX_INIT,
                         .results = jb_results_make()};
+    sweep->deadline = options->time_limit > 0 ? jb_clock_seconds() + options->time_limit : INFINITY;
     sweep->toolkit = jb_toolkit_find(&sweep->arena);
     jb_environment_record *environment = &sweep->results.environment;
     environment->jitbench = JB_VERSION;

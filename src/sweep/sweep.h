@@ -17,6 +17,7 @@ typedef struct jb_sweep_options {
     JB_LIST(int) devices; // none means GPU 0
     int64_t jobs, seed;
     int64_t budget;                   // 0 leaves it to the spec
+    double time_limit;                // seconds for all searches together; 0 for none
     const char *shard;                // as written, or NULL
     int64_t shard_index, shard_count; // what that means; the count is 0 without it
     bool no_cache, resume, once, energy;

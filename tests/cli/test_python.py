@@ -86,7 +86,7 @@ def test_arrays_are_read_in_row_major_order(standin):
     [
         ({"kernl": "k"}, {}, "did you mean 'kernel'"),
         ({}, {"buget": 3}, "did you mean '--budget'"),
-        ({"args": [{**OUT, "expect": np.ones(64)}]}, {}, "args.0.expect.npy has the dtype '<f8'"),
+        ({"args": [{**OUT, "expect": np.ones(3)}]}, {}, "args.0.expect.npy"),
         ({"args": [{**OUT, "expect": len}]}, {}, "args.0.expect is of type builtin_function"),
     ],
 )

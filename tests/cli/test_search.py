@@ -1,12 +1,13 @@
 """`search` and --budget, through the real binary."""
 
 import json
+import os
 import signal
 import subprocess
 
 import pytest
 from harness import ADDRESS, BINARY, ROOT, SCRIPTED
-from scripted import started, wait_for
+from scripted import RUN, finish, started, wait_for
 
 
 def scripted(params, us, extra="", fault=0):
@@ -189,11 +190,38 @@ def test_adaptive_finds_what_random_misses(standin):
     assert "adaptive search tried 1 build: 30 of 900 points" in adaptive.results["notes"][0]
 
 
-def test_choices_do_not_depend_on_the_compilers_pace(standin):
-    options = ["--budget", 9, "--jobs", 2]
-    compiling = standin.spec("run", TILES, *options, env={**QUIET, "JITBENCH_CACHE": "own"})
-    cached = standin.spec("run", TILES, *options, env={**QUIET, "JITBENCH_CACHE": "own"})
-    assert ids(compiling) == ids(cached) and len(builds(cached)) == 9
+@pytest.fixture
+def stuck_build(standin):
+    """A spec whose build for A=2 never ends, as its header is a pipe that nobody writes."""
+    os.mkfifo(standin.folder / "pipe2.h")
+    for number in (1, 3, 4, 5):
+        standin.write(f"pipe{number}.h", "")
+    variants = [
+        {"name": f"v{number}", "flags": [f"--pre-include={standin.folder}/pipe{number}.h"]}
+        for number in range(1, 6)
+    ]
+    return scripted("{x: [1, 2, 3]}", "10 + x", f"variants: {json.dumps(variants)}")
+
+
+def test_a_slow_build_holds_up_no_other(standin, stuck_build):
+    standin.write("spec.yaml", stuck_build)
+    journal = standin.folder / "results.json.journal"
+    with started(standin, *RUN, "--budget", 9, "--jobs", 2) as run:
+        wait_for(lambda: journal.exists() and journal.read_text().count('"v5"') >= 3)
+        run.send_signal(signal.SIGINT)
+        points = finish(standin, run, 130).points
+    assert [point["variant"] for point in points[::3]] == ["v1", "v3", "v4", "v5", "v2"]
+
+
+def test_a_problem_starts_from_the_nearest_ones_leaders(standin):
+    axes = "{x: {from: 1, to: 30, step: 1}, y: {from: 1, to: 30, step: 1}}"
+    spec = scripted(
+        axes, "10 + abs(x - (n < 100 ? 21 : 3)) + abs(y - 8)", "sizes: {n: [8, 4Ki, 9]}"
+    )
+    points = standin.spec("run", spec, "--budget", 16, "--jobs", 1, env=QUIET).points
+    leaders = [point["params"] for point in points if point["contest"]]
+    assert leaders[0] != leaders[1] and len(set(point["id"] for point in points)) == 48
+    assert points[16 + 1]["params"] == points[32 + 1]["params"] == leaders[0]
 
 
 def test_adaptive_runs_in_a_vast_tight_space(standin):
