@@ -20,6 +20,7 @@ subdir('search')
 subdir('sweep')
 subdir('parity')
 subdir('probe')
+subdir('selftest')
 subdir('init')
 subdir('cli')
 

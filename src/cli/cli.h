@@ -83,6 +83,7 @@ bool jb_command_init(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_compare(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_report(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_probe(jb_invocation *invocation, bool *finding, jb_error *error);
+bool jb_command_selftest(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_list(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_schema(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_completion(jb_invocation *invocation, bool *finding, jb_error *error);

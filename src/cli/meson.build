@@ -17,6 +17,7 @@ sources += files(
   'report.c',
   'run.c',
   'schema.c',
+  'selftest.c',
   'shard.c',
 )
 embedded += files('completion.bash', 'completion.zsh')

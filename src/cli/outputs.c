@@ -8,6 +8,7 @@
 #include "report/parity/table.h"
 #include "report/table.h"
 #include "results/file.h"
+#include "results/selftest.h"
 
 static jb_renderer *const renderers[JB_FORMAT_COUNT] = {
     [JB_FORMAT_CSV] = jb_csv_write,   [JB_FORMAT_MARKDOWN] = jb_markdown_write,
@@ -95,6 +96,8 @@ bool jb_outputs_write(const jb_invocation *invocation, const jb_results *results
         return ok;
     if (jb_string_equal(results->environment.command, "parity"))
         jb_parity_table_write(stdout, results, invocation->all);
+    else if (jb_results_are_selftest(results))
+        jb_selftest_table_write(stdout, results, invocation->all);
     else
         jb_table_write(stdout, results, invocation->all);
     return ok;

@@ -5,10 +5,12 @@
 
 #include "report/formats.h"
 #include "report/section.h"
+#include "report/selftest.h"
 #include "report/verdict.h"
 #include "report/words.h"
 #include "report/xml.h"
 #include "results/parity.h"
+#include "results/selftest.h"
 
 static void print_attribute(FILE *stream, const char *name, const char *value)
 {
@@ -130,7 +132,11 @@ static jb_test_case make_case(jb_arena *arena, const jb_results *results, const 
     test.message = point->message;
     test.output = describe_point(arena, point);
     const char *parity = point->parity ? point->parity->verdict : NULL;
-    if (jb_status_is_finding(point->status)) {
+    if (jb_results_are_selftest(results) && point->status >= JB_STATUS_OK) {
+        test.outcome = jb_planted_is_missed(point) ? JB_CASE_FAILED : JB_CASE_PASSED;
+        test.type = "missed";
+        test.message = jb_selftest_describe(arena, point);
+    } else if (jb_status_is_finding(point->status)) {
         test.outcome = JB_CASE_FAILED;
     } else if (parity && strcmp(parity, "pass") != 0) {
         test.outcome = strcmp(parity, "fail") == 0 ? JB_CASE_FAILED : JB_CASE_ERROR;

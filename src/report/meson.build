@@ -12,6 +12,8 @@ sources += files(
   'plain.c',
   'progress.c',
   'section.c',
+  'selftest.c',
+  'selftest_table.c',
   't4.c',
   'table.c',
   'verdict.c',

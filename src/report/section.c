@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "report/identical.h"
+#include "report/selftest.h"
 #include "report/verdict.h"
 #include "report/words.h"
 #include "results/parity.h"
+#include "results/selftest.h"
 
 enum { MOST_LEADERS = 10, SHORT_PROBLEM = 20, MOST_FULL_VERDICTS = 3, MESSAGES_A_SENTENCE = 4 };
 
@@ -251,6 +253,10 @@ jb_paragraphs jb_report_notes(jb_arena *arena, const jb_results *results)
     jb_paragraphs notes = {0};
     JB_EACH (note, results->notes)
         jb_paragraphs_add(arena, &notes, JB_TONE_PLAIN, *note);
+    jb_paragraphs selftest =
+        jb_results_are_selftest(results) ? jb_selftest_summary(arena, results) : (jb_paragraphs){0};
+    JB_EACH (paragraph, selftest)
+        JB_PUSH(arena, notes, *paragraph);
     if (results->points.count == 0)
         jb_paragraphs_add(arena, &notes, JB_TONE_DOUBTFUL, "There are no points.");
     if (!results->complete)

@@ -10,3 +10,6 @@ void jb_table_write(FILE *stream, const jb_results *results, bool all);
 
 // Each distinct warning once, on stderr.
 void jb_warnings_print(const jb_results *results);
+
+// The self-test's cases. Right kernels that were accepted are listed only with `all`.
+void jb_selftest_table_write(FILE *stream, const jb_results *results, bool all);

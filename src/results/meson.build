@@ -1,11 +1,13 @@
 sources += files(
   'coverage.c',
   'file.c',
+  'findings.c',
   'groups.c',
   'journal.c',
   'keep.c',
   'merge.c',
   'parity.c',
   'results.c',
+  'selftest.c',
   'shapes.c',
 )

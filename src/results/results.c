@@ -160,25 +160,3 @@ bool jb_result_is_finding(const jb_result *result)
 {
     return jb_result_fails(result) || jb_result_is_weak(result) || jb_result_lacks_parity(result);
 }
-
-const char *jb_results_general_failure(const jb_results *results)
-{
-    if (!results->complete)
-        return "the run is incomplete";
-    // No build need fall to one shard.
-    bool is_share = results->shards.count == 1 && results->shards.items->count > 1;
-    if (results->points.count == 0)
-        return is_share ? NULL : "there are no points";
-    JB_EACH (point, results->points)
-        if ((*point)->status != JB_STATUS_SKIPPED)
-            return NULL;
-    return "every point was skipped";
-}
-
-bool jb_results_have_finding(const jb_results *results)
-{
-    JB_EACH (point, results->points)
-        if (jb_result_is_finding(*point))
-            return true;
-    return jb_results_general_failure(results) != NULL;
-}
