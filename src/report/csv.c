@@ -102,8 +102,8 @@ static void flatten(sheet *out, const char *path, json_t *json)
 // Leaves out the parts that the point lacks, and what only jitbench needs.
 static void fill_row(sheet *out, const jb_result *point)
 {
-    static const char *const bookkeeping[] = {"overridden",  "workload", "problem_workload",
-                                              "fingerprint", "contest",  NULL};
+    static const char *const bookkeeping[] = {"workload", "problem_workload", "fingerprint",
+                                              "contest", NULL};
     jb_arena_free(&out->cells);
     out->row = (jb_map){0};
     out->previous = NULL;

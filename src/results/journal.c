@@ -85,13 +85,14 @@ static bool append(jb_journal *journal, const char *line, size_t size, jb_error 
     return false;
 }
 
-// A run that was stopped in good order left its GPU and warnings in an incomplete results file.
+// A run that was stopped in good order left what its journal lacks in an incomplete results file.
 static void recover_warnings(jb_arena *arena, const char *results_path, jb_results *earlier)
 {
     jb_arena scratch = {0};
     jb_results saved;
     jb_error absent;
     if (jb_results_load(&scratch, results_path, &saved, &absent) && !saved.complete) {
+        earlier->overridden = saved.overridden;
         earlier->environment.gpu = jb_string_copy(arena, saved.environment.gpu);
         JB_EACH (warning, saved.warnings)
             JB_PUSH(arena, earlier->warnings, jb_string_copy(arena, *warning));

@@ -44,7 +44,7 @@ static jb_result_list list_others(jb_arena *arena, const jb_resumed *resumed, co
             continue;
         bool covered =
             jb_strings_find(resumed->covered, point->spec) >= 0 && !is_other_share(earlier, run);
-        bool as_written = !resumed->overridden && !point->overridden;
+        bool as_written = !run->overridden && !earlier->overridden;
         if (covered &&
             (as_written || jb_map_get(&problems, jb_problem_key(point->spec, point->sizes))))
             ++*replaced;
@@ -176,6 +176,7 @@ jb_results jb_resumed_whole(jb_arena *arena, const jb_resumed *resumed, const jb
     keeper state = {arena, index_points(arena, run->points),
                     index_points(arena, resumed->earlier.points)};
     whole.points = (jb_result_list){0};
+    whole.overridden |= resumed->earlier.overridden;
     JB_EACH (point, others)
         JB_PUSH(arena, whole.points, JB_CLONE(arena, *point));
     JB_EACH (point, run->points)

@@ -6,7 +6,6 @@
 typedef struct jb_resumed {
     jb_results earlier; // ids may repeat; the last counts
     jb_strings covered; // the specs that the run takes with no --only
-    bool overridden;    // it has --set or the like
 } jb_resumed;
 
 // Before any work, with the run's points planned: refuses if the others could not share its file.

@@ -227,6 +227,7 @@ static void merge_file(merger *state, const jb_results_file *file)
     const jb_results *own = &file->results;
     // What a file lacks for want of shards, another may bring.
     merged->complete &= own->complete || !has_whole_sweeps(arena, own);
+    merged->overridden |= own->overridden;
     merge_environment(state, &own->environment);
     JB_EACH (warning, own->warnings)
         jb_strings_add_once(arena, &merged->warnings, *warning);

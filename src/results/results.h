@@ -115,7 +115,6 @@ typedef struct jb_result {
     const int64_t *device; // the GPU that ran it
     const int64_t *shard;  // the shard that it comes from
     bool borrowed;         // it is another shard's, and was run in this one as a baseline
-    bool overridden;       // --set or the like gave the axes of its run
     const char *workload, *problem_workload; // see plan/workload.h
     const char *fingerprint;                 // of all that the measurement depends on, for --resume
     const char *contest; // marks a leader: a hash of the fingerprints that it was chosen among
@@ -161,6 +160,7 @@ typedef JB_LIST(jb_result *) jb_result_list;
 
 typedef struct jb_results {
     bool complete;
+    bool overridden; // some of its points come from --set or the like
     jb_environment_record environment;
     jb_strings warnings; // about the run as a whole
     jb_strings notes;    // sentences that every report shows

@@ -57,8 +57,8 @@ const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
     STRING(identical_to), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
     STRINGS(unresolved), STRINGS(warnings), PART(device, jb_shape_int), PART(shard, jb_shape_int),
-    BOOLEAN(borrowed), BOOLEAN(overridden), STRING(workload), STRING(problem_workload),
-    STRING(fingerprint), STRING(contest));
+    BOOLEAN(borrowed), STRING(workload), STRING(problem_workload), STRING(fingerprint),
+    STRING(contest));
 #undef RECORD
 
 #define RECORD jb_range_record
@@ -96,6 +96,7 @@ static const jb_shape shard_shape = JB_STRUCT_SHAPE(
 
 #define RECORD jb_results
 const jb_shape jb_results_shape = JB_STRUCT_SHAPE(
-    RECORD, BOOLEAN(complete), JB_ONE(RECORD, environment, environment_shape), STRINGS(warnings),
-    STRINGS(notes), JB_MANY(RECORD, searches, search_shape), JB_MANY(RECORD, shards, shard_shape));
+    RECORD, BOOLEAN(complete), BOOLEAN(overridden), JB_ONE(RECORD, environment, environment_shape),
+    STRINGS(warnings), STRINGS(notes), JB_MANY(RECORD, searches, search_shape),
+    JB_MANY(RECORD, shards, shard_shape));
 #undef RECORD

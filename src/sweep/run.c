@@ -71,7 +71,6 @@ static bool open_journal(jb_sweep *sweep, jb_error *error)
         return false;
     JB_EACH (point, earlier->points)
         jb_map_put(&sweep->arena, &sweep->earlier, jb_hash_of_string((*point)->id), *point);
-    sweep->resumed.overridden = jb_spec_overrides_any(&options->overrides);
     JB_EACH (plan, sweep->plans)
         if (options->filters.count == 0)
             JB_PUSH(&sweep->arena, sweep->resumed.covered, (*plan)->spec->name);

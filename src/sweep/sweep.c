@@ -30,6 +30,7 @@ bool jb_sweep_open(jb_sweep_options *options, jb_gpu_need need, jb_sweep **opene
     environment->command = options->command;
     environment->started = utc_now(&sweep->arena);
     environment->seed = options->seed;
+    sweep->results.overridden = jb_spec_overrides_any(&options->overrides);
     // A GPU that will be run on starts up while the specs are read.
     return (need < JB_GPU_IF_PRESENT || jb_stations_open(sweep, error)) &&
            jb_sweep_plan(sweep, need, error);
@@ -66,8 +67,6 @@ const jb_results *jb_sweep_finish(jb_sweep *sweep, bool complete)
     JB_EACH (task, sweep->tasks)
         JB_EACH (result, task->results)
             JB_PUSH(&sweep->arena, sweep->results.points, *result);
-    JB_EACH (point, sweep->results.points)
-        (*point)->overridden = jb_spec_overrides_any(&sweep->options->overrides);
     jb_logbook_record(&sweep->logbook, &sweep->results);
     jb_explore_record(sweep);
     JB_EACH (shard, sweep->results.shards)
