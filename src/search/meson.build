@@ -1,4 +1,5 @@
 sources += files(
+  'features.c',
   'model.c',
   'repair.c',
   'search.c',

@@ -11,7 +11,7 @@ enum {
     FEWEST_COSTS = 4, // that a model is worth having for
     MOST_CANDIDATES = 384,
     PARENTS = 12,     // the best picks, whose neighbours are candidates
-    BLIND_DRAWS = 8,  // of which the roundest is picked, while there is no model
+    BLIND_DRAWS = 4,  // of which the roundest is picked, while there is no model
     PLAIN_DRAWS = 64, // before a draw is repaired
     // In evaluations of `where`:
     CANDIDATES_EFFORT = 20000,
@@ -190,6 +190,7 @@ bool jb_search_create(const jb_search_options *options, jb_search **result, jb_e
     jb_search *search = jb_memory_checked(calloc(1, sizeof *search));
     search->options = *options;
     search->space = jb_space_make(&search->arena, &search->options);
+    jb_space_assign_features(&search->arena, &search->space);
     search->model =
         jb_model_make(&search->arena, search->space.ordered.items, search->space.ordered.count);
     // Not by the sizes: problems that pick alike share their builds.

@@ -5,8 +5,6 @@
 #include "plan/filter.h"
 #include "spec/number.h"
 
-enum { LONGEST_RANKED = 2048 };
-
 static void mark_expr(const jb_variant *variant, const jb_expr *expr, bool *used)
 {
     JB_EACH (term, expr->names) {
@@ -53,21 +51,21 @@ static const bool *find_compiled_names(jb_arena *arena, const jb_spec *spec,
     return used;
 }
 
-static int64_t row_at(const jb_dimension *dimension, int64_t place)
+int64_t jb_dimension_row(const jb_dimension *dimension, int64_t place)
 {
     return dimension->rows ? dimension->rows[place] : place;
 }
 
 static void show_place(jb_region *region, const jb_dimension *dimension, int64_t place)
 {
-    int64_t row = row_at(dimension, place);
+    int64_t row = jb_dimension_row(dimension, place);
     for (size_t column = 0; dimension->axis && column < dimension->axis->names.count; column++)
         region->axes[dimension->slot + column] = jb_axis_value(dimension->axis, row, column);
     if (dimension->build)
         dimension->build->choose(&region->choice, (size_t)row);
 }
 
-static jb_strings names_of(const jb_dimension *dimension)
+jb_strings jb_dimension_names(const jb_dimension *dimension)
 {
     return dimension->build ? (jb_strings){(const char **)&dimension->build->name, 1, 0}
                             : dimension->axis->names;
@@ -103,7 +101,7 @@ static void narrow(jb_arena *arena, const jb_space *space, jb_region *region,
     for (int64_t place = 0; !is_range && place < dimension->count; place++) {
         show_place(region, dimension, place);
         if (jb_filters_keep((jb_filters){filter, 1, 0}, &region->choice, space->options->device))
-            JB_PUSH(arena, rows, row_at(dimension, place));
+            JB_PUSH(arena, rows, jb_dimension_row(dimension, place));
     }
     dimension->rows = rows.items;
     dimension->count = (int64_t)rows.count;
@@ -115,7 +113,7 @@ static void apply_filters(jb_arena *arena, const jb_space *space, jb_region *reg
     JB_EACH (filter, space->options->filters) {
         bool applied = strcmp(filter->name, "id") == 0;
         JB_EACH (dimension, region->dimensions) {
-            if (jb_strings_find(names_of(dimension), filter->name) >= 0) {
+            if (jb_strings_find(jb_dimension_names(dimension), filter->name) >= 0) {
                 narrow(arena, space, region, dimension, filter);
                 applied = true;
             }
@@ -126,59 +124,7 @@ static void apply_filters(jb_arena *arena, const jb_space *space, jb_region *reg
     }
 }
 
-// NULL unless the values are numbers, and few enough to sort.
-static const int64_t *rank_places(jb_arena *arena, const jb_dimension *dimension)
-{
-    const jb_axis *axis = dimension->axis;
-    if (!axis || axis->names.count > 1 || dimension->count > LONGEST_RANKED)
-        return NULL;
-    int64_t *ranks = JB_NEW_ARRAY(arena, int64_t, (size_t)dimension->count);
-    for (int64_t place = 0; place < dimension->count; place++) {
-        jb_value own = jb_axis_value(axis, row_at(dimension, place), 0);
-        if (!jb_value_is_number(own))
-            return NULL;
-        for (int64_t other = 0; other < dimension->count; other++)
-            ranks[place] += jb_value_to_real(jb_axis_value(axis, row_at(dimension, other), 0)) <
-                            jb_value_to_real(own);
-    }
-    return ranks;
-}
-
-// For a dimension that has ranks.
-static bool is_unround(const jb_dimension *dimension, int64_t place)
-{
-    int64_t value;
-    return jb_value_to_int(jb_axis_value(dimension->axis, row_at(dimension, place), 0), &value) &&
-           value > 0 && (value & (value - 1)) != 0;
-}
-
-// Variants share the feature of a param that they both have. Feature 0 is the variant.
-static size_t find_feature(jb_arena *arena, jb_space *space, jb_strings *features, const char *name,
-                           bool ordered)
-{
-    if (jb_strings_find(*features, name) < 0) {
-        JB_PUSH(arena, *features, name);
-        JB_PUSH(arena, space->ordered, ordered);
-    }
-    return 1 + (size_t)jb_strings_find(*features, name);
-}
-
-// On a GPU, 64 may behave more like 128 than like 80, so being a power of two is a feature too.
-static void assign_features(jb_arena *arena, jb_space *space, jb_strings *features,
-                            jb_dimension *dimension)
-{
-    const char *name = names_of(dimension).items[0];
-    dimension->feature = find_feature(arena, space, features, name,
-                                      dimension->ranks || dimension->count > LONGEST_RANKED);
-    int64_t unround = 0;
-    for (int64_t place = 0; dimension->ranks && place < dimension->count; place++)
-        unround += is_unround(dimension, place);
-    if (unround > 0 && unround < dimension->count)
-        dimension->unround_feature =
-            find_feature(arena, space, features, jb_string_printf(arena, "%s unround", name), true);
-}
-
-static bool is_searched(const jb_dimension *dimension)
+bool jb_dimension_is_searched(const jb_dimension *dimension)
 {
     return dimension->count > 1 && !dimension->bundled;
 }
@@ -210,8 +156,7 @@ static jb_region lay_out(jb_arena *arena, const jb_search_options *options,
     return region;
 }
 
-static void add_region(jb_arena *arena, jb_space *space, jb_strings *features,
-                       const jb_variant *variant)
+static void add_region(jb_arena *arena, jb_space *space, const jb_variant *variant)
 {
     jb_region region = lay_out(arena, space->options, variant);
     apply_filters(arena, space, &region);
@@ -223,13 +168,8 @@ static void add_region(jb_arena *arena, jb_space *space, jb_strings *features,
     if (!(region.combinations > 0))
         return;
     region.searches_launches = launches > JB_MOST_BUNDLED;
-    JB_EACH (dimension, region.dimensions) {
+    JB_EACH (dimension, region.dimensions)
         dimension->bundled &= !region.searches_launches;
-        if (!is_searched(dimension))
-            continue;
-        dimension->ranks = rank_places(arena, dimension);
-        assign_features(arena, space, features, dimension);
-    }
     space->combinations += region.combinations;
     if (region.dimensions.count > space->most_dimensions)
         space->most_dimensions = region.dimensions.count;
@@ -239,12 +179,10 @@ static void add_region(jb_arena *arena, jb_space *space, jb_strings *features,
 jb_space jb_space_make(jb_arena *arena, const jb_search_options *options)
 {
     jb_space space = {.options = options};
-    jb_strings features = {0};
-    JB_PUSH(arena, space.ordered, false);
-    add_region(arena, &space, &features, options->spec->baseline);
+    add_region(arena, &space, options->spec->baseline);
     JB_EACH (variant, options->spec->variants)
         if (variant != options->spec->baseline)
-            add_region(arena, &space, &features, variant);
+            add_region(arena, &space, variant);
     return space;
 }
 
@@ -300,38 +238,9 @@ jb_hash jb_spot_key(const jb_space *space, jb_spot spot)
     jb_hash key = {0};
     jb_hash_add_int(&key, spot.region - space->regions.items);
     for (size_t i = 0; i < spot.region->dimensions.count; i++)
-        if (is_searched(&spot.region->dimensions.items[i]))
+        if (jb_dimension_is_searched(&spot.region->dimensions.items[i]))
             jb_hash_add_int(&key, spot.places[i]);
     return key;
-}
-
-const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot)
-{
-    double *features = JB_NEW_ARRAY(arena, double, space->ordered.count);
-    features[0] = (double)(spot.region - space->regions.items);
-    // What stands for a param that the variant lacks.
-    for (size_t i = 1; i < space->ordered.count; i++)
-        features[i] = 0.5;
-    for (size_t i = 0; i < spot.region->dimensions.count; i++) {
-        const jb_dimension *dimension = &spot.region->dimensions.items[i];
-        if (is_searched(dimension))
-            features[dimension->feature] =
-                (double)(dimension->ranks ? dimension->ranks[spot.places[i]] : spot.places[i]) /
-                (double)(dimension->count - 1);
-        if (dimension->unround_feature)
-            features[dimension->unround_feature] = is_unround(dimension, spot.places[i]);
-    }
-    return features;
-}
-
-size_t jb_spot_count_unround(jb_spot spot)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < spot.region->dimensions.count; i++) {
-        const jb_dimension *dimension = &spot.region->dimensions.items[i];
-        count += dimension->unround_feature && is_unround(dimension, spot.places[i]);
-    }
-    return count;
 }
 
 static bool shows(const jb_region *region, const jb_dimension *dimension, const jb_result *point)

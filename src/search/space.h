@@ -19,6 +19,10 @@ typedef struct jb_dimension {
     size_t unround_feature; // whether its value is no power of two; 0 if that never varies
 } jb_dimension;
 
+int64_t jb_dimension_row(const jb_dimension *dimension, int64_t place);
+jb_strings jb_dimension_names(const jb_dimension *dimension);
+bool jb_dimension_is_searched(const jb_dimension *dimension);
+
 // One variant's part of the space.
 typedef struct jb_region {
     JB_LIST(jb_dimension) dimensions;
@@ -34,6 +38,7 @@ typedef struct jb_space {
     JB_LIST(jb_region) regions; // the baseline's first; none for a variant that --only leaves out
     size_t most_dimensions;
     JB_LIST(bool) ordered; // by feature: whether near values are alike
+    size_t launch_feature; // the first of two; 0 if every launch is the same
     double combinations;
     size_t evaluations; // of `where`, so far: the clock that limits effort, repeatably
 } jb_space;
@@ -63,14 +68,19 @@ bool jb_spot_advance(jb_spot spot, bool only_bundled);
 // Equal for the points of one pick.
 jb_hash jb_spot_key(const jb_space *space, jb_spot spot);
 
-// For the model: from 0 to 1 where ordered, and else a label.
+// Where an earlier run's point lies. False if the space does not have it.
+bool jb_space_locate(jb_arena *arena, const jb_space *space, const jb_result *point, jb_spot *spot);
+
+// features.c
+
+// Call it once, on a new space.
+void jb_space_assign_features(jb_arena *arena, jb_space *space);
+
+// For the model: spread over about 1 where ordered, and else a label.
 const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot);
 
 // How many of its params are no power of two, where they could have been.
 size_t jb_spot_count_unround(jb_spot spot);
-
-// Where an earlier run's point lies. False if the space does not have it.
-bool jb_space_locate(jb_arena *arena, const jb_space *space, const jb_result *point, jb_spot *spot);
 
 // repair.c
 

@@ -1,0 +1,171 @@
+// What the model knows of a spot.
+#include <math.h>
+
+#include "search/space.h"
+
+enum { LONGEST_RANKED = 2048 };
+
+// Launches this many powers of two apart count as far apart as the ends of an axis.
+static const double LAUNCH_SPAN = 4;
+
+// NULL unless the values are numbers, and few enough to sort.
+static const int64_t *rank_places(jb_arena *arena, const jb_dimension *dimension)
+{
+    const jb_axis *axis = dimension->axis;
+    if (!axis || axis->names.count > 1 || dimension->count > LONGEST_RANKED)
+        return NULL;
+    int64_t *ranks = JB_NEW_ARRAY(arena, int64_t, (size_t)dimension->count);
+    for (int64_t place = 0; place < dimension->count; place++) {
+        jb_value own = jb_axis_value(axis, jb_dimension_row(dimension, place), 0);
+        if (!jb_value_is_number(own))
+            return NULL;
+        for (int64_t other = 0; other < dimension->count; other++)
+            ranks[place] += jb_value_to_real(jb_axis_value(axis, jb_dimension_row(dimension, other),
+                                                           0)) < jb_value_to_real(own);
+    }
+    return ranks;
+}
+
+// For a dimension that has ranks.
+static bool is_unround(const jb_dimension *dimension, int64_t place)
+{
+    int64_t value;
+    return jb_value_to_int(jb_axis_value(dimension->axis, jb_dimension_row(dimension, place), 0),
+                           &value) &&
+           value > 0 && (value & (value - 1)) != 0;
+}
+
+// Variants share the feature of a param that they both have. Feature 0 is the variant.
+static size_t find_feature(jb_arena *arena, jb_space *space, jb_strings *features, const char *name,
+                           bool ordered)
+{
+    if (jb_strings_find(*features, name) < 0) {
+        JB_PUSH(arena, *features, name);
+        JB_PUSH(arena, space->ordered, ordered);
+    }
+    return 1 + (size_t)jb_strings_find(*features, name);
+}
+
+// On a GPU, 64 may behave more like 128 than like 80, so being a power of two is a feature too.
+static void assign_features(jb_arena *arena, jb_space *space, jb_strings *features,
+                            jb_dimension *dimension)
+{
+    const char *name = jb_dimension_names(dimension).items[0];
+    dimension->feature = find_feature(arena, space, features, name,
+                                      dimension->ranks || dimension->count > LONGEST_RANKED);
+    int64_t unround = 0;
+    for (int64_t place = 0; dimension->ranks && place < dimension->count; place++)
+        unround += is_unround(dimension, place);
+    if (unround > 0 && unround < dimension->count)
+        dimension->unround_feature =
+            find_feature(arena, space, features, jb_string_printf(arena, "%s unround", name), true);
+}
+
+// The first that is timed; NULL if there is none.
+static const jb_launch_spec *main_launch(const jb_region *region)
+{
+    JB_EACH (step, region->choice.variant->steps)
+        if (step->kernel && !step->untimed)
+            return step->launch;
+    return NULL;
+}
+
+static bool has_names(jb_exprs exprs)
+{
+    JB_EACH (expr, exprs)
+        if ((*expr)->names.count > 0)
+            return true;
+    return false;
+}
+
+static bool launch_may_vary(const jb_launch_spec *launch)
+{
+    return launch &&
+           (has_names(launch->block) || has_names(launch->grid) || has_names(launch->threads));
+}
+
+void jb_space_assign_features(jb_arena *arena, jb_space *space)
+{
+    jb_strings features = {0};
+    bool launches_vary = false;
+    JB_PUSH(arena, space->ordered, false);
+    JB_EACH (region, space->regions) {
+        launches_vary |= launch_may_vary(main_launch(region));
+        JB_EACH (dimension, region->dimensions) {
+            if (!jb_dimension_is_searched(dimension))
+                continue;
+            dimension->ranks = rank_places(arena, dimension);
+            assign_features(arena, space, &features, dimension);
+        }
+    }
+    if (!launches_vary)
+        return;
+    space->launch_feature = space->ordered.count;
+    JB_PUSH(arena, space->ordered, true);
+    JB_PUSH(arena, space->ordered, true);
+}
+
+// An extent that cannot be evaluated counts as 1; planning reports it if the spot is picked.
+static double log_volume(jb_evaluator *evaluator, jb_exprs extents)
+{
+    double sum = 0;
+    JB_EACH (expr, extents) {
+        int64_t extent = 1;
+        if (jb_evaluate_count(evaluator, *expr, "extent", 1, &extent) && extent > 1)
+            sum += log2((double)extent);
+    }
+    return sum;
+}
+
+// The threads in a block and in the grid, which settle much of the occupancy before any build.
+static void describe_launch(jb_arena *arena, const jb_space *space, jb_spot spot, double *features)
+{
+    const jb_launch_spec *launch = main_launch(spot.region);
+    if (!launch)
+        return;
+    jb_spot first = jb_spot_copy(arena, space, spot);
+    for (size_t i = 0; i < spot.region->dimensions.count; i++)
+        if (spot.region->dimensions.items[i].bundled)
+            first.places[i] = 0;
+    jb_arena scratch = {0};
+    jb_error ignored;
+    jb_spot_show(first, &scratch, &ignored);
+    jb_evaluator *evaluator = &spot.region->evaluator;
+    double block = log_volume(evaluator, launch->block);
+    double grid = launch->threads.count > 0 ? log_volume(evaluator, launch->threads)
+                                            : log_volume(evaluator, launch->grid) + block;
+    features[0] = block / LAUNCH_SPAN;
+    features[1] = grid / LAUNCH_SPAN;
+    jb_arena_free(&scratch);
+}
+
+const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot)
+{
+    double *features = JB_NEW_ARRAY(arena, double, space->ordered.count);
+    features[0] = (double)(spot.region - space->regions.items);
+    // What stands for a param that the variant lacks.
+    for (size_t i = 1; i < space->ordered.count; i++)
+        features[i] = 0.5;
+    for (size_t i = 0; i < spot.region->dimensions.count; i++) {
+        const jb_dimension *dimension = &spot.region->dimensions.items[i];
+        if (jb_dimension_is_searched(dimension))
+            features[dimension->feature] =
+                (double)(dimension->ranks ? dimension->ranks[spot.places[i]] : spot.places[i]) /
+                (double)(dimension->count - 1);
+        if (dimension->unround_feature)
+            features[dimension->unround_feature] = is_unround(dimension, spot.places[i]);
+    }
+    if (space->launch_feature)
+        describe_launch(arena, space, spot, &features[space->launch_feature]);
+    return features;
+}
+
+size_t jb_spot_count_unround(jb_spot spot)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < spot.region->dimensions.count; i++) {
+        const jb_dimension *dimension = &spot.region->dimensions.items[i];
+        count += dimension->unround_feature && is_unround(dimension, spot.places[i]);
+    }
+    return count;
+}
