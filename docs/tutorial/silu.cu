@@ -33,7 +33,7 @@ __global__ void silu_wide(float4 *out, const float4 *in, int quads)
 
 int main()
 {
-    const int n = 1024, bytes = n * sizeof(float);
+    const int n = 1 << 20, bytes = n * sizeof(float);
     std::vector<float> in(n, 0.5f), wanted(n), got(n);
     silu_cpu(wanted.data(), in.data(), n);
     float *data;

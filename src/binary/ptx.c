@@ -215,3 +215,10 @@ jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx)
     }
     return symbols;
 }
+
+const char *jb_ptx_compiler_version(jb_arena *arena, const char *ptx)
+{
+    const char *release = strstr(ptx, "release "),
+               *version = release ? strstr(release, ", V") : NULL;
+    return version ? jb_string_slice(arena, version + 3, strspn(version + 3, "0123456789.")) : NULL;
+}

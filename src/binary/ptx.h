@@ -42,3 +42,6 @@ bool jb_ptx_has_globals(const char *ptx, const char *symbol);
 
 // The symbols of the kernels that a PTX text defines.
 jb_strings jb_ptx_kernels(jb_arena *arena, const char *ptx);
+
+// "13.0.88", from the comment at the top of PTX; NULL if it is not there.
+const char *jb_ptx_compiler_version(jb_arena *arena, const char *ptx);

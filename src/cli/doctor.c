@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/process.h"
+#include "binary/ptx.h"
 #include "cli/cli.h"
 #include "compile/cache.h"
-#include "compile/nvrtc.h"
 
 static void show(const char *part, const char *finding)
 {

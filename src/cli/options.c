@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "compile/flags.h"
+#include "spec/flags.h"
 #include "spec/number.h"
 
 #define PARSER(name)                                                                               \
@@ -67,6 +69,30 @@ PARSER(parse_archs)
     JB_EACH (item, items)
         JB_PUSH(&invocation->arena, invocation->sweep.overrides.archs, *item);
     return true;
+}
+
+PARSER(parse_flags)
+{
+    jb_arena *arena = &invocation->arena;
+    jb_strings items = {0}, words = {0};
+    bool ok = jb_flags_split(arena, value, (jb_place){0}, &items, error);
+    JB_EACH (item, items)
+        ok = ok && jb_flags_add(arena, &words, *item, (jb_place){0}, error);
+    if (!ok)
+        return JB_FAIL(error, JB_EXIT_USAGE, "%s: %s", option->name,
+                       jb_string_copy(arena, error->message));
+    words = jb_flags_anchor(arena, words, ".");
+    JB_EACH (word, words)
+        JB_PUSH(arena, invocation->sweep.overrides.flags, *word);
+    return true;
+}
+
+// For parity they are nvcc's side, which the spec's own flags are held against.
+PARSER(parse_compile_commands)
+{
+    if (strcmp(invocation->command->name, "parity") != 0)
+        invocation->sweep.overrides.compile_commands = value;
+    return parse_text(invocation, option, value, error);
 }
 
 static bool split_setting(jb_arena *arena, const jb_option *option, const char *text,
@@ -146,7 +172,12 @@ const jb_option jb_options[] = {
     {"--only", "NAME=VALUE", "keep points by an axis, variant, flag_set, arch, spec or id",
      JB_TAKES_POINTS, .parse = parse_only},
     {"--arch", "A,B", "replace the arch axis: native, sm_90, compute_80...", JB_TAKES_POINTS,
-     .parse = parse_archs},
+     .parse = parse_archs, .commands = "init"},
+    {"--flags", "FLAGS", "add these flags to every build", JB_TAKES_POINTS, .parse = parse_flags,
+     .commands = "init"},
+    {"--compile-commands", "PATH",
+     "take each source's flags from a compile_commands.json, or its folder", JB_TAKES_POINTS,
+     .parse = parse_compile_commands, INTO(compile_commands), .commands = "init"},
     {"--budget", "N", "try at most N builds for each problem", JB_TAKES_POINTS,
      .parse = parse_number, INTO(sweep.budget), .least = 1, .most = JB_MOST_POINTS},
     {"--shard", "K/N|auto", "do share K of N, from 0; auto asks Slurm or Open MPI", JB_TAKES_POINTS,
@@ -173,8 +204,6 @@ const jb_option jb_options[] = {
      .parse = parse_text, INTO(against)},
     {"--nvcc-flags", "FLAGS", "nvcc's flags, in place of each point's", .commands = "parity",
      .parse = parse_text, INTO(nvcc_flags)},
-    {"--compile-commands", "PATH", "take nvcc's flags from a compile_commands.json, or its folder",
-     .commands = "parity", .parse = parse_text, INTO(compile_commands)},
     {"--strict", NULL, "fail on any difference in code", .commands = "parity",
      .parse = parse_switch, INTO(strict)},
     {"--diff", NULL, "show how the code differs", .commands = "parity", .parse = parse_switch,

@@ -5,6 +5,7 @@
 #include "base/scalar.h"
 #include "base/shape.h"
 #include "binary/cubin.h"
+#include "spec/spec.h"
 
 // What the compiler says of a parameter, a type or a field.
 typedef struct jb_type_facts {
@@ -36,18 +37,27 @@ typedef enum jb_build_outcome {
 // What a host function's library exports: it calls the function with these parameters' bytes.
 #define JB_HOST_ENTRY "jitbench_call"
 
+// Ends a message that may be the fault of NVRTC, and not of the code.
+#define JB_TRY_NVCC "; if nvcc builds this file, set 'compiler: nvcc'"
+
 typedef struct jb_binary {
     jb_build_outcome outcome;
-    const char *message;        // why it is not OK
-    const char *log;            // all that the compiler printed
+    const char *message; // why it is not OK
+    const char *log;     // all that the compiler printed
+    jb_compiler built_by;
     const char *compiler;       // its version
     jb_strings options;         // exactly what the compiler was given
-    jb_strings notes;           // flags that were dropped or replaced
+    jb_strings notes;           // what was dropped, replaced or left out; none calls for action
     jb_bytes image;             // a cubin, PTX text, or a shared library for a host function
     const char *ptx;            // if the request keeps it
     jb_hash data_hash;          // of the image's initialised __constant__ and __device__ variables
     JB_LIST(jb_kernel) kernels; // in the request's order
     jb_type_facts_list layouts; // likewise
+    const char *expansion;      // if the request asks only for that
+    const char *unlike_nvcc;    // why NVRTC could build it only with its own macros and types
+    bool as_written;            // it needed no preparation
+    jb_strings dependencies;    // the files that the compiler read from disk
+    jb_hash dependency_hash;
     double compile_ms;
     bool cached;
 } jb_binary;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "compile/unfold.h"
 
 enum {
     TAKES_VALUE = 1 << 0,
@@ -40,11 +41,11 @@ static const struct known_flag {
     {"-split-compile", "--split-compile", TAKES_VALUE, NULL},
     {"-Werror", "--Werror", TAKES_VALUE | NO_EQUIVALENT, NULL},
     {"-Xptxas", "--ptxas-options", TAKES_VALUE | LIST, NULL},
-    {"-include", "--pre-include", TAKES_VALUE | PATH, NULL},
-    {"-isystem", "--system-include", TAKES_VALUE | PATH, "-I"},
-    {"-D", "--define-macro", TAKES_VALUE | ATTACHED, NULL},
-    {"-U", "--undefine-macro", TAKES_VALUE | ATTACHED, NULL},
-    {"-I", "--include-path", TAKES_VALUE | ATTACHED | PATH, NULL},
+    {"-include", "--pre-include", TAKES_VALUE | LIST | PATH, NULL},
+    {"-isystem", "--system-include", TAKES_VALUE | LIST | PATH, "-I"},
+    {"-D", "--define-macro", TAKES_VALUE | ATTACHED | LIST, NULL},
+    {"-U", "--undefine-macro", TAKES_VALUE | ATTACHED | LIST, NULL},
+    {"-I", "--include-path", TAKES_VALUE | ATTACHED | LIST | PATH, NULL},
     {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr", 0, "-default-device"},
     {"-extended-lambda", "--extended-lambda", NO_EQUIVALENT, NULL},
     {"-expt-extended-lambda", "--expt-extended-lambda", NO_EQUIVALENT, NULL},
@@ -68,6 +69,17 @@ static const struct known_flag {
     {"-w", "--disable-warnings", 0, NULL},
     {"-ewp", "--extensible-whole-program", 0, NULL},
     {"-compress-mode", "--compress-mode", TAKES_VALUE | HOST_ONLY, NULL},
+    {"-concat", "--concat", HOST_ONLY, NULL},
+    {"-no-compress", "--no-compress", HOST_ONLY, NULL},
+    {"-v", "--verbose", HOST_ONLY, NULL},
+    {"-Wreorder", "--Wreorder", HOST_ONLY, NULL},
+    {"-Wno-deprecated-declarations", "--Wno-deprecated-declarations", HOST_ONLY, NULL},
+    {"-Wext-lambda-captures-this", "--Wext-lambda-captures-this", HOST_ONLY, NULL},
+    {"-static-global-template-stub", "--static-global-template-stub", TAKES_VALUE | HOST_ONLY,
+     NULL},
+    {"-device-entity-has-hidden-visibility", "--device-entity-has-hidden-visibility",
+     TAKES_VALUE | HOST_ONLY, NULL},
+    {"-Xnvlink", "--nvlink-options", TAKES_VALUE | HOST_ONLY, NULL},
     {"-Xfatbin", "--fatbin-options", TAKES_VALUE | HOST_ONLY, NULL},
     {"-Xcompiler", "--compiler-options", TAKES_VALUE | HOST_ONLY, NULL},
     {"-Xlinker", "--linker-options", TAKES_VALUE | HOST_ONLY, NULL},
@@ -80,6 +92,7 @@ static const struct known_flag {
     {"-pg", "--profile", HOST_ONLY, NULL},
     {"-m64", "--m64", HOST_ONLY, NULL},
     {"-Wall", "-Wextra", HOST_ONLY | GCC_ONLY, NULL},
+    {"-pthread", "-fopenmp", HOST_ONLY | GCC_ONLY, NULL},
     {"-fPIC", "-fpic", HOST_ONLY | GCC_ONLY, NULL},
     {"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", HOST_ONLY, NULL},
     {"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler", HOST_ONLY, NULL},
@@ -140,8 +153,39 @@ static bool has_value_next(const struct known_flag *known, jb_strings words, siz
            (*words.items[at + 1] != '-' || jb_string_starts(known->name, "-X"));
 }
 
+// As nvcc does, but a comma stays where nvcc would only make a mistake of it: between brackets, or
+// before what cannot be a macro's name.
+static jb_strings split_macros(jb_arena *arena, const char *text)
+{
+    jb_strings macros = {0};
+    const char *start = text;
+    int depth = 0;
+    for (const char *at = text; *at; at += *at == '"' || *at == '\'' ? jb_token_length(at) : 1) {
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        depth += (*at == '<' && strchr(at, '>')) - (*at == '>' && depth > 0);
+        if (*at != ',' || depth > 0 || at == text || at[-1] == '\\' || !jb_is_name_start(at[1]))
+            continue;
+        JB_PUSH(arena, macros, jb_string_slice(arena, start, (size_t)(at - start)));
+        start = at + 1;
+    }
+    JB_PUSH(arena, macros, start);
+    return macros;
+}
+
+static jb_strings split_value(jb_arena *arena, const struct known_flag *known, const char *folder,
+                              const char *value)
+{
+    if (known->traits & LIST && known->traits & ATTACHED && !(known->traits & PATH))
+        return split_macros(arena, value);
+    const char *path = known->traits & PATH ? locate(arena, known, folder, value) : "";
+    if (known->traits & LIST && !jb_file_exists(path) && !jb_folder_exists(path))
+        return jb_string_split(arena, value, ',');
+    return (jb_strings){JB_CLONE(arena, &value), 1, 1};
+}
+
 jb_flags jb_flags_read(jb_arena *arena, jb_strings words, const char *folder)
 {
+    words = jb_flags_unfold(arena, &(jb_snapshot){arena}, words, folder);
     jb_flags flags = {0};
     for (size_t i = 0; i < words.count; i++) {
         const char *rest = "";
@@ -154,19 +198,20 @@ jb_flags jb_flags_read(jb_arena *arena, jb_strings words, const char *folder)
             continue;
         }
         flag.name = known->name;
-        flag.value = stands_apart ? words.items[++i] : *rest ? rest + (*rest == '=') : NULL;
+        if (stands_apart)
+            flag.value = words.items[++i];
+        else if (*rest)
+            flag.value = rest + (*rest == '=');
         flag.written = stands_apart ? jb_string_printf(arena, "%s %s", flag.written, flag.value)
                                     : flag.written;
         flag.respelled = stands_apart || (known->traits & (LIST | PATH | ATTACHED));
-        if (flag.value && known->traits & PATH)
-            flag.value = locate(arena, known, folder, flag.value);
-        if (!flag.value || !(known->traits & LIST)) {
+        if (!flag.value) {
             JB_PUSH(arena, flags, flag);
             continue;
         }
-        jb_strings values = jb_string_split(arena, flag.value, ',');
+        jb_strings values = split_value(arena, known, folder, flag.value);
         JB_EACH (value, values) {
-            flag.value = *value;
+            flag.value = known->traits & PATH ? locate(arena, known, folder, *value) : *value;
             JB_PUSH(arena, flags, flag);
         }
     }
@@ -180,6 +225,36 @@ const char *jb_flag_text(jb_arena *arena, const jb_flag *flag)
                        : flag->name;
 }
 
+const char *jb_flag_plain_value(jb_arena *arena, const jb_flag *flag)
+{
+    jb_text plain = {.arena = arena};
+    for (const char *at = flag->value; *at; at++)
+        jb_text_append(&plain, at, !jb_string_starts(at, "\\,"));
+    return jb_text_string(&plain);
+}
+
+bool jb_flag_has_path(const jb_flag *flag)
+{
+    return flag->value && traits_of(flag) & PATH;
+}
+
+jb_strings jb_flags_anchor(jb_arena *arena, jb_strings words, const char *folder)
+{
+    jb_flags flags = jb_flags_read(arena, words, jb_path_real(arena, folder));
+    jb_strings anchored = {0};
+    JB_EACH (flag, flags) {
+        if (jb_flag_has_path(flag) && jb_folder_exists(flag->value))
+            flag->value = jb_path_real(arena, flag->value);
+        JB_PUSH(arena, anchored, flag->respelled ? jb_flag_text(arena, flag) : flag->written);
+    }
+    return anchored;
+}
+
+bool jb_flag_lacks_equivalent(const jb_flag *flag)
+{
+    return traits_of(flag) & NO_EQUIVALENT;
+}
+
 bool jb_flag_is_host_only(const jb_flag *flag)
 {
     return traits_of(flag) & HOST_ONLY;
@@ -190,11 +265,11 @@ void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb
     JB_EACH (flag, flags) {
         const char *rest;
         const struct known_flag *known = find_known(flag->name, &rest);
-        if (known && known->traits & (HOST_ONLY | NO_EQUIVALENT)) {
+        if (jb_flag_is_host_only(flag) || jb_flag_lacks_equivalent(flag)) {
             JB_PUSH(arena, *notes,
                     jb_string_printf(arena, "dropped %s: %s", flag->written,
-                                     known->traits & HOST_ONLY ? "it does not change device code"
-                                                               : "NVRTC has no equivalent"));
+                                     jb_flag_is_host_only(flag) ? "it does not change device code"
+                                                                : "NVRTC has no equivalent"));
         } else if (known && known->for_nvrtc) {
             JB_PUSH(
                 arena, *options,
@@ -203,6 +278,9 @@ void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb
                 JB_PUSH(arena, *notes,
                         jb_string_printf(arena, "replaced %s with NVRTC's nearest, %s",
                                          flag->written, known->for_nvrtc));
+        } else if (flag->value && strcmp(flag->name, "-D") == 0) {
+            JB_PUSH(arena, *options,
+                    jb_string_printf(arena, "-D%s", jb_flag_plain_value(arena, flag)));
         } else {
             JB_PUSH(arena, *options, flag->respelled ? jb_flag_text(arena, flag) : flag->written);
         }
@@ -223,6 +301,10 @@ jb_flags jb_flags_for_nvcc(jb_arena *arena, jb_flags flags, jb_strings *notes)
         } else if (traits & NVRTC_ONLY) {
             JB_PUSH(arena, *notes,
                     jb_string_printf(arena, "dropped %s: nvcc has no equivalent", flag->written));
+        } else if (strcmp(flag->name, "-concat") == 0) { // only a fatbin has a use for it
+            JB_PUSH(arena, *notes,
+                    jb_string_printf(arena, "dropped %s: it does not change device code",
+                                     flag->written));
         } else if (traits & GCC_ONLY) {
             JB_PUSH(arena, kept, (jb_flag){"-Xcompiler", flag->written, flag->written, true});
         } else {
@@ -232,15 +314,21 @@ jb_flags jb_flags_for_nvcc(jb_arena *arena, jb_flags flags, jb_strings *notes)
     return kept;
 }
 
-jb_strings jb_request_header_folders(jb_arena *arena, const jb_request *request, jb_flags flags)
+jb_flags jb_request_flags(jb_arena *arena, const jb_request *request)
 {
-    jb_strings folders = {0};
-    if (request->source.folder)
-        JB_PUSH(arena, folders, request->source.folder);
-    JB_EACH (flag, flags)
-        if (flag->value && (strcmp(flag->name, "-I") == 0 || strcmp(flag->name, "-isystem") == 0))
-            JB_PUSH(arena, folders, flag->value);
-    JB_EACH (folder, request->include)
-        JB_PUSH(arena, folders, *folder);
-    return folders;
+    return jb_flags_read(arena, request->flags, request->flags_folder);
+}
+
+jb_defines jb_flags_defines(jb_arena *arena, jb_flags flags)
+{
+    jb_defines defines = {0};
+    JB_EACH (flag, flags) {
+        if (!flag->value || strcmp(flag->name, "-D") != 0)
+            continue;
+        const char *text = jb_flag_plain_value(arena, flag), *value = strchr(text, '=');
+        JB_PUSH(arena, defines,
+                (jb_macro){jb_string_slice(arena, text, jb_name_length(text)),
+                           value ? value + 1 : "1"});
+    }
+    return defines;
 }

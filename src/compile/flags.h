@@ -13,12 +13,24 @@ typedef struct jb_flag {
 
 typedef JB_LIST(jb_flag) jb_flags;
 
-// Joins values that stand apart, splits comma lists, and makes paths start from `folder`.
-// A flag that it doesn't know is kept as written. The result belongs to `arena`.
+// Unfolds them, joins values that stand apart, splits comma lists, and makes paths start from
+// `folder`. A flag that it doesn't know is kept as written. The result belongs to `arena`.
 jb_flags jb_flags_read(jb_arena *arena, jb_strings words, const char *folder);
+jb_flags jb_request_flags(jb_arena *arena, const jb_request *request);
 
 // "-fmad=false", "-DN=4".
 const char *jb_flag_text(jb_arena *arena, const jb_flag *flag);
+
+// Its value, with each \, as the comma that it stands for.
+const char *jb_flag_plain_value(jb_arena *arena, const jb_flag *flag);
+
+bool jb_flag_has_path(const jb_flag *flag);
+
+// The same flags with absolute paths, so that they hold in any folder.
+jb_strings jb_flags_anchor(jb_arena *arena, jb_strings words, const char *folder);
+
+// Whether NVRTC is not known to have it.
+bool jb_flag_lacks_equivalent(const jb_flag *flag);
 
 // Whether it changes only the host's code, so that NVRTC has no use for it.
 bool jb_flag_is_host_only(const jb_flag *flag);
@@ -29,5 +41,5 @@ void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb
 // The flags that nvcc is given, with a note for each that is dropped or replaced.
 jb_flags jb_flags_for_nvcc(jb_arena *arena, jb_flags flags, jb_strings *notes);
 
-// The folders that a request's own headers are searched in, in order.
-jb_strings jb_request_header_folders(jb_arena *arena, const jb_request *request, jb_flags flags);
+// The macros that -D defines.
+jb_defines jb_flags_defines(jb_arena *arena, jb_flags flags);

@@ -1,13 +1,16 @@
 sources += files(
   'binary.c',
+  'builder.c',
   'cache.c',
+  'choice.c',
   'flags.c',
-  'headers.c',
   'pool.c',
   'request.c',
+  'scan.c',
   'signature.c',
   'toolchain.c',
   'toolkit.c',
+  'unfold.c',
   'unit.c',
   'worker.c',
 )

@@ -22,6 +22,7 @@ jb_pool *jb_pool_create(const jb_pool_options *options);
 void jb_pool_destroy(jb_pool *pool);
 
 // Copies the request. An equal one gives the same build. Builds start in the order submitted.
+// Under JB_COMPILER_AUTO, submit all of a variant's builds before waiting for any.
 jb_build *jb_pool_submit(jb_pool *pool, const jb_request *request);
 
 // NULL while it is not finished.

@@ -1,5 +1,7 @@
 #include "compile/request.h"
 
+#include <string.h>
+
 static const jb_shape source_shape = JB_STRUCT_SHAPE(
     jb_source, JB_ONE(jb_source, path, jb_shape_string), JB_ONE(jb_source, folder, jb_shape_string),
     JB_ONE(jb_source, text, jb_shape_string), JB_PLAIN(jb_source, first_line),
@@ -19,6 +21,7 @@ const jb_shape jb_request_shape = JB_STRUCT_SHAPE(
     JB_MANY(jb_request, include, jb_shape_string), JB_PLAIN(jb_request, arch),
     JB_PLAIN(jb_request, compiler), JB_MANY(jb_request, kernels, jb_shape_string),
     JB_MANY(jb_request, layouts, query_shape), JB_PLAIN(jb_request, host),
+    JB_ONE(jb_request, variant, jb_shape_string), JB_PLAIN(jb_request, expand_only),
     JB_PLAIN(jb_request, untouched), JB_PLAIN(jb_request, keep_ptx));
 
 jb_hash jb_request_identity(const jb_request *request)
@@ -42,13 +45,29 @@ jb_hash jb_request_identity(const jb_request *request)
         jb_hash_add_string(&hash, query->path);
     }
     jb_hash_add_int(&hash, 4 * (int)request->compiler + 2 * request->host + request->keep_ptx);
-    jb_hash_add_int(&hash, request->untouched);
+    jb_hash_add_int(&hash, 2 * request->expand_only + request->untouched);
     return hash;
+}
+
+jb_kernel_name jb_kernel_name_read(jb_arena *arena, const char *kernel)
+{
+    const char *list = kernel + strlen(kernel);
+    for (int depth = 0; jb_string_ends(kernel, ")") && list > kernel && (depth > 0 || !*list);) {
+        list--;
+        depth += (*list == ')') - (*list == '(');
+    }
+    const char *name = jb_string_slice(arena, kernel, (size_t)(list - kernel));
+    // It may also be a macro's call, which has no lower-case letter.
+    if (!*list || !strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))
+        return (jb_kernel_name){kernel, jb_string_printf(arena, "decltype(&%s)", kernel), kernel};
+    const char *type = jb_string_printf(arena, "decltype((void (*)%s)&%s)", list, name);
+    return (jb_kernel_name){name, type, jb_string_printf(arena, "(void (*)%s)%s", list, name)};
 }
 
 jb_request jb_request_for_own_code(const char *name, const char *text, jb_arch arch)
 {
     return (jb_request){
         .source = {.path = name, .text = text, .first_line = 1, .hash = jb_hash_of_string(text)},
-        .arch = arch};
+        .arch = arch,
+        .compiler = JB_COMPILER_NVRTC};
 }

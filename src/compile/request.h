@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/shape.h"
+#include "source/headers.h"
 #include "spec/spec.h"
 
 typedef struct jb_source {
@@ -12,10 +13,6 @@ typedef struct jb_source {
     jb_hash hash;       // of the text
 } jb_source;
 
-typedef struct jb_macro {
-    const char *name, *value;
-} jb_macro;
-
 // Asks the compiler about a type from the source, or about its field at `path` unless that is "".
 typedef struct jb_layout_query {
     const char *type, *path;
@@ -24,24 +21,35 @@ typedef struct jb_layout_query {
 typedef struct jb_request {
     jb_source source;
     const char *appendix; // the tool's own code, compiled after the source; may be NULL
-    JB_LIST(jb_macro) defines;
+    jb_defines defines;
     jb_strings flags;         // one word each, in either compiler's spelling
     const char *flags_folder; // that relative paths among the flags start from
     jb_strings include;
     jb_arch arch; // never native
     jb_compiler compiler;
-    jb_strings kernels; // as written in C++
+    const char *variant; // under JB_COMPILER_AUTO, all of its builds get one compiler; may be NULL
+    jb_strings kernels;  // as written in C++
     JB_LIST(jb_layout_query) layouts;
-    bool host;      // kernels.items[0] is a CPU function, and the image is a shared library
-    bool untouched; // NVRTC gets the text as it is, with no preparation
-    bool keep_ptx;  // wanted even where the image is a cubin
+    bool host;        // kernels.items[0] is a CPU function, and the image is a shared library
+    bool untouched;   // NVRTC gets the text as it is, with no preparation
+    bool expand_only; // NVRTC gives the expansion of the source, and compiles nothing
+    bool keep_ptx;    // wanted even where the image is a cubin
 } jb_request;
 
 extern const jb_shape jb_request_shape;
 
-// Equal for requests that are one build. It leaves out the headers and the compiler's version,
-// which the cache adds.
+// Equal for requests that are one build. It leaves out the variant, and the headers and the
+// compiler's version, which the cache adds.
 jb_hash jb_request_identity(const jb_request *request);
+
+// A kernel's name may end with its parameters' types, which tell overloads apart: "k(int *, int)".
+typedef struct jb_kernel_name {
+    const char *name;    // without them
+    const char *type;    // of a pointer to it
+    const char *address; // for NVRTC to look up
+} jb_kernel_name;
+
+jb_kernel_name jb_kernel_name_read(jb_arena *arena, const char *kernel);
 
 // The tool's own code, which is compiled with no flags.
 jb_request jb_request_for_own_code(const char *name, const char *text, jb_arch arch);

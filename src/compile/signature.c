@@ -51,8 +51,8 @@ const char *jb_signature_write(jb_text *unit, const jb_request *request)
     for (size_t tag = 0; tag < kernels + request->layouts.count; tag++) {
         if (tag < kernels) {
             jb_code_add_line_mark(unit, "the spec's 'kernel'", 1);
-            jb_text_printf(unit, "typedef decltype(&%s)\n    jitbench_kernel%zu;\n",
-                           request->kernels.items[tag], tag);
+            jb_text_printf(unit, "typedef %s\n    jitbench_kernel%zu;\n",
+                           jb_kernel_name_read(unit->arena, request->kernels.items[tag]).type, tag);
             jb_text_printf(unit,
                            "typedef jitbench_asked::jb_signature<%zu, jitbench_kernel%zu>::jb_list "
                            "jitbench_list%zu;\n",

@@ -6,63 +6,15 @@
 #include "compile/flags.h"
 #include "compile/signature.h"
 
-#define REDEFINITION                                                                               \
-    "is redefined, so every point would build the same code; guard that definition with #ifndef"
-
-static void write_defines(jb_text *unit, const jb_request *request)
+jb_mirror_options jb_unit_mirror_options(jb_arena *arena, const jb_request *request)
 {
-    jb_code_add_line_mark(unit, "the spec's 'defines'", 1);
-    JB_EACH (macro, request->defines) {
-        jb_text_printf(unit, "#define %s ", macro->name);
-        for (const char *at = macro->value; *at; at++)
-            jb_text_append(unit, *at == '\n' ? " " : at, 1);
-        jb_text_add(unit, "\n");
-    }
-}
-
-static const jb_macro *redefined_by(const jb_request *request, const jb_directive *directive)
-{
-    size_t length = jb_name_length(directive->argument);
-    if (jb_directive_is(directive, "define"))
-        JB_EACH (macro, request->defines)
-            if (strlen(macro->name) == length &&
-                strncmp(macro->name, directive->argument, length) == 0)
-                return macro;
-    return NULL;
-}
-
-// With line information, both compilers copy the path into PTX without escaping its quotes.
-static const char *path_for_lines(jb_arena *arena, const jb_request *request)
-{
-    char *path = jb_string_copy(arena, request->source.path);
-    if (!strchr(path, '"'))
-        return path;
-    jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
+    jb_mirror_options options = {request->defines};
+    jb_flags flags = jb_request_flags(arena, request);
+    // With line information, both compilers copy paths into PTX without escaping their quotes.
     JB_EACH (flag, flags)
-        if (strcmp(flag->name, "-lineinfo") == 0 || strcmp(flag->name, "-G") == 0)
-            for (char *quote; (quote = strchr(path, '"'));)
-                *quote = '\'';
-    return path;
-}
-
-// A #define of one of the spec's macros becomes an #error, which fires unless an #if skips it.
-static void write_source(jb_text *unit, const jb_request *request)
-{
-    const char *copied = request->source.text;
-    jb_code_add_line_mark(unit, path_for_lines(unit->arena, request), request->source.first_line);
-    jb_directive directive = {.end = copied};
-    while (request->defines.count > 0 && jb_code_next_directive(directive.end, &directive)) {
-        const jb_macro *macro = redefined_by(request, &directive);
-        if (!macro)
-            continue;
-        jb_text_append(unit, copied, (size_t)(directive.start - copied));
-        jb_text_printf(unit, "#error \"%s, which the spec defines, " REDEFINITION "\"",
-                       macro->name);
-        for (copied = directive.start; copied < directive.end; copied++)
-            jb_text_append(unit, "\n", *copied == '\n');
-    }
-    jb_text_add(unit, copied);
-    jb_text_add(unit, "\n\n");
+        options.plain_paths |=
+            strcmp(flag->name, "-lineinfo") == 0 || strcmp(flag->name, "-G") == 0;
+    return options;
 }
 
 // A source that is generic in its type cannot know which headers the spec's types need.
@@ -78,18 +30,12 @@ static void write_type_header(jb_text *unit, const jb_request *request, const ch
         jb_text_printf(unit, "#include <%s>\n", header);
 }
 
-jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request)
+jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request, const char *source)
 {
     jb_text text = {.arena = arena};
     write_type_header(&text, request, "__half", "cuda_fp16.h");
     write_type_header(&text, request, "__nv_bfloat16", "cuda_bf16.h");
-    write_defines(&text, request);
-    write_source(&text, request);
-    // Saying them again is an error exactly when a header has changed one.
-    if (request->defines.count > 0) {
-        jb_text_add(&text, "#pragma nv_diag_error 47\n");
-        write_defines(&text, request);
-    }
+    jb_text_add(&text, source);
     if (request->appendix)
         jb_text_add(&text, request->appendix);
     const char *signature = request->source.folder ? jb_signature_write(&text, request) : NULL;
@@ -109,7 +55,7 @@ void jb_unit_check_redefinitions(jb_arena *arena, const jb_request *request, jb_
         while (found > binary->log && found[-1] != '\n')
             found--;
         binary->outcome = JB_BUILD_REJECTED;
-        binary->message = jb_string_printf(arena, "%.*s\n%s, which the spec defines, " REDEFINITION,
+        binary->message = jb_string_printf(arena, "%.*s\n%s" JB_REDEFINITION,
                                            (int)strcspn(found, "\n"), found, macro->name);
         return;
     }
@@ -130,18 +76,20 @@ static jb_strings list_function_names(jb_arena *arena, const char *text)
 static const char *advise_on_kernel(jb_arena *arena, const jb_request *request, const char *message)
 {
     JB_EACH (kernel, request->kernels) {
-        if (!strstr(message, jb_string_printf(arena, "decltype(&%s)", *kernel)))
+        if (!strstr(message, jb_kernel_name_read(arena, *kernel).type))
             continue;
-        const char *name = jb_string_slice(arena, *kernel, strcspn(*kernel, "<")),
+        const char *name = jb_string_slice(arena, *kernel, strcspn(*kernel, "<(")),
                    *colon = strrchr(name, ':');
         name = colon ? colon + 1 : name;
         const char *nearest =
             jb_string_nearest(name, list_function_names(arena, request->source.text));
-        const char *advice = !nearest ? "check its spelling"
-                             : strcmp(nearest, name) != 0
-                                 ? jb_string_printf(arena, "did you mean '%s'?", nearest)
-                                 : "give its namespace and every template argument, as in "
-                                   "ns::reduce<float, 256>; an overloaded name cannot be used";
+        const char *advice = "check its spelling";
+        if (jb_string_equal(nearest, name))
+            advice =
+                "give its namespace and every template argument, as in ns::reduce<float, 256>; if "
+                "it is overloaded, add its parameters' types, as in scale(float *, int)";
+        else if (nearest)
+            advice = jb_string_printf(arena, "did you mean '%s'?", nearest);
         return jb_string_printf(arena, "%s: error: '%s' names no single kernel here; %s",
                                 request->source.path, *kernel, advice);
     }

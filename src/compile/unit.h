@@ -4,6 +4,7 @@
 
 #include "compile/binary.h"
 #include "compile/request.h"
+#include "source/mirror.h"
 
 // All of it belongs to the arena that it was assembled in.
 typedef struct jb_unit {
@@ -11,7 +12,11 @@ typedef struct jb_unit {
     const char *signature; // the C++ name of the signature kernel; NULL for the tool's own code
 } jb_unit;
 
-jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request);
+// What every copy of the request's source needs.
+jb_mirror_options jb_unit_mirror_options(jb_arena *arena, const jb_request *request);
+
+// `source` is such a copy, or what preparation made of it.
+jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request, const char *source);
 
 // Rejects a binary whose log shows that a header redefined one of the request's macros.
 void jb_unit_check_redefinitions(jb_arena *arena, const jb_request *request, jb_binary *binary);

@@ -8,6 +8,7 @@
 const jb_shape jb_compile_order_shape = JB_STRUCT_SHAPE(
     jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
     JB_ONE(jb_compile_order, scratch, jb_shape_string), JB_PLAIN(jb_compile_order, alike),
+    JB_ONE(jb_compile_order, headers, jb_headers_shape),
     JB_ONE(jb_compile_order, request, jb_request_shape));
 
 // Workers take every core; the process that feeds the GPU must still get one at once.

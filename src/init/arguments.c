@@ -1,12 +1,25 @@
 // Turns parameters into sizes, values and buffers.
+#include <inttypes.h>
 #include <string.h>
 
+#include "binary/symbols.h"
 #include "init/draft.h"
 
 enum { DEEPEST_FIELD = 4, MOST_FIELDS = 256 };
 
-// Stands for the product of the sizes until all of them are known.
-#define COUNT "\x01"
+// A buffer's line is written last, once all the sizes are known.
+typedef struct pending_buffer {
+    jb_variable variable;
+    const char *name;
+    jb_tokens passed;
+} pending_buffer;
+
+typedef struct reading {
+    jb_draft *draft;
+    JB_LIST(pending_buffer) buffers;
+    jb_tokens passed; // by the launcher, for the parameter that is being read
+    size_t fields_read;
+} reading;
 
 static bool is_size(const jb_variable *variable, const char *name)
 {
@@ -19,16 +32,23 @@ static bool is_size(const jb_variable *variable, const char *name)
            variable->type.scalar && jb_scalar_size(variable->type.scalar) >= 4;
 }
 
-static const char *add_number(jb_draft *draft, const jb_variable *variable, const char *wanted)
+static const char *add_number(reading *r, const jb_variable *variable, const char *wanted)
 {
+    jb_draft *draft = r->draft;
     const char *name = jb_draft_name(draft, wanted);
+    int64_t value = 0;
+    bool is_known = jb_draft_constant(draft, r->passed, &value) && value >= 0;
+    if (is_size(variable, name) && (!is_known || value > 0)) {
+        JB_PUSH(draft->arena, draft->sizes,
+                (jb_size){name, variable->name ? variable->name->symbol : NULL, value, is_known});
+        jb_draft_bind(draft, r->passed, name);
+        return name;
+    }
     bool is_one = jb_scalar_is_floating(variable->type.scalar) || strcasestr(name, "iter") ||
                   strcasestr(name, "round") || strcasestr(name, "step");
-    if (is_size(variable, name))
-        JB_PUSH(draft->arena, draft->sizes, name);
-    else
-        jb_text_printf(&draft->lets, "  %s: %d # a guess, for the %s\n", name, is_one,
-                       variable->spelling);
+    jb_text_printf(&draft->lets, "  %s: %" PRId64 " # %s, for the %s\n", name,
+                   is_known ? value : is_one, is_known ? "as the file launches it" : "a guess",
+                   variable->spelling);
     return name;
 }
 
@@ -65,24 +85,34 @@ static bool can_be_checked(const jb_variable *variable)
     return !jb_declaration_mentions(record, ": union");
 }
 
-static const char *add_buffer(jb_draft *draft, const jb_variable *variable, const char *wanted)
+static const char *add_buffer(reading *r, const jb_variable *variable, const char *wanted)
 {
-    const char *name = jb_draft_name(draft, wanted);
-    bool is_void = jb_string_equal(variable->spelling, "void"),
-         is_output = variable->name && is_only_written(draft, variable->name);
-    const char *role = variable->is_const          ? "in"
-                       : !can_be_checked(variable) ? "scratch"
-                       : is_output                 ? "out"
-                                                   : "inout",
-               *why = variable->is_const          ? "it is const"
-                      : !can_be_checked(variable) ? "not const, but too complex a type to check"
-                      : is_output                 ? "not const, and only written"
-                                                  : "not const; 'out' if it is never read";
-    jb_text_printf(&draft->args,
-                   "  - {name: %s, type: %s, count: " COUNT ", role: %s} # guessed: %s%s\n", name,
-                   is_void ? "u8" : jb_yaml_scalar(draft->arena, variable->spelling), role, why,
-                   is_void ? "; void * hides its type" : "");
-    return name;
+    JB_PUSH(r->draft->arena, r->buffers,
+            (pending_buffer){*variable, jb_draft_name(r->draft, wanted), r->passed});
+    return JB_LAST(r->buffers)->name;
+}
+
+// With the reason for it.
+static const char *choose_role(const jb_draft *draft, const jb_variable *variable)
+{
+    if (variable->is_const)
+        return "in} # const";
+    if (!can_be_checked(variable))
+        return "scratch} # too complex a type to check";
+    if (variable->name && is_only_written(draft, variable->name))
+        return "out} # only written";
+    return "inout} # a guess: 'out' if it is never read";
+}
+
+static void write_buffer(const jb_draft *draft, const pending_buffer *own, jb_text *lines)
+{
+    const jb_variable *variable = &own->variable;
+    bool is_void = jb_string_equal(variable->spelling, "void");
+    jb_count count = jb_draft_count(draft, variable, own->name, own->passed);
+    jb_text_printf(lines, "  - {name: %s, type: %s, count: %s, role: %s; the count is %s%s\n",
+                   own->name, is_void ? "u8" : jb_yaml_scalar(draft->arena, variable->spelling),
+                   count.count, choose_role(draft, variable), count.origin,
+                   is_void ? "; the type is UNKNOWN" : "");
 }
 
 static const char *add_tensor_map(jb_draft *draft, const char *wanted)
@@ -97,11 +127,12 @@ static const char *add_tensor_map(jb_draft *draft, const char *wanted)
     return name;
 }
 
-static const char *write_value(jb_draft *draft, const jb_variable *variable, const char *name,
+static const char *write_value(reading *r, const jb_variable *variable, const char *name,
                                int depth);
 
-static void write_fields(jb_draft *draft, const jb_declaration *member, jb_text *fields, int depth)
+static void write_fields(reading *r, const jb_declaration *member, jb_text *fields, int depth)
 {
+    jb_draft *draft = r->draft;
     const jb_head *head = &member->head;
     jb_token *first = head->first, *name = head->name;
     if (head->kind != JB_DECLARES_VARIABLE || head->traits & JB_WORD_STATIC || head->has_body ||
@@ -114,8 +145,8 @@ static void write_fields(jb_draft *draft, const jb_declaration *member, jb_text 
         variable.name = NULL;
         variable.pointers = shared_pointers + jb_token_is(*each - 1, "*");
         const char *field = (*each)->symbol->name,
-                   *value = ++draft->fields_read < MOST_FIELDS
-                                ? write_value(draft, &variable, field, depth + 1)
+                   *value = ++r->fields_read < MOST_FIELDS
+                                ? write_value(r, &variable, field, depth + 1)
                                 : NULL;
         if (!value)
             continue;
@@ -125,80 +156,139 @@ static void write_fields(jb_draft *draft, const jb_declaration *member, jb_text 
 }
 
 // NULL if no field can be set.
-static const char *write_struct(jb_draft *draft, const jb_variable *variable, int depth)
+static const char *write_struct(reading *r, const jb_variable *variable, int depth)
 {
+    jb_draft *draft = r->draft;
     const jb_declaration *record = variable->record;
     jb_choices outer = draft->choices;
     draft->choices = variable->record_choices;
+    r->passed = (jb_tokens){0};
     jb_text fields = {.arena = draft->arena};
     bool is_public = jb_declaration_mentions(record, "struct union");
     JB_EACH (member, record->members) {
         if (jb_declaration_mentions(*member, "public private protected"))
             is_public = jb_declaration_mentions(*member, "public");
         else if (is_public && depth < DEEPEST_FIELD)
-            write_fields(draft, *member, &fields, depth);
+            write_fields(r, *member, &fields, depth);
     }
     draft->choices = outer;
     return fields.length ? jb_string_printf(draft->arena, "{%s}", fields.data) : NULL;
 }
 
-static const char *write_value(jb_draft *draft, const jb_variable *variable, const char *name,
-                               int depth)
+static const char *write_value(reading *r, const jb_variable *variable, const char *name, int depth)
 {
     static const char *const ones[] = {"[1]", "[1, 1]", "[1, 1, 1]", "[1, 1, 1, 1]"};
     int lanes = jb_string_equal(variable->spelling, "dim3") ? 3 : variable->type.lanes;
     if (variable->pointers > 0)
-        return variable->pointers == 1 ? add_buffer(draft, variable, name) : "null";
+        return variable->pointers == 1 ? add_buffer(r, variable, name) : "null";
     if (variable->record)
-        return write_struct(draft, variable, depth);
+        return write_struct(r, variable, depth);
     if (lanes > 1)
         return ones[lanes - 1];
-    return depth == 0 || variable->type.scalar || variable->is_enum
-               ? add_number(draft, variable, name)
-               : NULL;
+    return depth == 0 || variable->type.scalar || variable->is_enum ? add_number(r, variable, name)
+                                                                    : NULL;
 }
 
-static const char *add_parameter(jb_draft *draft, jb_tokens tokens, size_t index)
+static const char *add_parameter(reading *r, const jb_variable *variable, bool is_opaque)
 {
-    jb_variable variable = jb_variable_read(draft, tokens);
-    const char *wanted = variable.name ? variable.name->symbol->name
-                                       : jb_string_printf(draft->arena, "arg%zu", index + 1);
-    if (variable.pointers == 0 && jb_string_equal(variable.spelling, "CUtensorMap"))
+    jb_draft *draft = r->draft;
+    const char *wanted = variable->name
+                             ? variable->name->symbol->name
+                             : jb_string_printf(draft->arena, "arg%zu", draft->pass.count + 1);
+    if (variable->pointers == 0 &&
+        jb_patterns_match("CUtensorMap CUtensorMap_st", variable->spelling))
         return add_tensor_map(draft, wanted);
-    const char *value = write_value(draft, &variable, wanted, 0);
-    if (variable.pointers > 1)
-        jb_text_printf(&draft->args,
-                       "  # %s is passed as null: a spec cannot build what it points to\n", wanted);
+    const char *value = is_opaque ? NULL : write_value(r, variable, wanted, 0);
+    if (variable->pointers > 1)
+        jb_text_printf(&draft->args, "  # %s is passed as null: what it points to is UNKNOWN\n",
+                       wanted);
     if (value && *value != '{' && *value != '[')
         return value;
-    const char *name = jb_draft_name(draft, wanted);
+    const char *name = jb_draft_name(draft, wanted), *remark = "a guess; what it leaves out is 0";
+    if (!value)
+        remark = variable->record && variable->record->members.count == 0
+                     ? "it has no field to set"
+                     : "UNKNOWN, so all its bytes are 0";
     jb_text_printf(&draft->args, "  - {name: %s, type: %s, value: %s} # %s\n", name,
-                   jb_yaml_scalar(draft->arena, variable.spelling), value ? value : "0",
-                   value ? "a guess; what it leaves out is 0" : "it has no field to set");
+                   jb_yaml_scalar(draft->arena, variable->spelling), value ? value : "{}", remark);
     return name;
 }
 
-void jb_draft_arguments(jb_draft *draft)
+// The parameters' types, as the kernel's symbol has them.
+static jb_stretches demangle_types(const jb_draft *draft, const jb_kernel *compiled)
 {
-    enum { MOST_FACTORS = 6 };
-    jb_stretches parameters = draft->kernel->parameters;
-    for (size_t i = 0; i < parameters.count; i++) {
-        const char *passed = add_parameter(draft, parameters.items[i], i);
-        JB_PUSH(draft->arena, draft->pass, passed);
+    static const char hidden[] = "(anonymous namespace)::";
+    const char *signature = jb_symbol_signature(draft->arena, compiled->symbol);
+    jb_text plain = {.arena = draft->arena};
+    for (const char *at = signature; *at; at++) {
+        at += jb_string_starts(at, hidden) ? strlen(hidden) : 0;
+        jb_text_append(&plain, at, 1);
     }
+    jb_tokens tokens = jb_tokens_read(draft->code, plain.data, plain.data + plain.length);
+    JB_EACH (token, tokens)
+        if (jb_token_is(token, "(") && jb_token_closing(token) == JB_LAST(tokens))
+            return jb_list_split(draft->arena, token);
+    return (jb_stretches){0};
+}
+
+// Keeps what was read only where the compiler agrees. Says whether it is a struct.
+static bool correct(const jb_draft *draft, jb_variable *variable, const jb_type_facts *facts,
+                    jb_tokens type)
+{
+    bool is_struct = !facts->pointer && !facts->scalar;
+    bool has_lanes =
+        facts->scalar && !facts->pointer && facts->size != (int64_t)jb_scalar_size(facts->scalar);
+    bool agrees = facts->scalar && variable->type.scalar == facts->scalar &&
+                  variable->pointers == facts->pointer;
+    if (agrees)
+        return false;
+    const char *spelling = facts->scalar ? jb_scalar_name(facts->scalar) : "void";
+    if (is_struct || has_lanes)
+        spelling = type.count > 0 ? jb_variable_read(draft, type).spelling : variable->spelling;
+    *variable = (jb_variable){variable->name, spelling ? spelling : "void",
+                              jb_type_find(draft->arena, spelling ? spelling : "void"),
+                              .pointers = facts->pointer, .is_const = facts->to_const};
+    return is_struct || (has_lanes && !variable->type.scalar);
+}
+
+// Those that the launcher does not give are chosen so that their product stays near a million.
+static void choose_sizes(jb_draft *draft)
+{
+    static const int64_t values[] = {1 << 20, 1024, 128, 32, 16, 8};
+    enum { MOST_FACTORS = 6 };
     if (draft->sizes.count == 0)
-        JB_PUSH(draft->arena, draft->sizes, jb_draft_name(draft, "n"));
-    jb_strings factors = draft->sizes;
-    factors.count = factors.count < MOST_FACTORS ? factors.count : MOST_FACTORS;
-    draft->count = jb_strings_join(draft->arena, factors, " * ");
+        JB_PUSH(draft->arena, draft->sizes, (jb_size){jb_draft_name(draft, "n")});
+    jb_strings factors = {0};
+    JB_EACH (size, draft->sizes)
+        if (factors.count < MOST_FACTORS)
+            JB_PUSH(draft->arena, factors, size->name);
     // One size may be the side of a square.
     if (factors.count == 1 && jb_draft_uses_axis(draft, "y"))
-        draft->count = jb_string_printf(draft->arena, "%s * %s", draft->count, draft->count);
-    jb_text args = {.arena = draft->arena};
-    for (const char *at = jb_text_string(&draft->args); *at; at++)
-        if (*at == *COUNT)
-            jb_text_add(&args, draft->count);
-        else
-            jb_text_append(&args, at, 1);
-    draft->args = args;
+        JB_PUSH(draft->arena, factors, draft->sizes.items->name);
+    draft->elements = jb_strings_join(draft->arena, factors, " * ");
+    JB_EACH (size, draft->sizes)
+        size->value = size->from_launch ? size->value : values[factors.count - 1];
+}
+
+void jb_draft_arguments(jb_draft *draft, const jb_kernel *compiled)
+{
+    reading r = {draft};
+    jb_stretches declared = draft->kernel->parameters, passed = draft->use.arguments,
+                 types = compiled ? demangle_types(draft, compiled) : (jb_stretches){0};
+    size_t count = compiled ? compiled->parameters.count : declared.count;
+    for (size_t i = 0; i < count; i++) {
+        jb_variable variable =
+            i < declared.count ? jb_variable_read(draft, declared.items[i]) : (jb_variable){0};
+        bool is_opaque = compiled && correct(draft, &variable, &compiled->parameters.items[i],
+                                             i < types.count ? types.items[i] : (jb_tokens){0});
+        r.passed = i < passed.count ? passed.items[i] : (jb_tokens){0};
+        const char *name = add_parameter(&r, &variable, is_opaque);
+        JB_PUSH(draft->arena, draft->pass, name);
+    }
+    choose_sizes(draft);
+    jb_text lines = {.arena = draft->arena};
+    JB_EACH (own, r.buffers)
+        write_buffer(draft, own, &lines);
+    jb_text_add(&lines, jb_text_string(&draft->args));
+    draft->args = lines;
 }

@@ -16,9 +16,11 @@ const char *jb_draft_name(jb_draft *draft, const char *wanted)
 const char *jb_yaml_scalar(jb_arena *arena, const char *text)
 {
     jb_text quoted = {.arena = arena};
-    bool is_plain = *text && *text != ' ' && *text != '-' && strcasecmp(text, "null") != 0;
+    bool is_plain =
+        *text && *text != ' ' && !jb_string_starts(text, "- ") && strcasecmp(text, "null") != 0;
     for (const char *at = text; *at; at++) {
-        is_plain &= jb_is_name_part(*at) || strchr("$.- ", *at);
+        is_plain &=
+            jb_is_name_part(*at) || strchr("$.- ", *at) || (*text == '-' && strchr("=+/", *at));
         jb_text_printf(&quoted, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
     }
     return is_plain ? text : jb_string_printf(arena, "\"%s\"", jb_text_string(&quoted));
@@ -31,4 +33,10 @@ bool jb_draft_uses_axis(const jb_draft *draft, const char *axis)
             jb_token_is(*token + 2, axis))
             return true;
     return false;
+}
+
+void jb_draft_bind(jb_draft *draft, jb_tokens passed, const char *name)
+{
+    if (passed.count == 1 && jb_token_is_name(passed.items))
+        JB_PUSH(draft->arena, draft->bindings, (jb_binding_of_name){passed.items, name});
 }

@@ -1,189 +1,215 @@
+// Drafts specs for the kernel, from the likeliest on, until `compile` takes one.
 #include "init/init.h"
 
 #include <string.h>
 
 #include "base/file.h"
-#include "init/draft.h"
-#include "source/flatten.h"
+#include "base/interrupt.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "binary/ptx.h"
+#include "binary/symbols.h"
+#include "compile/pool.h"
+#include "init/write.h"
 
-static const char *join(jb_arena *arena, jb_stretches parts)
+enum { MOST_USES_TRIED = 2, MOST_INSTANCES_TRIED = 2 };
+
+typedef struct search {
+    jb_arena *arena;
+    jb_pool *pool;
+    bool has_nvcc;
+    jb_scratch scratch;
+    jb_request request;
+    jb_outline outline;
+    jb_strings tried;
+    const char *spec;    // once one is taken
+    const char *refusal; // of the first that was not
+} search;
+
+static bool build(search *s, const jb_request *request, const jb_binary **binary, jb_error *error)
 {
-    jb_strings texts = {0};
-    JB_EACH (part, parts)
-        JB_PUSH(arena, texts, jb_tokens_text(arena, *part));
-    return jb_strings_join(arena, texts, ", ");
+    return jb_pool_wait(s->pool, jb_pool_submit(s->pool, request), binary, error);
 }
 
-static const char *describe(jb_arena *arena, const jb_kernel_outline *kernel)
+static bool check(search *s, const jb_draft *draft, jb_error *error)
 {
-    bool is_template = kernel->template_parameters.count > 0;
-    return jb_string_printf(arena, "%s%s%s%s(%s)", kernel->name, is_template ? "<" : "",
-                            join(arena, kernel->template_parameters), is_template ? ">" : "",
-                            join(arena, kernel->parameters));
-}
-
-static const char *list_kernels(jb_arena *arena, const char *path, jb_kernel_outlines kernels)
-{
-    jb_text text = {.arena = arena};
-    jb_text_printf(&text, "%s has %zu kernels:\n\n", path, kernels.count);
-    JB_EACH (kernel, kernels)
-        jb_text_printf(&text, "  %s\n", describe(arena, kernel));
-    jb_text_printf(&text, "\nFor a spec: jitbench init %s --kernel %s\n",
-                   jb_string_quote(arena, path), kernels.items[0].name);
-    return text.data;
-}
-
-// Sized so that the product stays near a million.
-static void write_sizes(jb_text *spec, const jb_draft *draft)
-{
-    static const char *const values[] = {"1Mi", "1024", "128", "32", "16", "8"};
-    size_t index =
-        draft->sizes.count > 1 ? draft->sizes.count - 1 : strchr(draft->count, '*') != NULL;
-    jb_text_add(spec, "sizes:\n");
-    JB_EACH (name, draft->sizes)
-        jb_text_printf(spec, "  %s: %s # a guess\n", *name,
-                       values[index < JB_COUNT(values) ? index : JB_COUNT(values) - 1]);
-}
-
-static void write_build(jb_text *spec, const jb_code_base *code)
-{
-    const char *text = code->input->text;
-    if (strstr(text, "wgmma") || strstr(text, "setmaxnreg"))
-        jb_text_add(spec, "arch: sm_90a # guessed from the instructions that the file names\n");
-    if (strstr(text, " concept ") || strstr(text, " requires ") || strstr(text, " consteval ") ||
-        strstr(text, "std :: floating_point") || strstr(text, "std :: integral "))
-        jb_text_add(spec, "flags: [-std=c++20] # guessed from the file's keywords\n");
-}
-
-static void write_symbols(jb_text *spec, const jb_draft *draft)
-{
-    JB_EACH (each, draft->code->declarations) {
-        const jb_head *head = &(*each)->head;
-        if (head->kind != JB_DECLARES_VARIABLE || !head->name || head->assigned ||
-            !jb_declaration_mentions(*each, "__constant__") ||
-            !jb_declaration_mentions(draft->kernel->declaration, head->name->symbol->name))
-            continue;
-        jb_text_printf(
-            spec, "# The __constant__ %s is all zeros, unless it is an arg with 'symbol: true'.\n",
-            head->name->symbol->name);
-    }
-}
-
-static const char *find_cpu_twin(const jb_draft *draft)
-{
-    JB_EACH (each, draft->code->declarations) {
-        const jb_head *head = &(*each)->head;
-        const char *name = jb_token_is_name(head->name) ? head->name->symbol->name : "";
-        if (head->kind == JB_DECLARES_FUNCTION && head->has_body && head->parameters &&
-            !jb_declaration_is_device(*each) && !(*each)->parent &&
-            (strcasestr(name, "cpu") || strcasestr(name, "ref") || strcasestr(name, "gold") ||
-             strcasestr(name, "host")) &&
-            jb_list_split(draft->arena, head->parameters).count == draft->pass.count)
-            return jb_qualify(draft->arena, (*each)->scope, name);
-    }
-    return NULL;
-}
-
-static const char *write_spec(jb_draft *draft, const char *path, jb_stretches given)
-{
-    jb_arena *arena = draft->arena;
-    const char *kernel = jb_draft_choose(draft, given);
-    jb_draft_arguments(draft);
-    const char *launch = jb_draft_launch(draft), *twin = find_cpu_twin(draft),
-               *pass = jb_strings_join(arena, draft->pass, ", ");
-    jb_text spec = {.arena = arena}, file = {.arena = arena};
-    for (const char *at = jb_path_name(path); *at; at++)
-        jb_text_printf(&file, "%s%c", *at == '$' ? "$" : "", *at);
-    jb_text_printf(&spec, "# %s\n# Save this beside the source, and check each guess.\n",
-                   describe(arena, draft->kernel));
-    jb_text_printf(&spec, "source: %s\nkernel: %s\n", jb_yaml_scalar(arena, jb_text_string(&file)),
-                   jb_yaml_scalar(arena, kernel));
-    write_build(&spec, draft->code);
-    write_sizes(&spec, draft);
-    if (draft->params.length)
-        jb_text_printf(&spec, "params:\n%s", draft->params.data);
-    if (draft->lets.length)
-        jb_text_printf(&spec, "let:\n%s", draft->lets.data);
-    if (draft->args.length)
-        jb_text_printf(&spec, "%s%s",
-                       strstr(draft->args.data, "- {") ? "args: # each count is a guess\n" : "",
-                       draft->args.data);
-    write_symbols(&spec, draft);
-    jb_text_printf(&spec, "pass: [%s]\nlaunch:\n%s", pass, launch);
-    jb_text_add(&spec, "# Outputs are not checked until each has an 'expect', or there is a "
-                       "'reference'.\n");
-    if (twin)
-        jb_text_printf(&spec, "# reference: {host: %s, pass: [%s]}\n", jb_yaml_scalar(arena, twin),
-                       pass);
-    return spec.data;
-}
-
-// By its whole name, or else by the end of it.
-static bool find_kernel(jb_arena *arena, const char *path, jb_kernel_outlines kernels,
-                        const char *name, const jb_kernel_outline **found, jb_error *error)
-{
-    jb_strings names = {0}, matches = {0};
-    JB_EACH (kernel, kernels)
-        JB_PUSH(arena, names, kernel->name);
-    bool is_whole = jb_strings_find(names, name) >= 0;
-    JB_EACH (kernel, kernels) {
-        if (is_whole ? !jb_string_equal(kernel->name, name)
-                     : !jb_string_ends(kernel->name, jb_string_printf(arena, "::%s", name)))
-            continue;
-        *found = kernel;
-        JB_PUSH(arena, matches, describe(arena, kernel));
-    }
-    if (matches.count == 0) {
-        jb_error_set(error, JB_EXIT_USAGE, "%s has no kernel '%s'", path, name);
-        jb_hint_nearest(error, name, names);
-        return false;
-    }
-    if (matches.count == 1)
+    jb_arena *arena = s->arena;
+    const char *text = jb_spec_write(&s->outline, draft, true),
+               *path = jb_path_join(arena, s->scratch.path, "draft.yaml");
+    if (jb_strings_find(s->tried, text) >= 0)
         return true;
-    jb_error_set(error, JB_EXIT_USAGE, "'%s' names %zu kernels in %s: %s", name, matches.count,
-                 path, jb_strings_join(arena, matches, "; "));
-    return JB_HINT(error, "%s",
-                   is_whole ? "a spec cannot name an overloaded kernel; rename the one to measure"
-                            : "give its namespace too");
-}
-
-bool jb_init_write(jb_arena *arena, const jb_source *source, const char *kernel, const char **text,
-                   jb_error *error)
-{
-    jb_prepare_input written = {
-        .text = source->text, .path = source->path, .folder = source->folder};
-    if (source->folder)
-        JB_PUSH(arena, written.folders, source->folder);
-    jb_prepare_input flat = {.text = jb_flatten(jb_code_base_read(arena, &written)),
-                             .path = source->path};
-    jb_code_base *code = jb_code_base_read(arena, &flat);
-    jb_kernel_outlines kernels = jb_kernels_list(code);
-    if (kernels.count == 0) {
-        jb_error_set(error, JB_EXIT_USAGE, "%s defines no __global__ function", source->path);
-        return JB_HINT(error, "name the file that has the kernel's body; an #if may also hide it");
-    }
-    if (!kernel && kernels.count > 1) {
-        *text = list_kernels(arena, source->path, kernels);
-        return true;
-    }
-    kernel = kernel ? kernel : kernels.items[0].name;
-    const char *angle = kernel + strcspn(kernel, "<");
-    jb_draft draft = {arena, code, .params = {.arena = arena}, .lets = {.arena = arena},
-                      .args = {.arena = arena}};
-    if (!find_kernel(
-            arena, source->path, kernels,
-            jb_string_trim(arena, jb_string_slice(arena, kernel, (size_t)(angle - kernel))),
-            &draft.kernel, error))
+    JB_PUSH(arena, s->tried, text);
+    const char *arguments[] = {jb_path_real(arena, "/proc/self/exe"), "compile", path, "--arch",
+                               jb_outline_arch(&s->outline),          NULL};
+    jb_program program = {jb_strings_of(arguments), .seconds = 4 * jb_worker_patience()};
+    jb_program_result result;
+    if (!jb_file_write(path, (jb_bytes){text, strlen(text)}, error) ||
+        !jb_program_run(arena, &program, &result, error))
         return false;
-    JB_EACH (parameter, draft.kernel->template_parameters)
-        JB_EACH (token, *parameter)
-            if (jb_token_is(token, "..."))
-                return JB_FAIL(error, JB_EXIT_USAGE,
-                               "'%s' takes a pack of template parameters, which hides its "
-                               "signature; write its spec by hand",
-                               draft.kernel->name);
-    jb_tokens given = jb_tokens_read(code, angle, angle + strlen(angle));
-    *text = write_spec(&draft, source->path,
-                       *angle ? jb_list_split(arena, given.items) : (jb_stretches){0});
+    if (result.succeeded)
+        s->spec = jb_spec_write(&s->outline, draft, false);
+    else if (!s->refusal)
+        s->refusal = jb_string_printable(
+            arena, *result.output ? jb_string_trim(arena, result.output) : result.ending);
     return true;
+}
+
+// Where the parameters' types were misread, the compiler says what they are.
+static bool try_choice(search *s, const jb_use *use, jb_stretches given, const char *origin,
+                       jb_error *error)
+{
+    jb_draft draft = jb_draft_start(&s->outline, use, given, origin);
+    if (draft.hides_types && draft.has_guess) {
+        s->refusal =
+            s->refusal
+                ? s->refusal
+                : "it takes a pack of template parameters, and no launch shows what that holds";
+        return true;
+    }
+    if (!draft.hides_types) {
+        jb_draft_finish(&draft, NULL);
+        if (!check(s, &draft, error))
+            return false;
+    }
+    if (s->spec)
+        return true;
+    jb_request request = s->request;
+    const jb_binary *binary;
+    jb_error ignored;
+    JB_PUSH(s->arena, request.kernels, draft.spelled_out);
+    request.variant = draft.spelled_out;
+    request.flags = jb_outline_flags(&s->outline);
+    if (!jb_arch_parse(jb_outline_arch(&s->outline), (jb_place){0}, &request.arch, &ignored))
+        return true;
+    if (!build(s, &request, &binary, error))
+        return false;
+    if (binary->outcome != JB_BUILD_OK) {
+        s->refusal = !s->refusal || s->tried.count == 1 ? binary->message : s->refusal;
+        return true;
+    }
+    draft = jb_draft_start(&s->outline, use, given, origin);
+    jb_draft_finish(&draft, binary->kernels.items);
+    return check(s, &draft, error);
+}
+
+static const char *without(jb_arena *arena, const char *text, const char *part)
+{
+    for (const char *at; (at = strstr(text, part));)
+        text = jb_string_printf(arena, "%.*s%s", (int)(at - text), text, at + strlen(part));
+    return text;
+}
+
+// Only nvcc, which compiles the launches too, knows the template arguments that they deduce.
+static bool try_instances(search *s, const jb_use *use, jb_error *error)
+{
+    jb_request request = s->request;
+    const jb_binary *binary;
+    jb_error ignored;
+    request.compiler = JB_COMPILER_NVCC;
+    request.arch = jb_arch_make(request.arch.capability, request.arch.suffix, true);
+    request.keep_ptx = true;
+    if (!s->has_nvcc || !build(s, &request, &binary, &ignored) || binary->outcome != JB_BUILD_OK)
+        return jb_interrupt_check(error);
+    const char *start = jb_string_printf(s->arena, "%s<", s->outline.kernel->name);
+    jb_strings symbols = jb_ptx_kernels(s->arena, binary->ptx);
+    int tried = 0;
+    JB_EACH (symbol, symbols) {
+        const char *name =
+            without(s->arena, jb_symbol_name(s->arena, *symbol), "(anonymous namespace)::");
+        if (s->spec || !jb_string_starts(name, start) || tried++ >= MOST_INSTANCES_TRIED)
+            continue;
+        name += strlen(start) - 1;
+        jb_tokens tokens = jb_tokens_read(s->outline.code, name, name + strlen(name));
+        if (!try_choice(s, use, jb_list_split(s->arena, tokens.items), "as the file launches it",
+                        error))
+            return false;
+    }
+    return true;
+}
+
+static bool try_all(search *s, jb_stretches given, jb_error *error)
+{
+    const jb_kernel_outline *kernel = s->outline.kernel;
+    jb_uses uses = jb_uses_find(s->outline.code, kernel->declaration);
+    const jb_use *first = uses.count > 0 ? uses.items : &(jb_use){0};
+    if (given.count > 0 || kernel->template_parameters.count == 0)
+        return try_choice(s, first, given, "as given", error);
+    bool asks_first = uses.count > 0 && jb_draft_start(&s->outline, first, given, NULL).has_guess;
+    if (asks_first && !try_instances(s, first, error))
+        return false;
+    for (size_t i = 0; i < MOST_USES_TRIED && (i == 0 || i < uses.count) && !s->spec; i++)
+        if (!try_choice(s, first + i, given, NULL, error))
+            return false;
+    return s->spec || asks_first || uses.count == 0 || try_instances(s, first, error);
+}
+
+static bool read_source(search *s, jb_error *error)
+{
+    jb_request request = s->request;
+    const jb_binary *binary;
+    request.compiler = JB_COMPILER_NVRTC;
+    request.expand_only = true;
+    if (!build(s, &request, &binary, error))
+        return false;
+    if (binary->outcome != JB_BUILD_OK) {
+        jb_error_set(error, JB_EXIT_USAGE, "cannot read %s: %s", request.source.path,
+                     binary->message);
+        return JB_HINT(error, "give the file's own flags with --flags or --compile-commands");
+    }
+    s->outline.code = jb_code_base_read(s->arena, jb_string_copy(s->arena, binary->expansion));
+    return !s->outline.code->too_deep ||
+           JB_FAIL(error, JB_EXIT_USAGE, "%s", jb_code_base_describe_depth(s->outline.code));
+}
+
+static bool search_spec(search *s, const char *wanted, jb_error *error)
+{
+    const char *path = s->request.source.path;
+    if (!read_source(s, error))
+        return false;
+    jb_kernel_outlines kernels = jb_kernels_list(s->outline.code);
+    if (kernels.count == 0) {
+        jb_error_set(error, JB_EXIT_USAGE, "%s defines no __global__ function", path);
+        return JB_HINT(error,
+                       "name the file that has the kernel's body; if an #if hides it, define "
+                       "its macro with --flags");
+    }
+    if (!wanted && kernels.count > 1) {
+        s->spec = jb_kernels_write(s->arena, path, kernels);
+        return true;
+    }
+    jb_stretches given = {0};
+    s->outline.kernel = kernels.items;
+    if ((wanted && !jb_kernel_find(s->outline.code, path, kernels, wanted, &s->outline.kernel,
+                                   &given, error)) ||
+        !jb_scratch_create(s->arena, &s->scratch, error) || !try_all(s, given, error))
+        return false;
+    if (s->spec)
+        return true;
+    jb_error_set(error, JB_EXIT_FINDING, "no spec for '%s' compiles:\n%.3000s",
+                 s->outline.kernel->name, s->refusal);
+    if (s->outline.kernel->template_parameters.count > 0)
+        return JB_HINT(error, "give its template arguments, as in --kernel '%s<float, 4>'",
+                       s->outline.kernel->name);
+    return JB_HINT(error,
+                   "give the file's own flags with --flags or --compile-commands, and its --arch");
+}
+
+bool jb_init_write(jb_arena *arena, const jb_source *source, const jb_init_options *options,
+                   const char **text, jb_error *error)
+{
+    jb_toolkit toolkit = jb_toolkit_find(arena);
+    search s = {arena, .has_nvcc = toolkit.nvcc,
+                .request = {*source, .flags = options->flags, .compiler = JB_COMPILER_AUTO},
+                .outline = {source->path, options->arch, options->flags}};
+    if (!jb_arch_parse(options->arch ? options->arch : JB_INIT_ARCH, (jb_place){0}, &s.request.arch,
+                       error))
+        return false;
+    if (!s.request.arch.capability)
+        return JB_FAIL(error, JB_EXIT_USAGE, "init takes one arch by its name, such as sm_90");
+    s.pool = jb_pool_create(&(jb_pool_options){&toolkit, .jobs = 1});
+    bool ok = search_spec(&s, options->kernel, error);
+    jb_pool_destroy(s.pool);
+    jb_scratch_remove(&s.scratch);
+    *text = s.spec;
+    return ok;
 }

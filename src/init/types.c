@@ -187,3 +187,24 @@ jb_variable jb_variable_read(const jb_draft *draft, jb_tokens tokens)
     resolve(draft, take_apart(draft, tokens, &variable), &variable, 0);
     return variable;
 }
+
+const char *jb_draft_spell_types(const jb_draft *draft, jb_stretches parameters)
+{
+    jb_strings types = {0};
+    JB_EACH (parameter, parameters) {
+        jb_variable variable = {0};
+        take_apart(draft, *parameter, &variable);
+        jb_tokens type = jb_tokens_start(draft->code);
+        for (const jb_token *token = parameter->items;
+             token < parameter->items + parameter->count && !jb_token_is(token, "="); token++)
+            if (token != variable.name &&
+                !jb_token_among(token, "__restrict__ __restrict __grid_constant__") &&
+                !(jb_token_is(token, "const") &&
+                  (variable.pointers == 0 ||
+                   (jb_token_is(token - 1, "*") && !jb_token_is(token + 1, "*")))))
+                JB_PUSH(draft->arena, type, *token);
+        jb_tokens_finish(draft->code, &type);
+        JB_PUSH(draft->arena, types, jb_draft_spell(draft, type));
+    }
+    return types.count > 0 ? jb_strings_join(draft->arena, types, ", ") : "void";
+}

@@ -6,7 +6,7 @@
 #include "base/code.h"
 #include "base/file.h"
 #include "binary/ptx.h"
-#include "compile/headers.h"
+#include "compile/scan.h"
 #include "parity/settings.h"
 #include "spec/characters.h"
 
@@ -55,8 +55,9 @@ static void add_text(jb_branches *self, jb_source text)
 
 jb_branches jb_branches_open(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request)
 {
+    (void)toolkit;
     jb_branches self = {arena};
-    jb_strings headers = jb_headers_scan(arena, toolkit, request).own;
+    jb_strings headers = jb_request_headers(arena, request);
     add_text(&self, request->source);
     JB_EACH (path, headers) {
         jb_bytes raw;
@@ -142,7 +143,7 @@ static bool write_headers(jb_branches *self, const char *root, bool marked, jb_e
 static bool aim_at_copies(jb_arena *arena, const char *root, jb_request *request, jb_error *error)
 {
     jb_flags given = jb_flags_read(arena, request->flags, request->flags_folder), flags = {0};
-    jb_strings folders = jb_request_header_folders(arena, request, given);
+    jb_strings folders = jb_request_header_folders(arena, request);
     JB_EACH (folder, folders) {
         if (!jb_folder_exists(*folder))
             continue;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "compile/nvrtc.h"
+#include "binary/ptx.h"
 
 // ptxas's options as its note has them, and the settings that they come from.
 static const struct recorded_option {

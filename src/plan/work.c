@@ -5,6 +5,7 @@
 
 #include "base/code.h"
 #include "base/file.h"
+#include "compile/commands.h"
 #include "spec/flags.h"
 
 enum { MOST_STEPS = 100000, MOST_PASSED = 1000000, MOST_KERNELS = 1000 };
@@ -118,6 +119,28 @@ static bool resolve_define(jb_evaluator *evaluator, const jb_define *define, jb_
     return true;
 }
 
+// A source's entry in compile_commands.json is looked up once.
+static bool add_project_flags(jb_evaluator *evaluator, const char *commands, jb_inputs *inputs,
+                              jb_work *work)
+{
+    const char *path = work->request.source.path;
+    if (!commands || !path || work->variant->code)
+        return true;
+    jb_hash key = jb_hash_of_string(commands);
+    jb_hash_add_string(&key, path);
+    jb_strings *flags = jb_map_get(&inputs->seen, key);
+    if (!flags) {
+        flags = JB_NEW(inputs->arena, jb_strings);
+        if (!jb_commands_flags(inputs->arena, commands, path, flags, evaluator->error))
+            return false;
+        jb_map_put(inputs->arena, &inputs->seen, key, flags);
+        JB_PUSH(inputs->arena, inputs->paths, jb_commands_file(inputs->arena, commands));
+    }
+    JB_EACH (flag, *flags)
+        JB_PUSH(evaluator->environment.arena, work->request.flags, *flag);
+    return true;
+}
+
 static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choice,
                             jb_inputs *inputs, jb_work *work)
 {
@@ -129,6 +152,8 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         .arch = choice->arch.capability || !capability ? choice->arch
                                                        : jb_arch_make(capability, 0, false),
         .compiler = variant->compiler,
+        .variant = variant->name,
+        .untouched = variant->untouched,
         .host = variant->host,
     };
     work->buildable = work->request.arch.capability != 0;
@@ -138,8 +163,13 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         if (!resolve_define(evaluator, define, work))
             return false;
     jb_strings *flags = &work->request.flags;
-    return resolve_flags(evaluator, variant->flags, variant->is_reference, work, flags) &&
-           resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work, flags) &&
+    const jb_spec_overrides *given = &choice->spec->overrides;
+    if (!add_project_flags(evaluator, given->compile_commands, inputs, work) ||
+        !resolve_flags(evaluator, variant->flags, variant->is_reference, work, flags))
+        return false;
+    JB_EACH (flag, given->flags)
+        JB_PUSH(evaluator->environment.arena, *flags, *flag);
+    return resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work, flags) &&
            resolve_flags(evaluator, variant->nvcc_flags, false, work, &work->nvcc_flags);
 }
 

@@ -1,28 +1,7 @@
 // Turns the compiler's complaints about what preparation left out into reasons.
 #include <string.h>
 
-#include "source/model.h"
-
-void jb_prepare_note_missing(jb_arena *arena, const char *log, jb_strings *notes)
-{
-    static const char mark[] = "#pragma message: \"" JB_LEFT_OUT_MARK;
-    for (const char *at = log; (at = strstr(at, mark));) {
-        at += strlen(mark);
-        const char *note = jb_string_printf(
-            arena,
-            "left out %.*s, which was not found; if device code needs it, add its folder to "
-            "'include'",
-            (int)strcspn(at, "\"\n"), at);
-        jb_strings_add_once(arena, notes, note);
-    }
-}
-
-static const char *place_of(const jb_code_base *code, const jb_unit_file *file,
-                            const jb_token *token)
-{
-    int above = file == code->files.items[0] ? code->input->lines_above : 0;
-    return jb_string_printf(code->arena, "%s:%d", file->path, above + jb_token_line(file, token));
-}
+#include "source/steps.h"
 
 static const char *explain_name(const jb_code_base *code, const jb_symbol *symbol)
 {
@@ -30,20 +9,21 @@ static const char *explain_name(const jb_code_base *code, const jb_symbol *symbo
     JB_EACH (each, symbol->declarations) {
         if ((*each)->kept)
             return NULL;
-        if (!gone && (*each)->file && ((*each)->host || (*each)->needs_host))
+        if (!gone && ((*each)->host || (*each)->needs_host))
             gone = *each;
     }
     if (!gone)
         return NULL;
     const jb_token *need = gone->needs_host;
-    const char *why =
-        !gone->host ? jb_string_printf(code->arena, "it uses %s%.*s, which only the host has",
-                                       jb_token_follows_std(need) ? "std::" : "", (int)need->length,
-                                       need->at)
-        : gone->head.kind == JB_DECLARES_FUNCTION ? "it has no __device__ or __global__"
-                                                  : "it is neither const nor __device__";
+    const char *why = "it is neither const nor __device__";
+    if (!gone->host)
+        why = jb_string_printf(code->arena, "it uses %s%.*s, which only the host has",
+                               jb_token_follows_std(need) ? "std::" : "", (int)need->length,
+                               need->at);
+    else if (gone->head.kind == JB_DECLARES_FUNCTION)
+        why = "it has no __device__ or __global__";
     return jb_string_printf(code->arena, "'%s' (%s) was left out as host code: %s", symbol->name,
-                            place_of(code, gone->file, gone->tokens.items[0]), why);
+                            jb_token_place(code, gone->tokens.items[0]), why);
 }
 
 // The compiler puts the names that it complains of in quotes, and so does the advice on kernels.
@@ -82,23 +62,20 @@ static const char *explain_sign(const char *message)
 // Only a kernel that has gone missing is put down to this: other errors speak for themselves.
 static const char *explain_brackets(const jb_code_base *code, const char *message)
 {
-    JB_EACH (file, code->files)
-        if ((*file)->unbalanced && strstr(message, "names no single kernel"))
-            return jb_string_printf(code->arena,
-                                    "the brackets from %s on do not match, so host code could not "
-                                    "be told from device code",
-                                    place_of(code, *file, (*file)->unbalanced));
-    return NULL;
+    if (!code->unbalanced || !strstr(message, "names no single kernel"))
+        return NULL;
+    return jb_string_printf(
+        code->arena,
+        "the brackets from %s on do not match, so host code could not be told from device code",
+        jb_token_place(code, code->unbalanced));
 }
 
 const char *jb_prepare_explain(const jb_device_code *prepared, const char *message)
 {
     const jb_code_base *code = prepared->code;
+    if (!code)
+        return explain_sign(message);
     const char *reason = explain_names(code, message);
     reason = reason ? reason : explain_sign(message);
-    reason = reason ? reason : explain_brackets(code, message);
-    if (!reason || code->input->device_only)
-        return message;
-    return jb_string_printf(code->arena, "%s\n%s; if nvcc builds this file, set 'compiler: nvcc'",
-                            message, reason);
+    return reason ? reason : explain_brackets(code, message);
 }

@@ -1,7 +1,5 @@
 // Reads a declaration from the tokens outside its brackets; an opening bracket stands for all that
 // it holds.
-#include <ctype.h>
-
 #include "source/model.h"
 
 typedef struct reading {
@@ -11,19 +9,30 @@ typedef struct reading {
     bool is_member;
     jb_token *candidate; // the latest name
     jb_symbol *qualifier;
-    jb_token *class_name, *macro_call;
-    bool names_class, is_pointer, only_macros;
+    jb_token *class_name;
+    bool names_class, is_pointer;
 } reading;
+
+// Whether the token after a '>' shows that to be the start of >=.
+static bool compares(jb_token **at)
+{
+    return jb_token_is(at[1], "=") && at[1]->at == (*at)->at + 1;
+}
 
 // Returns the closing '>'. A comparison may look like an opening one, so a specifier ends the list.
 static jb_token **skip_angles(jb_token **at)
 {
-    enum { SPECIFIERS = JB_WORD_DEVICE | JB_WORD_CONSTEXPR | JB_WORD_STATIC };
+    enum { SPECIFIERS = JB_WORD_DEVICE | JB_WORD_CONSTEXPR | JB_WORD_STATIC | JB_WORD_CLASS };
     for (int depth = 0; at[1]; at++) {
         depth += jb_token_is(*at, "<") &&
                  (depth == 0 || jb_token_is_name(at[-1]) || jb_token_is(at[-1], "template"));
-        if (jb_token_is(*at, ">") && (--depth == 0 || jb_token_traits(at[1]) & SPECIFIERS ||
-                                      jb_token_among(at[1], "void inline using __host__")))
+        if (!jb_token_is(*at, ">") || compares(at))
+            continue;
+        bool is_template_parameter =
+            jb_token_is(at[1], "class") && at[2] &&
+            (jb_token_among(at[2], ", > = ...") || jb_token_among(at[3], ", > ="));
+        if (--depth == 0 || (jb_token_traits(at[1]) & SPECIFIERS && !is_template_parameter) ||
+            jb_token_among(at[1], "void inline using __host__"))
             break;
     }
     return at;
@@ -58,10 +67,9 @@ static bool holds_parameters(jb_token *opening)
     return closing == opening + 1;
 }
 
-static bool looks_like_macro(const jb_token *name)
+static bool looks_like_attribute(const jb_token *name)
 {
-    return jb_token_traits(name) & JB_WORD_CALLED ||
-           (name->at[0] == '_' && (name->at[1] == '_' || isupper((unsigned char)name->at[1])));
+    return name->at[0] == '_' && name->at[1] == '_' && jb_string_ends(name->symbol->name, "__");
 }
 
 // As in `void (*name)(int)`.
@@ -71,7 +79,7 @@ static bool read_pointer_declarator(reading *r, jb_token **at)
     while (jb_token_is_name(token) || jb_token_is(token, "::"))
         token++;
     if (!jb_token_among(token, "* &") || !jb_token_among(at[1], "( [") ||
-        (token > *at + 1 && !jb_token_is(token - 1, "::") && !jb_token_is_macro(token - 1)))
+        (token > *at + 1 && !jb_token_is(token - 1, "::")))
         return false;
     while (jb_token_among(token, "* & const"))
         token++;
@@ -84,12 +92,9 @@ static bool read_pointer_declarator(reading *r, jb_token **at)
 static void read_parentheses(reading *r, jb_token **at)
 {
     jb_token *before = (*at)->before;
-    if (!before || jb_token_traits(before) & JB_WORD_ATTRIBUTE || r->is_pointer)
+    if (!before || jb_token_traits(before) & JB_WORD_ATTRIBUTE || r->is_pointer ||
+        (before->symbol && looks_like_attribute(before)))
         return;
-    if (before->symbol && looks_like_macro(before)) {
-        r->macro_call = *at;
-        return;
-    }
     if (read_pointer_declarator(r, at))
         return;
     bool is_constant = r->head.traits & (JB_WORD_CONST | JB_WORD_CONSTEXPR) && !r->is_member &&
@@ -114,10 +119,9 @@ static jb_token **read_operator(reading *r, jb_token **at)
 static void read_word(reading *r, jb_token **at)
 {
     jb_token *token = *at;
-    unsigned traits = jb_token_traits(token) & JB_WORD_INHERITED;
+    unsigned traits = jb_token_traits(token) & JB_WORD_OF_DECLARATION;
     r->head.traits |= traits;
     r->head.is_friend |= jb_token_is(token, "friend");
-    r->only_macros &= jb_token_is_macro(token);
     if (traits & JB_WORD_CONSTEXPR)
         r->head.constexpr_word = token;
     if (traits & (JB_WORD_CLASS | JB_WORD_ENUM))
@@ -127,9 +131,8 @@ static void read_word(reading *r, jb_token **at)
         r->head.specialises |= jb_token_is(at[1], "<") && jb_token_is(at[2], ">");
         r->head.template_parameters = jb_token_is(at[1], "<") ? at[1] : NULL;
     }
-    bool is_attribute = jb_token_is(at[1], "(") && looks_like_macro(token);
-    if (!jb_token_is_name(token) || (is_attribute && (r->candidate || r->head.has_body)) ||
-        (r->head.has_body && jb_token_is_macro(token)))
+    bool is_attribute = jb_token_is(at[1], "(") && looks_like_attribute(token);
+    if (!jb_token_is_name(token) || (is_attribute && (r->candidate || r->head.has_body)))
         return;
     r->head.is_destructor |= jb_token_is(token->before, "~");
     r->qualifier =
@@ -151,11 +154,17 @@ static jb_token **read_class_rest(reading *r, jb_token **at)
     return at;
 }
 
+// Up to the comma before the next declarator. One between template arguments is none.
 static jb_token **skip_initializer(jb_token **at)
 {
-    while (at[1] &&
-           !(jb_token_is(at[1], ",") && jb_token_among(at[2] ? at[3] : NULL, "= ; , [ ( {")))
-        at++;
+    for (; at[1]; at++) {
+        jb_token **closing =
+            jb_token_is(at[1], "<") && jb_token_is_name(*at) ? skip_angles(at + 1) : at;
+        if (closing[1] && jb_token_is(*closing, ">"))
+            at = closing;
+        if (jb_token_is(at[1], ",") && jb_token_among(at[2] ? at[3] : NULL, "= ; , [ ( {"))
+            break;
+    }
     return at;
 }
 
@@ -168,7 +177,6 @@ static jb_token **read_token(reading *r, jb_token **at)
         read_word(r, at);
         return at;
     }
-    r->only_macros &= jb_token_among(token, "( ;");
     if (jb_token_is(token, "<"))
         return skip_angles(at);
     if (jb_token_among(token, ": {") && r->names_class)
@@ -213,8 +221,7 @@ static bool is_data_after_all(const jb_head *head)
     const jb_token *closing = jb_token_closing(head->parameters), *after = closing + 1;
     return closing->length && (jb_token_traits(after) & JB_WORD_TYPE ||
                                (jb_token_is(after, "[") && !jb_token_is(after + 1, "[")) ||
-                               (jb_token_is_name(after) && jb_token_is_name(after + 1) &&
-                                !jb_token_is_macro(after + 1)));
+                               (jb_token_is_name(after) && jb_token_is_name(after + 1)));
 }
 
 static jb_declaration_kind choose_kind(const reading *r, const jb_token *last)
@@ -222,8 +229,8 @@ static jb_declaration_kind choose_kind(const reading *r, const jb_token *last)
     const jb_head *head = &r->head;
     unsigned traits = head->traits;
     bool ends = jb_token_is(last, ";");
-    if (r->only_macros && !head->parameters && !jb_token_is(last, "{"))
-        return head->first == last && ends ? JB_DECLARES_NOTHING : JB_DECLARES_BY_MACRO;
+    if (head->first == last && ends)
+        return JB_DECLARES_NOTHING;
     if (traits & JB_WORD_ASSERTION)
         return JB_DECLARES_ASSERTION;
     if (traits & JB_WORD_NAMESPACE && traits & JB_WORD_ALIAS)
@@ -252,13 +259,9 @@ jb_head jb_head_read(jb_arena *arena, jb_token *last, bool is_member)
     jb_token **tokens = JB_NEW_ARRAY(&scratch, jb_token *, count + 2), **at = tokens + count;
     for (jb_token *token = last; token; token = token->before)
         *--at = token;
-    reading r = {arena, {.first = *tokens}, tokens, is_member, .only_macros = true};
+    reading r = {arena, {.first = *tokens}, tokens, is_member};
     while (*at && !r.head.parameters)
         at = read_token(&r, at) + 1;
-    // `TEST(a, b) {` is a function too.
-    if (!r.head.parameters && r.macro_call && !r.head.assigned && !r.head.has_body && last &&
-        jb_token_is(last, "{") && !jb_token_is_name(last->before))
-        r.head.parameters = r.macro_call;
     read_function_rest(&r, at);
     r.head.kind = choose_kind(&r, last);
     jb_arena_free(&scratch);

@@ -1,35 +1,7 @@
 // Names are matched without regard to scope, so a name counts as the host's only if every
 // declaration of it is.
-#include "source/libraries.h"
 #include "source/standard.h"
-
-enum { DEEPEST_MACRO = 4 };
-
-bool jb_declaration_is_device(const jb_declaration *declaration)
-{
-    return declaration->head.traits & JB_WORD_DEVICE;
-}
-
-bool jb_declaration_is_constructor(const jb_declaration *declaration)
-{
-    const jb_token *name = declaration->head.name,
-                   *owner = declaration->parent ? declaration->parent->head.name : NULL;
-    return name && owner && name->symbol == owner->symbol && !declaration->head.is_destructor;
-}
-
-bool jb_token_follows_std(const jb_token *token)
-{
-    return jb_token_is(token - 1, "::") && jb_token_is(token - 2, "std") &&
-           !(jb_token_is(token - 3, "::") && jb_token_is(token - 4, "cuda"));
-}
-
-bool jb_declaration_is_in_std(const jb_declaration *declaration)
-{
-    const jb_token *name = declaration->head.name;
-    return name &&
-           (jb_token_follows_std(name) || (jb_string_equal(declaration->scope->name, "std") &&
-                                           !*declaration->scope->parent->name));
-}
+#include "source/steps.h"
 
 static bool is_member(const jb_token *token)
 {
@@ -56,12 +28,6 @@ static bool inherits_device(const jb_declaration *function)
     return found;
 }
 
-bool jb_declaration_is_for_traits(const jb_declaration *function)
-{
-    const jb_symbol *name = function->head.name ? function->head.name->symbol : NULL;
-    return name && name->is_asked_about && !function->head.has_body && !function->head.qualifier;
-}
-
 static void note_questions(const jb_declaration *declaration)
 {
     JB_EACH (each, declaration->tokens) {
@@ -75,10 +41,10 @@ static void note_questions(const jb_declaration *declaration)
     }
 }
 
-static bool is_host(const jb_code_base *code, const jb_declaration *declaration)
+static bool is_host(const jb_prepare_input *input, const jb_declaration *declaration)
 {
     const jb_head *head = &declaration->head;
-    if (jb_declaration_is_device(declaration) || code->input->default_device)
+    if (jb_declaration_is_device(declaration) || input->default_device)
         return false;
     if (head->kind == JB_DECLARES_FUNCTION)
         return !(head->traits & JB_WORD_CONSTEXPR) && !head->defaulted &&
@@ -90,10 +56,18 @@ static bool is_host(const jb_code_base *code, const jb_declaration *declaration)
 
 static bool only_host_declares(const jb_symbol *symbol)
 {
-    JB_EACH (each, symbol->declarations)
-        if (!(*each)->host && !(*each)->needs_host)
+    bool found = false;
+    JB_EACH (each, symbol->declarations) {
+        const jb_head *head = &(*each)->head;
+        bool only_repeats =
+            (head->kind == JB_DECLARES_ALIAS && head->qualifier && !head->assigned) ||
+            (head->kind == JB_DECLARES_TYPE && !head->has_body) || head->is_friend ||
+            jb_declaration_is_constructor(*each) || head->is_destructor;
+        if (!only_repeats && !(*each)->host && !(*each)->needs_host && !head->specialises)
             return false;
-    return symbol->declarations.count > 0;
+        found |= !only_repeats && !head->specialises;
+    }
+    return found;
 }
 
 static bool is_host_library_name(const jb_code_base *code, const jb_token *token)
@@ -136,39 +110,12 @@ static bool is_local(const jb_declaration *declaration, const jb_symbol *symbol)
     return false;
 }
 
-static bool is_formal(const jb_line *macro, const jb_token *token)
-{
-    return macro && token->symbol && jb_strings_find(macro->formals, token->symbol->name) >= 0;
-}
-
-static bool names_host(const jb_code_base *code, const jb_declaration *in, const jb_token *token,
-                       int depth);
-
-// Only a macro with one meaning is looked into.
-static bool expands_to_host(const jb_code_base *code, const jb_declaration *in,
-                            const jb_symbol *macro, int depth)
-{
-    enum { LONGEST_BODY = 64 };
-    const jb_line *definition = macro->definitions.items[0];
-    if (macro->definitions.count > 1 || depth == DEEPEST_MACRO || definition->dissected ||
-        definition->tokens.count > (size_t)(LONGEST_BODY >> depth))
-        return false;
-    JB_EACH (token, definition->tokens)
-        if (token->symbol != macro && !is_formal(definition, token) &&
-            names_host(code, in, token, depth + 1))
-            return true;
-    return false;
-}
-
-static bool names_host(const jb_code_base *code, const jb_declaration *in, const jb_token *token,
-                       int depth)
+static bool names_host(const jb_code_base *code, const jb_declaration *in, const jb_token *token)
 {
     if (jb_token_is(token, "<<<"))
         return !jb_token_is(token - 1, "operator");
     if (!jb_token_is_name(token) || is_member(token))
         return false;
-    if (jb_token_is_macro(token))
-        return expands_to_host(code, in, token->symbol, depth);
     if (jb_token_follows_std(token) || (token == in->head.name && jb_declaration_is_in_std(in)))
         return !jb_standard_has(token->symbol->name);
     return (is_host_library_name(code, token) || only_host_declares(token->symbol)) &&
@@ -178,7 +125,7 @@ static bool names_host(const jb_code_base *code, const jb_declaration *in, const
 static const jb_token *find_need(const jb_code_base *code, const jb_declaration *declaration)
 {
     JB_EACH (token, declaration->tokens)
-        if (names_host(code, declaration, *token, 0))
+        if (names_host(code, declaration, *token))
             return *token;
     JB_EACH (each, declaration->members) {
         const jb_head *head = &(*each)->head;
@@ -197,7 +144,7 @@ static bool opens_std(const jb_declaration *declaration)
     return false;
 }
 
-void jb_code_base_find_host(jb_code_base *code)
+void jb_code_base_find_host(jb_code_base *code, const jb_prepare_input *input)
 {
     enum { MOST_ROUNDS = 8 }; // a declaration mostly follows what it uses
     JB_EACH (each, code->declarations)
@@ -206,7 +153,7 @@ void jb_code_base_find_host(jb_code_base *code)
         jb_declaration *declaration = *each;
         if (declaration->head.kind == JB_DECLARES_FUNCTION && inherits_device(declaration))
             declaration->head.traits |= JB_WORD_DEVICE;
-        declaration->host = is_host(code, declaration);
+        declaration->host = is_host(input, declaration);
         code->opens_std |= opens_std(declaration);
     }
     bool changed = true;
@@ -215,8 +162,7 @@ void jb_code_base_find_host(jb_code_base *code)
         JB_EACH (each, code->declarations) {
             jb_declaration *declaration = *each;
             if (declaration->needs_host || jb_declaration_is_device(declaration) ||
-                (declaration->host && !declaration->parent) ||
-                (declaration->file && declaration->file->of_toolkit))
+                (declaration->host && !declaration->parent))
                 continue;
             declaration->needs_host = find_need(code, declaration);
             changed |= declaration->needs_host != NULL;

@@ -1,14 +1,26 @@
 #include "source/kernels.h"
 
+#include <string.h>
+
+// Not in >=, nor in a shift within a launch's configuration.
+static bool closes_angle(const jb_token *token, const jb_token *opening)
+{
+    if (!jb_token_is(token, ">") || token->at[1] == '=')
+        return false;
+    bool shifts = (token->at[1] == '>') + (token->at[-1] == '>') == 1 && token->at[2] != '>' &&
+                  token->at[-2] != '>';
+    return !(jb_token_is(opening, "<<<") && shifts);
+}
+
 jb_stretches jb_list_split(jb_arena *arena, jb_token *opening)
 {
     jb_stretches parts = {0};
     jb_token *start = opening + 1, *token = start;
-    bool is_angled = jb_token_is(opening, "<");
+    bool is_angled = jb_token_among(opening, "< <<<");
     for (int brackets = 0, angles = 0; token->length; token++) {
         brackets += jb_token_nesting(token);
         if (brackets == 0)
-            angles += (jb_token_is(token, "<") && token[-1].symbol) - jb_token_is(token, ">");
+            angles += (jb_token_is(token, "<") && token[-1].symbol) - closes_angle(token, opening);
         if (brackets < 0 || (is_angled && angles < 0) || jb_token_is(token, ";"))
             break;
         if (brackets == 0 && angles <= 0 && jb_token_is(token, ",")) {
@@ -33,13 +45,6 @@ const char *jb_tokens_text(jb_arena *arena, jb_tokens tokens)
                        token->at);
     }
     return jb_string_printable(arena, jb_text_string(&text));
-}
-
-const char *jb_qualify(jb_arena *arena, const jb_code_scope *scope, const char *name)
-{
-    for (; scope; scope = scope->parent)
-        name = *scope->name ? jb_string_printf(arena, "%s::%s", scope->name, name) : name;
-    return name;
 }
 
 bool jb_declaration_mentions(const jb_declaration *declaration, const char *words)
@@ -76,4 +81,76 @@ jb_kernel_outlines jb_kernels_list(const jb_code_base *code)
         JB_PUSH(code->arena, kernels, kernel);
     }
     return kernels;
+}
+
+static const char *join(jb_arena *arena, jb_stretches parts)
+{
+    jb_strings texts = {0};
+    JB_EACH (part, parts)
+        JB_PUSH(arena, texts, jb_tokens_text(arena, *part));
+    return jb_strings_join(arena, texts, ", ");
+}
+
+const char *jb_kernel_describe(jb_arena *arena, const jb_kernel_outline *kernel)
+{
+    bool is_template = kernel->template_parameters.count > 0;
+    return jb_string_printf(arena, "%s%s%s%s(%s)", kernel->name, is_template ? "<" : "",
+                            join(arena, kernel->template_parameters), is_template ? ">" : "",
+                            join(arena, kernel->parameters));
+}
+
+// With no regard to spaces or to the parameters' names.
+static bool has_parameters(const jb_kernel_outline *kernel, jb_stretches types)
+{
+    for (size_t i = 0; i < types.count && types.count == kernel->parameters.count; i++) {
+        jb_tokens own = kernel->parameters.items[i], given = types.items[i];
+        for (size_t at = 0; at < given.count; at++)
+            if (at == own.count || own.items[at].length != given.items[at].length ||
+                memcmp(own.items[at].at, given.items[at].at, own.items[at].length) != 0)
+                return false;
+    }
+    return types.count == kernel->parameters.count;
+}
+
+bool jb_kernel_find(jb_code_base *code, const char *path, jb_kernel_outlines kernels,
+                    const char *wanted, const jb_kernel_outline **found, jb_stretches *given,
+                    jb_error *error)
+{
+    jb_arena *arena = code->arena;
+    const char *rest = wanted + strcspn(wanted, "<("),
+               *name =
+                   jb_string_trim(arena, jb_string_slice(arena, wanted, (size_t)(rest - wanted)));
+    jb_tokens tokens = jb_tokens_read(code, rest, rest + strlen(rest));
+    jb_token *after = tokens.items;
+    if (*rest == '<')
+        *given = jb_list_split(arena, after);
+    if (given->count > 0)
+        after = JB_LAST(*given)->items + JB_LAST(*given)->count;
+    after += jb_token_is(after, ">");
+    jb_strings names = {0}, matches = {0};
+    JB_EACH (kernel, kernels)
+        JB_PUSH(arena, names, kernel->name);
+    bool is_whole = jb_strings_find(names, name) >= 0;
+    JB_EACH (kernel, kernels) {
+        bool has_name = is_whole
+                            ? jb_string_equal(kernel->name, name)
+                            : jb_string_ends(kernel->name, jb_string_printf(arena, "::%s", name));
+        if (!has_name ||
+            (jb_token_is(after, "(") && !has_parameters(kernel, jb_list_split(arena, after))))
+            continue;
+        *found = kernel;
+        JB_PUSH(arena, matches, jb_kernel_describe(arena, kernel));
+    }
+    if (matches.count == 0) {
+        jb_error_set(error, JB_EXIT_USAGE, "%s has no kernel '%s'", path, wanted);
+        return jb_hint_nearest(error, name, names);
+    }
+    if (matches.count == 1)
+        return true;
+    jb_error_set(error, JB_EXIT_USAGE, "'%s' names %zu kernels in %s: %s", name, matches.count,
+                 path, jb_strings_join(arena, matches, "; "));
+    if (is_whole)
+        return JB_HINT(error, "it is overloaded, so give its parameters too: --kernel '%s(%s)'",
+                       name, join(arena, (*found)->parameters));
+    return JB_HINT(error, "give its namespace too");
 }

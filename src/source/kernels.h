@@ -17,5 +17,13 @@ typedef JB_LIST(jb_kernel_outline) jb_kernel_outlines;
 jb_kernel_outlines jb_kernels_list(const jb_code_base *code);
 jb_stretches jb_list_split(jb_arena *arena, jb_token *opening); // at the commas within ( or <
 const char *jb_tokens_text(jb_arena *arena, jb_tokens tokens);
-const char *jb_qualify(jb_arena *arena, const jb_code_scope *scope, const char *name);
 bool jb_declaration_mentions(const jb_declaration *declaration, const char *words);
+
+// "sum<int N>(float *x)"
+const char *jb_kernel_describe(jb_arena *arena, const jb_kernel_outline *kernel);
+
+// By its whole name, or else by the end of it. `wanted` may go on with template arguments, which
+// are put in `given`, and with parameters.
+bool jb_kernel_find(jb_code_base *code, const char *path, jb_kernel_outlines kernels,
+                    const char *wanted, const jb_kernel_outline **found, jb_stretches *given,
+                    jb_error *error);

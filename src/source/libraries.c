@@ -1,23 +1,8 @@
 #include "source/libraries.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
-bool jb_patterns_match(const char *patterns, const char *name)
-{
-    char pattern[64];
-    while (*patterns) {
-        size_t length = strcspn(patterns, " ");
-        if (length < sizeof pattern && (*patterns == *name || *patterns == '*')) {
-            memcpy(pattern, patterns, length);
-            pattern[length] = 0;
-            if (fnmatch(pattern, name, 0) == 0)
-                return true;
-        }
-        patterns += length + (patterns[length] == ' ');
-    }
-    return false;
-}
+#include "base/file.h"
 
 bool jb_header_is_standard(const char *name)
 {
@@ -39,6 +24,29 @@ bool jb_header_is_standard(const char *name)
         name);
 }
 
+// CUTLASS's utilities are for the host.
+bool jb_header_is_library_anywhere(const char *name)
+{
+    return jb_patterns_match("cute/* cutlass/*", name) && !jb_string_starts(name, "cutlass/util/");
+}
+
+bool jb_header_is_found(jb_arena *arena, jb_strings folders, const char *name)
+{
+    JB_EACH (folder, folders)
+        if (jb_file_exists(jb_path_join(arena, *folder, name)))
+            return true;
+    return false;
+}
+
+bool jb_header_is_in(jb_arena *arena, jb_strings folders, const char *path)
+{
+    path = jb_path_real(arena, path);
+    JB_EACH (folder, folders)
+        if (jb_string_starts(path, *folder))
+            return true;
+    return false;
+}
+
 jb_header_kind jb_header_classify(const char *name)
 {
     static const struct {
@@ -46,15 +54,16 @@ jb_header_kind jb_header_classify(const char *name)
         const char *patterns;
     } kinds[] = {
         {JB_HEADER_CUB, "cub/cub.cuh cub/device/* cub/util_allocator.cuh"},
+        {JB_HEADER_LIBRARY, "thrust/version.h"},
         {JB_HEADER_THRUST, "thrust/functional.h thrust/pair.h thrust/tuple.h thrust/limits.h"},
         {JB_HEADER_HOST,
          "cuda/memory_resource cuda/stream_ref cudaTypedefs.h cudaProfiler.h "
          "cuda_profiler_api.h cuda_*_interop.h cuda_occupancy.h cupti*.h "
          "curand_mtgp32_host.h curand_mtgp32dc_p_11213.h thrust/* nvtx3/* "
-         "nvToolsExt*.h nvml.h nvrtc.h nvJitLink.h cuda_stdint.h driver_functions.h"},
-        {JB_HEADER_READ, "cuda.h cublas*.h cufft*.h cudnn*.h cusolver*.h cusparse*.h nccl.h"},
-        {JB_HEADER_AS_IS,
-         "assert.h cassert cuda/* cub/* nv/* crt/* cooperative_groups* cuda_fp*.h* cuda_bf16.h* "
+         "nvToolsExt*.h nvml.h nvrtc.h nvJitLink.h cuda_stdint.h driver_functions.h sys/param.h"},
+        {JB_HEADER_HOST_TYPES, "cuda.h cublas*.h cufft*.h cudnn*.h cusolver*.h cusparse*.h nccl.h"},
+        {JB_HEADER_LIBRARY,
+         "cuda/* cub/* nv/* crt/* cooperative_groups* cuda_fp*.h* cuda_bf16.h* "
          "cuda_pipeline*.h cuda_awbarrier*.h cuda_runtime*.h cuda_device_runtime_api.h "
          "mma.h curand*.h cuComplex.h math_constants.h math_functions.h "
          "builtin_types.h library_types.h driver_types.h vector_types.h "
@@ -64,17 +73,15 @@ jb_header_kind jb_header_classify(const char *name)
     for (size_t i = 0; i < JB_COUNT(kinds); i++)
         if (jb_patterns_match(kinds[i].patterns, name))
             return kinds[i].kind;
-    return jb_header_is_standard(name) ? JB_HEADER_HOST : JB_HEADER_MISSING;
+    if (jb_header_is_library_anywhere(name))
+        return JB_HEADER_LIBRARY;
+    return jb_header_is_standard(name) ? JB_HEADER_STANDARD : JB_HEADER_MISSING;
 }
 
-bool jb_macro_configures_libraries(const char *name)
+bool jb_macro_configures_libraries(jb_strings options, const char *name)
 {
-    return jb_patterns_match(
-               "_* CUB_* CCCL_* THRUST_* LIBCUDACXX_* CG_* NV* CUDA_NO_* CUDA_API_* "
-               "CUDA_DISABLE_* CUDA_ENABLE_* CUDA_FORCE_* CUDART_* CURAND_* NDEBUG DEBUG "
-               "QUALIFIERS assert",
-               name) &&
-           !jb_patterns_match("_USE_MATH_DEFINES _*_SOURCE _CRT_* CUB_STDERR", name);
+    // A short name in a library's #if is a parameter of one of its own macros.
+    return strcmp(name, "NDEBUG") == 0 || (strlen(name) > 3 && jb_strings_find(options, name) >= 0);
 }
 
 // The whole of CUB takes seconds to read, so only what is named is included.
@@ -115,16 +122,33 @@ static const struct {
     {"block/block_store", "BlockStore* BLOCK_STORE_* StoreDirect*"},
 };
 
-const char *jb_libraries_of_cub(const jb_code_base *code)
+static const char *parts_of_cub(const jb_code_base *code)
 {
     jb_text lines = {.arena = code->arena};
     for (size_t i = 0; i < JB_COUNT(cub_parts); i++) {
         bool named = false;
         JB_EACH (symbol, code->symbols)
             named = named ||
-                    ((*symbol)->uses && jb_patterns_match(cub_parts[i].names, (*symbol)->name));
+                    ((*symbol)->used && jb_patterns_match(cub_parts[i].names, (*symbol)->name));
         if (named)
             jb_text_printf(&lines, "#include <cub/%s.cuh>\n", cub_parts[i].header);
     }
     return jb_text_string(&lines);
+}
+
+const char *jb_library_lines(const jb_code_base *code, const char *name)
+{
+    jb_header_kind kind = jb_header_classify(name);
+    if (kind == JB_HEADER_CUB)
+        return parts_of_cub(code);
+    if (kind == JB_HEADER_LIBRARY ||
+        (kind == JB_HEADER_THRUST && jb_code_base_uses(code, "thrust")))
+        return jb_string_printf(code->arena, "#include <%s>\n", name);
+    return "";
+}
+
+bool jb_library_is_heavy(const char *lines)
+{
+    return jb_patterns_match(
+        "*cub/* *cuda/* *cooperative_groups* *curand_kernel* *cute/* *cutlass/*", lines);
 }

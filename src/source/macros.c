@@ -1,64 +1,173 @@
-#include "source/model.h"
+#include "source/macros.h"
 
-// A body that ends in a semicolon, a function's body, or another macro that does.
-static bool is_complete(jb_tokens body)
+#include <string.h>
+
+#include "base/code.h"
+#include "source/standard.h"
+#include "source/words.h"
+
+// NVRTC and nvcc agree on these, on Linux.
+static const char agreed[] =
+    "__CUDACC__ __CUDACC_RTC* __CUDA_ARCH* __CUDACC_VER_* __CUDACC_DEBUG__ __cplusplus __LP64__ "
+    "__LINE__ __FILE__ __VA_* CUDART_VERSION __host__ __device__ __global__ __forceinline__ "
+    "_WIN32 _WIN64 __WIN* _MSC_* __APPLE__ __MACH__ __MINGW* __CYGWIN__ __HIP* __INTELLISENSE__ "
+    "__ANDROID__ __QNX__ _DEBUG _USE_MATH_DEFINES _CRT_*";
+
+// What compilers and the C and C++ libraries keep for themselves.
+static const char reserved[] =
+    "_* linux unix cuda[A-Z]* CUDART_* *_ENDIAN BYTE_ORDER *_MAX *_MIN *_WIDTH *_EPSILON *_DIG "
+    "*_C FLT_* DBL_* LDBL_* FP_* FE_* M_*[fl] HUGE_VAL* MATH_* NULL EOF BUFSIZ EXIT_* SEEK_* "
+    "CLOCK* PRI[diouxX]* SIG[A-Z]* O_* ATOMIC_* alloca is[a-z]* signbit";
+
+const jb_macro_facts *jb_macros_find(const jb_macros *macros, const char *at, size_t length)
 {
-    const jb_token *last = body.items + body.count - 1;
-    if (body.count == 0 || jb_token_is(body.items, "{") || jb_token_is(body.items, "="))
-        return false;
-    if (jb_token_among(last, "; }"))
-        return true;
-    for (int depth = 0; last >= body.items && (jb_token_is(last, ")") || depth < 0); last--)
-        depth += jb_token_nesting(last);
-    return last >= body.items && jb_token_traits(last) & JB_WORD_COMPLETE;
+    return jb_map_get(&macros->table, jb_hash_of(at, length));
 }
 
-// Only what stands outside brackets says what a macro declares, but a kernel may be an argument.
-static unsigned traits_of(const jb_line *definition)
+static jb_macro_facts *intern(jb_macros *macros, const char *at)
 {
-    unsigned traits = (definition->called ? JB_WORD_CALLED : 0) |
-                      (is_complete(definition->tokens) ? JB_WORD_COMPLETE : 0);
-    int depth = 0, angles = 0;
-    JB_EACH (token, definition->tokens) {
-        depth += jb_token_nesting(token);
-        if (jb_token_is(token, "<") && (angles > 0 || jb_token_is(token - 1, "template")))
-            angles++;
-        angles -= angles > 0 && jb_token_is(token, ">");
-        traits |= jb_token_traits(token) &
-                  (depth <= 0 && angles == 0 ? JB_WORD_INHERITED : JB_WORD_KERNEL);
+    size_t length = jb_name_length(at);
+    jb_hash key = jb_hash_of(at, length);
+    jb_macro_facts *facts = jb_map_get(&macros->table, key);
+    if (facts)
+        return facts;
+    facts = JB_NEW(macros->arena, jb_macro_facts);
+    facts->name = jb_string_slice(macros->arena, at, length);
+    jb_map_put(macros->arena, &macros->table, key, facts);
+    JB_PUSH(macros->arena, macros->names, facts);
+    return facts;
+}
+
+static const char *next_name(const char *at)
+{
+    while (*at && !(jb_is_name_start(*at) && jb_code_skip_opaque(at) == at))
+        at += jb_token_length(at);
+    return *at ? at : NULL;
+}
+
+#define EACH_NAME(at, text)                                                                        \
+    for (const char *(at) = next_name(text); (at); (at) = next_name((at) + jb_name_length(at)))
+
+static jb_macro_facts *define(jb_macros *macros, const char *name, const char *body)
+{
+    jb_macro_facts *facts = intern(macros, name);
+    facts->is_macro = true;
+    facts->gives_line |= strstr(body, "##") != NULL;
+    JB_PUSH(macros->arena, facts->bodies, body);
+    return facts;
+}
+
+static void note_names(jb_macros *macros, const char *text)
+{
+    EACH_NAME(at, text)
+    {
+        jb_macro_facts *facts = intern(macros, at);
+        const char *after = at + strlen(facts->name);
+        after += strspn(after, " \t");
+        facts->is_named = true;
+        facts->is_assigned |= after[0] == '=' && after[1] != '=';
     }
-    return traits & JB_WORD_KERNEL ? traits | JB_WORD_DEVICE : traits;
 }
 
-static int braces_of(const jb_line *definition)
+static void note_tests(jb_macros *macros, const char *text)
 {
-    enum { MOST = 64 }; // against macros that name each other
-    int braces = 0;
-    JB_EACH (token, definition->tokens) {
-        braces += jb_token_is(token, "{") - jb_token_is(token, "}") +
-                  (token->symbol ? token->symbol->braces : 0);
-        braces = braces > MOST ? MOST : braces < -MOST ? -MOST : braces;
+    EACH_NAME(at, text)
+    intern(macros, at)->is_tested = true;
+}
+
+static void read_file(jb_macros *macros, const jb_source_file *file)
+{
+    const jb_macro_facts *guard = NULL;
+    size_t count = 0;
+    for (jb_directive line = {.end = file->text}; jb_code_next_directive(line.end, &line);) {
+        const char *rest =
+            jb_string_slice(macros->arena, line.argument, (size_t)(line.end - line.argument));
+        if (jb_directive_is(&line, "define")) {
+            jb_macro_facts *facts = define(macros, rest, rest + jb_name_length(rest));
+            const char *body = jb_skip_space(rest + strlen(facts->name), rest + strlen(rest));
+            facts->is_settled |= facts == guard && (!*body || strcmp(body, "1") == 0);
+        } else if (!file->of_toolkit &&
+                   (jb_string_starts(line.name, "if") || jb_string_starts(line.name, "elif"))) {
+            note_tests(macros, rest);
+        }
+        guard = count++ < 2 && jb_directive_is(&line, "ifndef") ? intern(macros, rest) : NULL;
     }
-    return braces;
+    if (!file->of_toolkit)
+        note_names(macros, file->text);
 }
 
-void jb_macros_learn(jb_code_base *code)
+// Passes tests down into bodies, and __LINE__ up out of them.
+static bool propagate(jb_macros *macros, jb_macro_facts *macro)
 {
-    enum { DEEPEST_NESTING = 32 };
+    bool changed = false;
+    JB_EACH (body, macro->bodies)
+        EACH_NAME(at, *body)
+        {
+            jb_macro_facts *inner = intern(macros, at);
+            changed |= (macro->is_tested && !inner->is_tested) ||
+                       (inner->gives_line && !macro->gives_line);
+            inner->is_tested |= macro->is_tested;
+            macro->gives_line |= inner->gives_line;
+        }
+    return changed;
+}
+
+jb_macros jb_macros_survey(jb_arena *arena, const jb_headers *headers, jb_defines defines)
+{
+    enum { DEEPEST_NESTING = 64 };
+    jb_macros macros = {arena, headers};
+    define(&macros, "__LINE__", "")->gives_line = true;
+    define(&macros, "assert", "")->gives_line = true;
+    JB_EACH (name, headers->library_macros) {
+        jb_macro_facts *facts = intern(&macros, *name);
+        facts->of_library = !jb_word_is_keyword(*name) && !jb_patterns_match(agreed, *name);
+        facts->is_macro = facts->gives_line = true;
+    }
+    JB_EACH (macro, defines) {
+        define(&macros, macro->name, macro->value)->is_settled = true;
+        note_names(&macros, macro->value);
+    }
+    JB_EACH (file, headers->files)
+        read_file(&macros, file);
     bool changed = true;
     for (int round = 0; changed && round < DEEPEST_NESTING; round++) {
         changed = false;
-        JB_EACH (each, code->symbols) {
-            jb_symbol *macro = *each;
-            unsigned traits = macro->traits;
-            int braces = 0;
-            JB_EACH (definition, macro->definitions) {
-                traits |= traits & JB_WORD_KEYWORD ? 0 : traits_of(*definition);
-                braces = braces ? braces : braces_of(*definition);
-            }
-            changed |= traits != macro->traits || braces != macro->braces;
-            macro->traits = traits;
-            macro->braces = braces;
-        }
+        for (size_t i = 0; i < macros.names.count; i++)
+            changed |= propagate(&macros, macros.names.items[i]);
     }
+    JB_EACH (facts, macros.names)
+        if ((*facts)->is_named && jb_standard_macro((*facts)->name, NULL)) {
+            (*facts)->is_macro = true;
+            (*facts)->of_library = false;
+        }
+    return macros;
+}
+
+bool jb_macros_host_may_define(const jb_macros *macros, const char *name)
+{
+    const jb_headers *headers = macros->headers;
+    if (jb_patterns_match(agreed, name) || jb_patterns_match("defined true false", name))
+        return false;
+    return jb_patterns_match(reserved, name) || jb_headers_have(headers, JB_HEADER_HOST) ||
+           jb_headers_have(headers, JB_HEADER_MISSING) || jb_headers_have(headers, JB_HEADER_CUB) ||
+           jb_headers_have(headers, JB_HEADER_THRUST);
+}
+
+bool jb_macros_need_host(const jb_macros *macros)
+{
+    JB_EACH (each, macros->names) {
+        const jb_macro_facts *facts = *each;
+        if (facts->is_tested && !facts->is_settled &&
+            jb_macros_host_may_define(macros, facts->name))
+            return true;
+    }
+    return false;
+}
+
+bool jb_macros_need_libraries(const jb_macros *macros)
+{
+    JB_EACH (facts, macros->names)
+        if ((*facts)->of_library && (*facts)->is_named)
+            return true;
+    return false;
 }

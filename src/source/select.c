@@ -2,29 +2,22 @@
 // change a kernel without an error, as with a specialisation or a class's layout, more stays.
 #include <string.h>
 
-#include "source/libraries.h"
-
-typedef struct use {
-    jb_symbol *symbol;
-    unsigned where;
-} use;
+#include "source/steps.h"
 
 typedef struct selection {
     jb_code_base *code;
-    JB_LIST(use) pending;
+    const jb_prepare_input *input;
+    JB_LIST(jb_symbol *) pending;
 } selection;
 
-static void keep(selection *s, jb_declaration *declaration, unsigned where);
+static void keep(selection *s, jb_declaration *declaration);
 
-static void use_symbol(selection *s, jb_symbol *symbol, unsigned where)
+static void use_symbol(selection *s, jb_symbol *symbol)
 {
-    if (symbol->uses & where)
-        return;
-    symbol->uses |= where;
-    JB_PUSH(s->code->arena, s->pending, (use){symbol, where});
+    if (!symbol->used)
+        JB_PUSH(s->code->arena, s->pending, symbol);
+    symbol->used = true;
 }
-
-static void use_tokens(selection *s, jb_tokens tokens);
 
 static bool is_lambdas_auto(const jb_token *token)
 {
@@ -36,26 +29,50 @@ static bool is_lambdas_auto(const jb_token *token)
     return jb_token_is(token, "(") && jb_token_is(token - 1, "]");
 }
 
-static void use_token(selection *s, const jb_token *token, unsigned where)
+// As in a.name or Class::name, or where a member or an enumerator gets its name.
+static bool names_member(const jb_token *token)
 {
-    jb_unit_file *included = token->directive ? token->directive->file : NULL;
-    if (included && !included->is_used) {
-        included->is_used = true;
-        use_tokens(s, included->tokens);
+    const jb_declaration *owner = token->owner;
+    if (jb_token_among(token - 1, ". ->") &&
+        !(owner && owner->head.parameters && jb_token_is(token - 1, "->") &&
+          jb_token_among(token - 2, ") const noexcept")))
+        return true;
+    if (jb_token_is(token - 1, "::") && jb_token_is_name(token - 2) &&
+        !token[-2].symbol->is_namespace) {
+        JB_EACH (each, token[-2].symbol->declarations)
+            if ((*each)->head.kind == JB_DECLARES_TYPE)
+                return true;
     }
-    s->code->pastes |= jb_token_is(token, "##");
+    if (!owner || owner->head.is_friend)
+        return false;
+    if (owner->head.traits & JB_WORD_ENUM && owner->head.kind == JB_DECLARES_TYPE)
+        return jb_token_among(token - 1, "{ ,") && jb_token_among(token + 1, "= , }");
+    return owner->parent && token == owner->head.name && !jb_token_is(token - 1, "::") &&
+           owner->head.kind != JB_DECLARES_TYPE;
+}
+
+// A member may be defined outside its class.
+static void use_member(selection *s, jb_symbol *symbol)
+{
+    if (!symbol->used_as_member)
+        JB_PUSH(s->code->arena, s->pending, symbol);
+    symbol->used_as_member = true;
+}
+
+static void use_token(selection *s, const jb_token *token)
+{
     if (!token->symbol)
         return;
     s->code->has_generic_lambda |= token->owner && is_lambdas_auto(token);
     token->symbol->used_in_std |= jb_token_follows_std(token);
     token->symbol->used_as_template |= jb_token_is(token + 1, "<") && !jb_token_is(token - 1, "::");
-    use_symbol(s, token->symbol, where);
+    (names_member(token) ? use_member : use_symbol)(s, token->symbol);
 }
 
 static void use_tokens(selection *s, jb_tokens tokens)
 {
     JB_EACH (token, tokens)
-        use_token(s, token, JB_USED_IN_CODE);
+        use_token(s, token);
 }
 
 // Leaving one out would let the general template take its place unnoticed.
@@ -106,7 +123,7 @@ static void keep_hollow(selection *s, jb_declaration *member)
     member->hollow = !head_needs_host || member->head.traits & JB_WORD_VIRTUAL;
     JB_EACH (token, member->tokens)
         if (member->hollow && *token < end)
-            use_token(s, *token, JB_USED_IN_CODE);
+            use_token(s, *token);
 }
 
 static void select_member(selection *s, jb_declaration *member)
@@ -114,31 +131,27 @@ static void select_member(selection *s, jb_declaration *member)
     const jb_head *head = &member->head;
     bool takes_room = (head->kind == JB_DECLARES_VARIABLE || head->instance) &&
                       !(head->traits & (JB_WORD_STATIC | JB_WORD_ALIAS));
-    if (head->kind == JB_DECLARES_BY_MACRO)
-        keep(s, member, JB_USED_IN_CLASS);
-    else if (jb_declaration_is_device(member) || takes_room || can_stay(member))
-        keep(s, member, JB_USED_IN_CODE);
+    if (jb_declaration_is_device(member) || takes_room || can_stay(member))
+        keep(s, member);
     else if (head->kind == JB_DECLARES_FUNCTION && head->parameters && shapes_its_class(member))
         keep_hollow(s, member);
 }
 
 static bool names_parameter(const jb_token *token)
 {
-    return jb_token_is_name(token) && !jb_token_is_macro(token) &&
-           jb_token_among(token + 1, ", ) [") &&
+    return jb_token_is_name(token) && jb_token_among(token + 1, ", ) [") &&
            (jb_token_traits(token - 1) & JB_WORD_TYPE ||
-            jb_token_among(token - 1, "* & __restrict__") ||
-            (jb_token_is_name(token - 1) && !jb_token_is_macro(token - 1)));
+            jb_token_among(token - 1, "* & __restrict__") || jb_token_is_name(token - 1));
 }
 
 // A function's parameters hide whatever else has their names, which may be stale host code.
 static void mark_parameters(const jb_declaration *function)
 {
     jb_token *token = function->head.parameters;
-    if (!token || function->in_macro || function->head.kind != JB_DECLARES_FUNCTION)
+    if (!token || function->head.kind != JB_DECLARES_FUNCTION)
         return;
     for (const jb_token *end = jb_token_closing(token);
-         ++token < end && !token->directive && !jb_token_among(token, "= ( [ <");)
+         ++token < end && !jb_token_among(token, "= ( [ <");)
         if (names_parameter(token))
             token->symbol->parameter = token;
 }
@@ -150,80 +163,31 @@ static bool is_parameter(const jb_token *token)
            !jb_token_among(token - 1, ":: . -> struct") && !jb_token_is(token + 1, "::");
 }
 
-// `where` is the declaration's place, which matters only for a macro's invocation.
-static void keep(selection *s, jb_declaration *declaration, unsigned where)
+static void keep(selection *s, jb_declaration *declaration)
 {
-    bool was_kept = declaration->kept, invokes = declaration->head.kind == JB_DECLARES_BY_MACRO;
-    declaration->kept = true;
-    if (was_kept && !invokes)
+    if (declaration->kept)
         return;
+    declaration->kept = true;
     mark_parameters(declaration);
     JB_EACH (token, declaration->tokens)
         if (!is_parameter(*token))
-            use_token(s, *token, invokes && jb_token_is_macro(*token) ? where : JB_USED_IN_CODE);
+            use_token(s, *token);
     JB_EACH (member, declaration->members)
         select_member(s, *member);
 }
 
-static bool stays_in_macro(const jb_declaration *declaration, unsigned where)
-{
-    bool is_field = where == JB_USED_IN_CLASS && declaration->head.kind != JB_DECLARES_FUNCTION;
-    return is_field || jb_declaration_is_device(declaration) || can_stay(declaration);
-}
-
-// Inside a function, a macro's body is statements, whatever it was taken for.
-static void use_macro(selection *s, const jb_line *definition, unsigned where)
-{
-    const jb_declaration *previous = NULL;
-    JB_EACH (token, definition->tokens) {
-        jb_declaration *owner = token->owner;
-        if (!owner || where == JB_USED_IN_CODE)
-            use_token(s, token, definition->dissected ? where : JB_USED_IN_CODE);
-        if (owner && where == JB_USED_IN_CODE)
-            owner->kept = true;
-        else if (owner && owner != previous && !owner->parent && stays_in_macro(owner, where))
-            keep(s, owner, where);
-        previous = owner;
-    }
-}
-
+// Only the code below the source still has macros to expand.
 static void follow_uses(selection *s)
 {
     while (s->pending.count > 0) {
-        use next = s->pending.items[--s->pending.count];
-        JB_EACH (definition, next.symbol->definitions)
-            use_macro(s, *definition, next.where);
-        JB_EACH (each, next.symbol->declarations)
-            if (!(*each)->parent && !(*each)->in_macro &&
+        const jb_symbol *symbol = s->pending.items[--s->pending.count];
+        JB_EACH (definition, symbol->definitions)
+            use_tokens(s, (*definition)->body);
+        JB_EACH (each, symbol->declarations)
+            if (!(*each)->parent && (symbol->used || (*each)->head.qualifier) &&
                 (jb_declaration_is_device(*each) || can_stay(*each)))
-                keep(s, *each, JB_USED_AT_TOP);
+                keep(s, *each);
     }
-}
-
-// Whether ## could make the name from pieces that are in use.
-static bool can_be_pasted(const jb_code_base *code, const char *name)
-{
-    enum { LONGEST = 96 };
-    bool starts[LONGEST + 1] = {true};
-    size_t length = strlen(name);
-    for (size_t from = 0; from < length && length <= LONGEST; from++)
-        for (size_t to = from + 1; starts[from] && to <= length; to++) {
-            const jb_symbol *piece = jb_symbol_find(code, name + from, to - from);
-            starts[to] |= piece && (piece->uses || piece->parameter);
-        }
-    return length <= LONGEST && starts[length];
-}
-
-static bool use_pasted_names(selection *s)
-{
-    JB_EACH (each, s->code->symbols) {
-        jb_symbol *symbol = *each;
-        bool declares = symbol->traits & JB_WORD_COMPLETE && symbol->invoked;
-        if (!symbol->uses && (symbol->declarations.count || symbol->definitions.count) &&
-            can_be_pasted(s->code, symbol->name))
-            use_symbol(s, symbol, declares ? JB_USED_AT_TOP : JB_USED_IN_CODE);
-    }
-    return s->pending.count > 0;
 }
 
 // A specialised std::is_integral also answers for std::is_integral_v.
@@ -236,12 +200,20 @@ static void use_std_specialisations(selection *s)
         jb_symbol *name = (*each)->head.name->symbol;
         if (jb_code_base_uses(code, jb_string_printf(code->arena, "%s_v", name->name)) ||
             jb_code_base_uses(code, jb_string_printf(code->arena, "%s_t", name->name)))
-            use_symbol(s, name, JB_USED_IN_CODE);
-        name->used_in_std |= name->uses != 0;
+            use_symbol(s, name);
+        name->used_in_std |= name->used;
     }
 }
 
-static bool opens_known_namespace(const jb_code_base *code, const jb_declaration *declaration)
+static bool is_namespace_alias(const jb_symbol *symbol)
+{
+    JB_EACH (each, symbol->declarations)
+        if ((*each)->head.kind == JB_DECLARES_ALIAS)
+            return true;
+    return false;
+}
+
+static bool opens_known_namespace(const jb_declaration *declaration)
 {
     const jb_token *name = declaration->head.first;
     while (name->length && !jb_token_is_name(name))
@@ -249,65 +221,55 @@ static bool opens_known_namespace(const jb_code_base *code, const jb_declaration
     if (jb_token_is(name, "std"))
         return !jb_token_is(name + 1, "::");
     return name->length &&
-           (name->symbol->is_namespace || !code->lacks_libraries || jb_token_is_macro(name) ||
-            jb_token_among(name, "cooperative_groups cg nvcuda cub cuda"));
+           (name->symbol->is_namespace || is_namespace_alias(name->symbol) ||
+            jb_token_among(name, "cooperative_groups nvcuda wmma cub cuda cute cutlass"));
 }
 
 // Such as cub::NumericTraits<Mine>, which only the library names.
 static bool specialises_library(const jb_declaration *declaration)
 {
-    static const char libraries[] = "cub cub::* cuda cuda::* thrust thrust::*";
+    static const char libraries[] =
+        "cub cub::* cuda cuda::* thrust thrust::* cute cute::* cutlass cutlass::*";
     if (!must_specialise(declaration))
         return false;
     for (const jb_code_scope *scope = declaration->scope; scope; scope = scope->parent)
         if (jb_patterns_match(libraries, scope->name))
             return true;
     JB_EACH (token, declaration->tokens)
-        if (*token < declaration->head.name && jb_token_among(*token, "cub cuda thrust"))
+        if (*token < declaration->head.name &&
+            jb_token_among(*token, "cub cuda thrust cute cutlass"))
             return true;
     return false;
 }
 
-static bool is_root(const jb_code_base *code, const jb_declaration *declaration)
+static bool is_root(const jb_prepare_input *input, const jb_declaration *declaration)
 {
     const jb_head *head = &declaration->head;
-    bool nameless = head->is_operator || declaration->names_unknown || head->names.count == 0;
-    if (head->kind == JB_DECLARES_NOTHING || code->input->device_only)
+    bool nameless = head->is_operator || head->names.count == 0;
+    if (head->kind == JB_DECLARES_NOTHING || input->as_written)
         return true;
     if (jb_declaration_is_device(declaration))
-        return !code->input->only_wanted || head->kind != JB_DECLARES_FUNCTION || nameless;
-    if (declaration->file && declaration->file->of_toolkit)
-        return false;
+        return !input->only_wanted || head->kind != JB_DECLARES_FUNCTION || nameless;
     switch (head->kind) {
-    case JB_DECLARES_USING_NAMESPACE: return opens_known_namespace(code, declaration);
-    case JB_DECLARES_BY_MACRO:
-        return !declaration->needs_host && head->first->symbol && head->first->symbol->invoked &&
-               head->traits & JB_WORD_INHERITED & ~(unsigned)(JB_WORD_STATIC | JB_WORD_EXTERN);
+    case JB_DECLARES_USING_NAMESPACE: return opens_known_namespace(declaration);
     case JB_DECLARES_ASSERTION: return !declaration->needs_host;
     default:
-        return ((head->is_operator || declaration->names_unknown) && can_stay(declaration)) ||
-               specialises_library(declaration);
+        return (head->is_operator && can_stay(declaration)) || specialises_library(declaration);
     }
 }
 
-void jb_code_base_select(jb_code_base *code)
+void jb_code_base_select(jb_code_base *code, const jb_prepare_input *input)
 {
-    enum { MOST_PASTES = 8 };
-    selection s = {code};
-    const char *wanted = code->input->wanted ? code->input->wanted : "";
+    selection s = {code, input};
+    const char *wanted = input->wanted ? input->wanted : "";
     use_tokens(&s, jb_tokens_read(code, wanted, wanted + strlen(wanted)));
+    JB_EACH (line, code->lines)
+        if (jb_string_starts(line->argument, "unroll") && line->kind == JB_LINE_BOUND_PRAGMA)
+            use_tokens(&s, jb_tokens_read(code, line->argument + strlen("unroll"), line->end));
     JB_EACH (each, code->declarations)
-        if (!(*each)->parent && !(*each)->in_macro && is_root(code, *each))
-            keep(&s, *each, JB_USED_AT_TOP);
+        if (!(*each)->parent && is_root(input, *each))
+            keep(&s, *each);
     follow_uses(&s);
     use_std_specialisations(&s);
     follow_uses(&s);
-    for (int round = 0; code->pastes && round < MOST_PASTES && use_pasted_names(&s); round++)
-        follow_uses(&s);
-}
-
-bool jb_code_base_uses(const jb_code_base *code, const char *name)
-{
-    const jb_symbol *symbol = jb_symbol_find(code, name, strlen(name));
-    return symbol && symbol->uses;
 }

@@ -6,7 +6,6 @@
 
 #include "base/code.h"
 #include "base/embedded.h"
-#include "source/libraries.h"
 
 // Each also has a twin that ends in f.
 #define UNARY_MATH                                                                                 \
@@ -49,14 +48,15 @@ static const struct {
 const char jb_standard_assert[] =
     "#undef assert\n#ifdef NDEBUG\n#define assert(...) ((void)0)\n#else\n"
     "#define assert(...) ((__VA_ARGS__) ? (void)0 : __assertfail(#__VA_ARGS__, __FILE__, "
-    "__LINE__, __PRETTY_FUNCTION__, 1))\n#endif\n";
+    "__LINE__, __PRETTY_FUNCTION__, 1))\n#endif";
 
 // Only the first form is a constant expression, and older compilers lack it.
-static const char float_of_bits[] = "#if __CUDACC_VER_MAJOR__ >= 13\n"
-                                    "#define JITBENCH_FLOAT(bits) __builtin_bit_cast(float, bits)\n"
-                                    "#else\n"
-                                    "#define JITBENCH_FLOAT(bits) __int_as_float(bits)\n"
-                                    "#endif\n";
+const char jb_standard_float_of_bits[] =
+    "#if __CUDACC_VER_MAJOR__ >= 13\n"
+    "#define JITBENCH_FLOAT(bits) __builtin_bit_cast(float, bits)\n"
+    "#else\n"
+    "#define JITBENCH_FLOAT(bits) __int_as_float(bits)\n"
+    "#endif\n";
 
 static bool is_global(const char *name)
 {
@@ -84,7 +84,7 @@ static bool is_declared_by_user(const jb_symbol *symbol)
     JB_EACH (each, symbol->declarations) {
         const jb_token *name = (*each)->head.name;
         if ((*each)->kept && !(*each)->parent && !*(*each)->scope->name &&
-            !(name && jb_token_follows_std(name)))
+            !(name && jb_token_follows_std(name)) && !(name && jb_token_is(name - 1, "::")))
             return true;
     }
     return false;
@@ -94,7 +94,7 @@ static bool is_declared_by_user(const jb_symbol *symbol)
 // counts only where it is used as a template.
 static bool is_wanted_in_std(const jb_code_base *code, const jb_symbol *symbol)
 {
-    if (symbol->used_in_std || !code->opens_std || !symbol->uses)
+    if (symbol->used_in_std || !code->opens_std || !symbol->used)
         return symbol->used_in_std;
     return symbol->declarations.count == 0 &&
            (jb_patterns_match("min max clamp swap make_pair make_tuple true_type false_type",
@@ -113,6 +113,10 @@ const char *jb_standard_includes(const jb_code_base *code)
         if (named)
             jb_text_printf(&lines, "#include <%s>\n", borrowed[i].header);
     }
+    // nvcc has it in every file.
+    if (jb_code_base_uses(code, "cudaGridDependencySynchronize") ||
+        jb_code_base_uses(code, "cudaTriggerProgrammaticLaunchCompletion"))
+        jb_text_add(&lines, "#include <cuda_device_runtime_api.h>\n");
     return jb_text_string(&lines);
 }
 
@@ -133,38 +137,86 @@ jb_strings jb_standard_headers_for(jb_arena *arena, const char *text)
 }
 
 // nvcc has all but float.h's macros in every file, so there an #ifndef around the user's own
-// definition skips it. It does the same here.
-static bool wants_macro(const jb_code_base *code, const jb_symbol *symbol)
+// definition skips it.
+bool jb_standard_is_defined_for_nvcc(const char *name, bool has_float_h, bool user_defines)
 {
-    bool of_float_h = jb_patterns_match("FLT_* DBL_*", symbol->name);
-    return !symbol->always_defined && !is_declared_by_user(symbol) &&
-           (!of_float_h || code->includes_float_h || symbol->definitions.count == 0);
+    return !jb_patterns_match("FLT_* DBL_*", name) || has_float_h || !user_defines;
 }
 
 // Each line of standard_names.cuh is a #define, or a typedef that ends in its name.
-static void add_names(jb_text *prelude, const jb_code_base *code)
+static const char *find_line(const char *before, const char *name, const char *after)
 {
-    const char *line = jb_embedded_text("source/standard_names.cuh");
-    for (size_t length; *line; line += length + 1) {
-        length = strcspn(line, "\n");
-        bool is_macro = jb_string_starts(line, "#define ");
-        if (!is_macro && !jb_string_starts(line, "typedef "))
-            continue;
-        const char *name =
-            is_macro ? line + strlen("#define ") : (const char *)memrchr(line, ' ', length) + 1;
-        const jb_symbol *symbol = jb_symbol_find(code, name, jb_name_length(name));
-        if (symbol && is_macro && wants_macro(code, symbol))
-            jb_text_printf(prelude, "#ifndef %s\n%.*s\n#endif\n", symbol->name, (int)length, line);
-        else if (symbol && !is_macro && symbol->uses && !is_declared_by_user(symbol))
-            jb_text_printf(prelude, "%.*s\n", (int)length, line);
+    const char *names = jb_embedded_text("source/standard_names.cuh");
+    size_t length = strlen(name);
+    for (const char *at = names; (at = strstr(at + 1, name));) {
+        const char *line = memrchr(names, '\n', (size_t)(at - names));
+        if (line && at[-1] == ' ' && strchr(after, at[length]) &&
+            jb_string_starts(line + 1, before))
+            if (*after == ';' || at == line + 1 + strlen(before))
+                return line + 1;
     }
+    return NULL;
+}
+
+bool jb_standard_macro(const char *name, jb_text *text)
+{
+    bool may_be_one = jb_patterns_match("[A-Z]*_* PRI* NAN INFINITY MAXFLOAT offsetof __*", name);
+    const char *line = may_be_one ? find_line("#define ", name, " (\n") : NULL;
+    if (line && text)
+        jb_text_printf(text, "#ifndef %s\n%.*s\n#endif\n", name, (int)strcspn(line, "\n"), line);
+    return line;
+}
+
+static const char *find_typedef(const char *name)
+{
+    return jb_patterns_match("*_t u*", name) ? find_line("typedef ", name, ";") : NULL;
+}
+
+// `typedef ... NAME;` or `using NAME = ...;`
+static const char *name_of_alias(jb_arena *arena, const char *line)
+{
+    const char *name = NULL;
+    if (jb_string_starts(line, "using ") && strchr(line, '='))
+        name = line + strlen("using ");
+    else if (jb_string_starts(line, "typedef ") && jb_string_ends(line, ";"))
+        name = strrchr(line, ' ') + 1;
+    return name ? jb_string_slice(arena, name, jb_name_length(name)) : "";
+}
+
+const char *jb_standard_retype_integers(jb_arena *arena, const char *name, const char *text)
+{
+    if (!jb_patterns_match("*cstdint* *cuda_pipeline_helpers.h *cuda_awbarrier_helpers.h", name))
+        return NULL;
+    jb_text retyped = {.arena = arena};
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        const char *line = jb_string_slice(arena, text, length),
+                   *own = find_typedef(name_of_alias(arena, jb_string_trim(arena, line)));
+        line = own ? own : line;
+        jb_text_printf(&retyped, "%.*s\n", (int)strcspn(line, "\n"), line);
+    }
+    return jb_text_string(&retyped);
+}
+
+static void add_name(jb_text *prelude, const jb_symbol *symbol, bool nvrtc_integers)
+{
+    if (!symbol->used || is_declared_by_user(symbol))
+        return;
+    if (symbol->definitions.count == 0)
+        jb_standard_macro(symbol->name, prelude);
+    const char *line = find_typedef(symbol->name);
+    if (line && nvrtc_integers && jb_patterns_match("*64_t *intptr_t *intmax_t", symbol->name))
+        jb_text_printf(prelude, "typedef %s long long %s;\n",
+                       *symbol->name == 'u' ? "unsigned" : "signed", symbol->name);
+    else if (line)
+        jb_text_printf(prelude, "%.*s\n", (int)strcspn(line, "\n"), line);
 }
 
 // Invokes the macro of standard_functions.cuh that declares it, if there is one.
 static void add_function(jb_text *own, const jb_code_base *code, const jb_symbol *symbol)
 {
     const char *name = symbol->name;
-    bool is_free = symbol->uses && !is_declared_by_user(symbol);
+    bool is_free = symbol->used && !is_declared_by_user(symbol);
     if (is_free && jb_words_have(UNARY_MATH, name, strlen(name)))
         jb_text_printf(own, "JITBENCH_STD_UNARY(%s)\n", name);
     if (is_free && jb_words_have(BINARY_MATH, name, strlen(name)))
@@ -173,14 +225,14 @@ static void add_function(jb_text *own, const jb_code_base *code, const jb_symbol
         jb_text_printf(own, "JITBENCH_STD_%s(%s)\n", name, name);
 }
 
-const char *jb_standard_prelude(const jb_code_base *code)
+const char *jb_standard_prelude(const jb_code_base *code, bool nvrtc_integers)
 {
     jb_text prelude = {.arena = code->arena}, own = {.arena = code->arena},
             members = {.arena = code->arena};
-    jb_text_add(&prelude, float_of_bits);
-    add_names(&prelude, code);
+    jb_text_add(&prelude, jb_standard_float_of_bits);
     JB_EACH (each, code->symbols) {
         const char *name = (*each)->name;
+        add_name(&prelude, *each, nvrtc_integers);
         add_function(&own, code, *each);
         if (!is_wanted_in_std(code, *each))
             continue;

@@ -1,5 +1,5 @@
 // The standard headers' macros and types, one a line; standard.c takes those that the code names.
-// The types are those of cuda/std/cstdint, where int64_t is long long.
+// The types are those that nvcc has on 64-bit Linux.
 
 // clang-format off
 typedef signed char int8_t;
@@ -12,24 +12,24 @@ typedef short int16_t;
 typedef unsigned short uint16_t;
 typedef short int_least16_t;
 typedef unsigned short uint_least16_t;
-typedef short int_fast16_t;
-typedef unsigned short uint_fast16_t;
+typedef long int_fast16_t;
+typedef unsigned long uint_fast16_t;
 typedef int int32_t;
 typedef unsigned int uint32_t;
 typedef int int_least32_t;
 typedef unsigned int uint_least32_t;
-typedef int int_fast32_t;
-typedef unsigned int uint_fast32_t;
-typedef long long int64_t;
-typedef unsigned long long uint64_t;
-typedef long long int_least64_t;
-typedef unsigned long long uint_least64_t;
-typedef long long int_fast64_t;
-typedef unsigned long long uint_fast64_t;
-typedef long long intptr_t;
-typedef unsigned long long uintptr_t;
-typedef long long intmax_t;
-typedef unsigned long long uintmax_t;
+typedef long int_fast32_t;
+typedef unsigned long uint_fast32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+typedef long int_least64_t;
+typedef unsigned long uint_least64_t;
+typedef long int_fast64_t;
+typedef unsigned long uint_fast64_t;
+typedef long intptr_t;
+typedef unsigned long uintptr_t;
+typedef long intmax_t;
+typedef unsigned long uintmax_t;
 typedef long ssize_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;
@@ -62,15 +62,15 @@ typedef unsigned long ulong;
 #define INT32_MIN (-2147483647 - 1)
 #define INT32_MAX 2147483647
 #define UINT32_MAX 4294967295U
-#define INT64_MIN (-9223372036854775807LL - 1)
-#define INT64_MAX 9223372036854775807LL
-#define UINT64_MAX 18446744073709551615ULL
-#define INTPTR_MIN (-9223372036854775807LL - 1)
-#define INTPTR_MAX 9223372036854775807LL
-#define UINTPTR_MAX 18446744073709551615ULL
-#define INTMAX_MIN (-9223372036854775807LL - 1)
-#define INTMAX_MAX 9223372036854775807LL
-#define UINTMAX_MAX 18446744073709551615ULL
+#define INT64_MIN (-9223372036854775807L - 1)
+#define INT64_MAX 9223372036854775807L
+#define UINT64_MAX 18446744073709551615UL
+#define INTPTR_MIN (-9223372036854775807L - 1)
+#define INTPTR_MAX 9223372036854775807L
+#define UINTPTR_MAX 18446744073709551615UL
+#define INTMAX_MIN (-9223372036854775807L - 1)
+#define INTMAX_MAX 9223372036854775807L
+#define UINTMAX_MAX 18446744073709551615UL
 #define PTRDIFF_MIN (-9223372036854775807L - 1)
 #define PTRDIFF_MAX 9223372036854775807L
 #define SIZE_MAX 18446744073709551615UL
@@ -80,14 +80,14 @@ typedef unsigned long ulong;
 #define UINT16_C(x) x
 #define INT32_C(x) x
 #define UINT32_C(x) x##U
-#define INT64_C(x) x##LL
-#define UINT64_C(x) x##ULL
+#define INT64_C(x) x##L
+#define UINT64_C(x) x##UL
 #define PRId32 "d"
-#define PRId64 "lld"
+#define PRId64 "ld"
 #define PRIu32 "u"
-#define PRIu64 "llu"
+#define PRIu64 "lu"
 #define PRIx32 "x"
-#define PRIx64 "llx"
+#define PRIx64 "lx"
 #define CUDART_VERSION (1000 * __CUDACC_VER_MAJOR__ + 10 * __CUDACC_VER_MINOR__)
 #define RAND_MAX 2147483647
 #define offsetof(type, field) ((size_t)__INTADDR__(&((type *)0)->field))
@@ -133,4 +133,17 @@ typedef unsigned long ulong;
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 #define M_PIf 3.14159265358979323846f
+
+// GNU's spellings, which nvcc's headers expand to.
+#define __extension__
+#define __asm__ asm
+#define __asm asm
+#define __volatile__ volatile
+#define __null 0
+#define __builtin_inff() JITBENCH_FLOAT(0x7f800000)
+#define __builtin_huge_valf() JITBENCH_FLOAT(0x7f800000)
+#define __builtin_huge_val() ((double)JITBENCH_FLOAT(0x7f800000))
+#define __builtin_nanf(payload) JITBENCH_FLOAT(0x7fc00000 / (sizeof(payload) == 1))
+#define __builtin_offsetof(type, field) ((size_t)__INTADDR__(&((type *)0)->field))
+#define __assert_fail(text, file, line, function) __assertfail(text, file, line, function, 1)
 // clang-format on

@@ -61,6 +61,11 @@ static bool read_value_leaf(jb_reader *reader, const char *path, const jb_node *
 static bool read_value(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
 {
     (void)key;
+    // {} is all zeros, of any type.
+    if (node->kind == JB_NODE_MAP && node->pairs.count == 0) {
+        JB_PUSH(reader->arena, *(jb_value_parts *)target, (jb_value_part){.path = ""});
+        return true;
+    }
     return read_fields(reader, "", node, read_value_leaf, target);
 }
 

@@ -124,6 +124,13 @@ static size_t word_length(const char *at)
 bool jb_flags_add(jb_arena *arena, jb_strings *words, const char *item, jb_place place,
                   jb_error *error)
 {
+    // All of an item that follows -Xptxas is for that tool, as it is for nvcc.
+    if (follows_forwarding(words) && strpbrk(item, " \t")) {
+        jb_strings options = {0};
+        if (!jb_flags_split(arena, item, place, &options, error))
+            return false;
+        item = jb_strings_join(arena, options, ",");
+    }
     while (*(item += strspn(item, " \t\n"))) {
         size_t length = word_length(item);
         const char *word = jb_string_slice(arena, item, length);

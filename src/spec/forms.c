@@ -6,6 +6,7 @@
 #include "spec/flags.h"
 #include "spec/number.h"
 #include "spec/reader.h"
+#include "spec/type.h"
 
 #define SCALAR "{\"type\": [\"string\", \"number\", \"boolean\"]}"
 #define ITEM "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}"
@@ -313,9 +314,19 @@ FORM(template, "{\"anyOf\": [{\"enum\": \"CHOICES\"}, " SCALAR "]}")
            jb_read_template(reader, node->text, jb_node_place_within(node, 0), target);
 }
 
+// As opposed to the parameters' types, which tell overloads apart.
+static bool ends_with_arguments(jb_arena *arena, const char *kernel)
+{
+    const char *list = jb_string_ends(kernel, ")") ? strchr(kernel, '(') : NULL;
+    if (!list || strchr(kernel, '$') || strpbrk(list, "*:ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        return false;
+    const char *first = jb_string_slice(arena, list + 1, strcspn(list + 1, ",)"));
+    return strcmp(first, "void") != 0 && !jb_type_find(arena, first).scalar;
+}
+
 FORM(kernel, "{\"type\": \"string\"}")
 {
-    if (strstr(node->text, "<<<") || (!strchr(node->text, '$') && jb_string_ends(node->text, ")")))
+    if (strstr(node->text, "<<<") || ends_with_arguments(reader->arena, node->text))
         return JB_REFUSE(reader->error, node->place,
                          "write only its name; 'launch' gives the grid and 'pass' the arguments",
                          "'%s' is a call, not a name", node->text);

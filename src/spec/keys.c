@@ -3,7 +3,7 @@
 #include "spec/reader.h"
 
 const char *const jb_role_names[] = {"in", "out", "inout", "scratch", NULL};
-const char *const jb_compiler_names[] = {"nvrtc", "nvcc", NULL};
+const char *const jb_compiler_names[] = {"auto", "nvrtc", "nvcc", NULL};
 const char *const jb_rank_names[] = {"time", "bytes", "flops", "items", NULL};
 const char *const jb_strategy_names[] = {"adaptive", "random", NULL};
 static const char *const check_names[] = {"each", "sum", "unordered", NULL};
@@ -106,6 +106,7 @@ const jb_table jb_work_table = TABLE("a spec", NULL,
     KEY("steps", steps, steps, "Launches and fills that are timed as one.", .table = &step_table,
         .rival = "kernel"),
     KEY("compiler", compiler, choice, "What builds the source.", .choices = jb_compiler_names),
+    KEY("prepare", untouched, opposite, "false gives NVRTC the text untouched."),
     KEY("params", params, axes, "Choices that are swept and ranked.", .merge = JB_MERGE_KEYS),
     KEY("let", lets, lets, "Names for expressions.", .merge = JB_MERGE_KEYS),
     KEY("where", where, conditions, "Conditions that a point must meet.", .merge = JB_MERGE_APPEND),

@@ -145,7 +145,8 @@ static const jb_expr *definition(const jb_variant *variant, const jb_name *name)
     if (name->kind == JB_NAME_LET)
         return variant->lets.items[name->index].expr;
     const jb_arg *arg = name->kind == JB_NAME_ARG ? &variant->args.items[name->index] : NULL;
-    return arg && arg->value.count == 1 && !*arg->value.items[0].path
+    return arg && arg->value.count == 1 && !*arg->value.items[0].path &&
+                   arg->value.items[0].lanes.count > 0
                ? arg->value.items[0].lanes.items[0]
                : NULL;
 }

@@ -56,12 +56,14 @@ static bool read_top_level(loading *load, const jb_node *root)
 
 bool jb_spec_overrides_any(const jb_spec_overrides *overrides)
 {
-    return overrides->axes.count > 0 || overrides->archs.count > 0;
+    return overrides->axes.count > 0 || overrides->archs.count > 0 || overrides->flags.count > 0 ||
+           overrides->compile_commands;
 }
 
 static bool apply_overrides(loading *load)
 {
     jb_reader *reader = &load->reader;
+    load->spec->overrides = *load->overrides;
     jb_node *archs = jb_node_new(reader->arena, JB_NODE_LIST, (jb_place){0});
     JB_EACH (arch, load->overrides->archs)
         JB_PUSH(reader->arena, archs->items,

@@ -150,7 +150,7 @@ typedef struct jb_scope {
 // The slot, or -1.
 int jb_scope_find(const jb_scope *scope, const char *name);
 
-typedef enum jb_compiler { JB_COMPILER_NVRTC, JB_COMPILER_NVCC } jb_compiler;
+typedef enum jb_compiler { JB_COMPILER_AUTO, JB_COMPILER_NVRTC, JB_COMPILER_NVCC } jb_compiler;
 
 // A variant with all that it inherits filled in. A spec without variants has one, named "default".
 typedef struct jb_variant {
@@ -160,6 +160,7 @@ typedef struct jb_variant {
     jb_template *source;
     const jb_node *code;
     jb_compiler compiler;
+    bool untouched; // prepare: false
     jb_axes params;
     JB_LIST(jb_let) lets;
     jb_exprs where;
@@ -191,6 +192,19 @@ typedef struct jb_parity_spec {
     double band_share; // `band`, if it is given
 } jb_parity_spec;
 
+// `--set NAME=V1,V2`. Loading marks the ones that named an axis.
+typedef struct jb_override {
+    const char *name, *values;
+    bool used;
+} jb_override;
+
+typedef struct jb_spec_overrides {
+    JB_LIST(jb_override) axes;
+    jb_strings flags;             // for every build, with absolute paths
+    const char *compile_commands; // gives each source more flags; may be NULL
+    jb_strings archs;             // replace the spec's unless empty
+} jb_spec_overrides;
+
 typedef struct jb_spec {
     const jb_document *document;
     const char *folder; // that relative paths start from
@@ -206,22 +220,12 @@ typedef struct jb_spec {
     jb_search_spec *search;
     jb_parity_spec *parity;
     const jb_node *variants_node, *baseline_node, *reference_node;
+    jb_spec_overrides overrides; // that it was loaded with
 } jb_spec;
 
 // Words for the enums above, each ending with NULL.
 extern const char *const jb_role_names[], *const jb_compiler_names[],
                                               *const jb_rank_names[], *const jb_strategy_names[];
-
-// `--set NAME=V1,V2`. Loading marks the ones that named an axis.
-typedef struct jb_override {
-    const char *name, *values;
-    bool used;
-} jb_override;
-
-typedef struct jb_spec_overrides {
-    JB_LIST(jb_override) axes;
-    jb_strings archs; // replace the spec's unless empty
-} jb_spec_overrides;
 
 bool jb_spec_overrides_any(const jb_spec_overrides *overrides);
 

@@ -1,18 +1,17 @@
 // The files that a sweep reads, so that none of its outputs replaces one.
 #include "base/file.h"
-#include "compile/headers.h"
+#include "compile/scan.h"
 #include "plan/build_axes.h"
 #include "sweep/state.h"
 
 static void add_headers(jb_sweep *sweep, jb_task *task, const jb_point *point, bool of_reference)
 {
-    static const jb_toolkit only_the_users = {0};
     jb_arena scratch = {0};
     jb_work work;
     jb_error reported_later;
     if ((of_reference ? jb_plan_reference_work : jb_plan_work)(task->plan, &scratch, point, &work,
                                                                &reported_later)) {
-        jb_strings own = jb_headers_scan(&scratch, &only_the_users, &work.request).own;
+        jb_strings own = jb_request_headers(&scratch, &work.request);
         JB_EACH (path, own)
             JB_PUSH(&sweep->arena, sweep->inputs, jb_string_copy(&sweep->arena, *path));
     }

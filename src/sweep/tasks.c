@@ -144,15 +144,18 @@ bool jb_task_submit(jb_sweep *sweep, jb_task *task, jb_error *error)
 }
 
 // A build that fails knows only the first two numbers of the version.
-static void record_build(jb_sweep *sweep, jb_result *result, jb_compiler compiler,
-                         const jb_bound *bound)
+static void record_build(jb_sweep *sweep, jb_result *result, const jb_bound *bound)
 {
     const jb_binary *binary = bound->binary;
     jb_environment_record *environment = &sweep->results.environment;
-    const char **version = compiler == JB_COMPILER_NVCC ? &environment->nvcc : &environment->nvrtc;
+    const char **version =
+        binary->built_by == JB_COMPILER_NVCC ? &environment->nvcc : &environment->nvrtc;
     jb_mutex_lock(&sweep->lock);
     if (binary->compiler && (!*version || strlen(binary->compiler) > strlen(*version)))
         *version = binary->compiler;
+    JB_EACH (note, binary->notes)
+        if (jb_strings_find(sweep->results.notes, *note) < 0)
+            JB_PUSH(&sweep->arena, sweep->results.notes, jb_string_copy(&sweep->arena, *note));
     jb_record_build(&sweep->arena, result, binary);
     jb_record_status(&sweep->arena, result, bound->status, bound->message);
     jb_mutex_unlock(&sweep->lock);
@@ -203,7 +206,7 @@ static bool bind_point(jb_sweep *sweep, const jb_sweep_point *at, jb_arena *scra
                        jb_string_printf(arena, "code for %s cannot run on this GPU, which is sm_%d",
                                         work.request.arch.name, capability),
                        binary};
-    record_build(sweep, at->result, work.request.compiler, bound);
+    record_build(sweep, at->result, bound);
     return !bound->job || !sweep->options->dump ||
            ask_for_dumps(sweep, point->id, &work, arena, bound->job, error);
 }

@@ -30,8 +30,6 @@ jb_build_record *jb_build_record_make(jb_arena *arena, const jb_binary *binary)
 void jb_record_build(jb_arena *arena, jb_result *result, const jb_binary *binary)
 {
     result->build = jb_build_record_make(arena, binary);
-    JB_EACH (note, binary->notes)
-        jb_record_warning(arena, &result->warnings, *note);
 }
 
 void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply)

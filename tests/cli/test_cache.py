@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from harness import Jitbench
@@ -59,8 +60,8 @@ def test_a_hit_gives_the_same_build(tool):
 )
 def test_an_edit_is_never_served_the_old_code(tool, name, text):
     old, path = build(tool), tool.folder / name
-    time = path.stat().st_mtime_ns if path.exists() else 0
-    os.utime(tool.write(name, text), ns=(time, time))
+    before = path.stat().st_mtime_ns if path.exists() else 0
+    os.utime(tool.write(name, text), ns=(before, before))
     new = build(tool)
     assert not new["cached"] and new["code_hash"] != old["code_hash"]
 
@@ -94,6 +95,42 @@ def test_nvcc_is_not_served_old_code_from_a_header_on_cpath(tool):
         folder = tool.write("far/far.h", f"#define VALUE {value}\n").parent
         hashes.add(build(tool, env={"CPATH": str(folder)})["code_hash"])
     assert len(hashes) == 2
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("flags", "name", "text"),
+    [
+        ("-Xcompiler -Ifar", "far/far.h", "#define VALUE %d"),
+        ("-Xcompiler -idirafter,{folder}/far", "far/far.h", "#define VALUE %d"),
+        ("-Ifar --options-file more.txt", "more.txt", "-DVALUE=%d"),
+    ],
+)
+def test_nvcc_is_not_served_old_code_whatever_leads_to_a_file(tool, flags, name, text):
+    flags = flags.format(folder=tool.folder)
+    tool.write("spec.yaml", f"{SPEC}    compiler: nvcc\n    flags: {flags}\n")
+    tool.write("outer.h", "#include <far.h>\n")
+    tool.write("far/far.h", "")
+    hashes = set()
+    for value in (1, 2):
+        tool.write(name, text % value)
+        hashes.add(build(tool)["code_hash"])
+    assert len(hashes) == 2 and build(tool)["cached"]
+
+
+@pytest.mark.parametrize("compiler", ["nvrtc", pytest.param("nvcc", marks=pytest.mark.once)])
+def test_an_edit_during_a_run_reaches_none_of_its_builds(tool, compiler):
+    count = 12 if compiler == "nvrtc" else 3
+    tool.write("spec.yaml", f"{SPEC}    compiler: {compiler}\n")
+    tool.write("kernel.cu", f'#include "outer.h"\n{KERNEL.replace("N + ", "")}')
+    values = "N=" + ",".join(map(str, range(count)))
+    with started(tool, *COMPILE, "--set", values, "--jobs", 1, "--json", "a.json") as run:
+        while not entries(tool) and run.poll() is None:
+            time.sleep(0.005)
+        tool.write("extra/last.h", "#define VALUE 200\n")
+        points = finish(tool, run, 0, "a.json").points
+    (old,) = {point["build"]["code_hash"] for point in points}
+    assert build(tool)["code_hash"] != old
 
 
 def test_a_header_that_appears_counts(tool):

@@ -30,26 +30,27 @@ def test_flags_in_nvccs_spelling_are_translated(jitbench):
         "--use_fast_math -lineinfo": ["--use_fast_math", "-lineinfo"],
     }
     flag_sets = {"none": [], **{f"set{i}": flags for i, flags in enumerate(cases)}}
-    plain, *points = compiled(jitbench, spec(flag_sets=flag_sets)).points
+    outcome = compiled(jitbench, spec(flag_sets=flag_sets))
+    plain, *points = outcome.points
     for point, wanted in zip(points, cases.values(), strict=True):
         assert [
             o for o in point["build"]["options"] if o not in plain["build"]["options"]
         ] == wanted
-    assert "replaced --expt-relaxed-constexpr" in points[5]["warnings"][0]
+    assert "replaced --expt-relaxed-constexpr" in outcome.results["notes"][0]
     # Beyond the arch and the folders, only what changes no code is added.
     added = {option for option in plain["build"]["options"] if not option.startswith("-I")}
     assert added - {"--no-cache"} == {"-arch=sm_90", "-Xptxas=-v"}
 
 
-def test_a_dropped_flag_is_mentioned_and_changes_nothing(jitbench):
+def test_a_dropped_flag_is_mentioned_once_and_changes_nothing(jitbench):
     dropped = ["-O3", "-g", "-m64", "-Xcompiler -Wall", "--extended-lambda"]
     outcome = compiled(jitbench, spec(flag_sets={"none": [], "host": " ".join(dropped)}))
     plain, host = outcome.points
-    assert [warning.split(":")[0] for warning in host["warnings"]] == [
+    assert [note.split(":")[0] for note in outcome.results["notes"]] == [
         f"dropped {f}" for f in dropped
     ]
     assert all(host["build"][key] == plain["build"][key] for key in ("options", "code_hash"))
-    assert "dropped -O3" in outcome.stderr
+    assert outcome.stdout.count("dropped -O3") == 1 and outcome.stderr == ""
 
 
 def test_each_flag_for_arithmetic_changes_the_code_in_its_own_way(jitbench):

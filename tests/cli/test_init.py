@@ -117,11 +117,11 @@ def test_template_arguments_can_be_given(jitbench):
         (TWO, ["--kernel", "twim"], "did you mean 'twin'"),
         (TWO, ["--kernel", "k"], "give its namespace"),
         (TWO, ["--kernel", "twin"], "overloaded"),
-        ("template <class... T> __global__ void k(T... x) {}", [], "pack"),
+        ('#include "gone.h"', [], "--flags"),
         ("int main() {}\n// __global__ void k() {}", [], "no __global__ function"),
         ("\0", [], "not text"),
     ],
-    ids=["typo", "ambiguous", "overloaded", "pack", "none", "binary"],
+    ids=["typo", "ambiguous", "overloaded", "header", "none", "binary"],
 )
 def test_a_refusal_names_the_cause(jitbench, source, arguments, words):
     jitbench.write("k.cu", source)
@@ -133,3 +133,77 @@ def test_a_refusal_names_the_cause(jitbench, source, arguments, words):
 def test_a_missing_file_gets_a_hint(jitbench):
     jitbench.write("kernel.cu", TWO)
     assert "did you mean 'kernel.cu'" in jitbench("init", "kernl.cu", code=2).stderr
+
+
+def test_an_overload_is_chosen_by_its_parameters(jitbench):
+    spec, _ = draft(jitbench, TWO, "--kernel", "twin(float *)")
+    assert (spec["kernel"], spec["args"][0]["type"]) == ("twin(float*)", "float")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("template <class... T> __global__ void k(T... x) {}", "pack"),
+        ('template <int N> __global__ void k() { static_assert(N == 7, "only 7"); }', "only 7"),
+    ],
+)
+def test_no_spec_is_printed_that_compile_refuses(jitbench, source, words):
+    jitbench.write("k.cu", source)
+    outcome = jitbench("init", "k.cu", code=1)
+    assert outcome.stdout == "" and words in outcome.stderr and "--kernel 'k<" in outcome.stderr
+
+
+LAUNCHERS = """
+    #define NUM_THREADS 128
+    #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
+    template <int BM, int BN> __global__ void other(float *x) {}
+    template <int BM, int BN>
+    __global__ void product(const float *A, const float *B, float *C, int M, int N, int K) {
+        int row = blockIdx.y * BM + threadIdx.x / BN, column = blockIdx.x * BN + threadIdx.x % BN;
+        for (int k = 0; k < K && row < M; k++) C[row * N + column] += A[row * K + k] * B[k * N + column];
+    }
+    void run_other(float *x) { const int BM = 64, BN = 64; other<BM, BN><<<1, 1>>>(x); }
+    void run_product(float *a, float *b, float *c, int m, int n, int k) {
+        const int BM = 16, BN = BM / 2;
+        dim3 grid(CEIL_DIV(n, BN), CEIL_DIV(m, BM));
+        product<BM, BN><<<grid, NUM_THREADS, 2 * BM * sizeof(float)>>>(a, b, c, m, n, k);
+    }
+    __global__ void flat(float *x, int n, int rounds) {}
+    int main() {
+        const int n = 3 << 20;
+        float *x;
+        cudaMalloc(&x, 2 * n * sizeof(float));
+        flat<<<(n + 63) / 64, 64>>>(x, n, 5);
+    }
+    """
+
+
+def test_the_launch_and_the_template_arguments_are_the_kernels_own_launchers(jitbench):
+    spec, _ = draft(jitbench, LAUNCHERS, "--kernel", "product")
+    assert spec["params"] == {"BM": ["16"], "BN": ["8"]}
+    assert [arg["count"] for arg in spec["args"]] == ["M * K", "K * N", "M * N"]
+    assert spec["launch"]["block"] == "128"
+    sizes = {"M": 100, "N": 50, "BM": 16, "BN": 8}
+    parts = [*spec["launch"]["grid"], spec["launch"]["shared"]]
+    assert [eval(part.replace("/", "//"), sizes) for part in parts] == [7, 7, 128]
+
+
+def test_sizes_and_counts_are_the_programs_own(jitbench):
+    spec, _ = draft(jitbench, LAUNCHERS, "--kernel", "flat")
+    assert (spec["sizes"], spec["let"]) == ({"n": "3Mi"}, {"rounds": "5"})
+    assert eval(spec["args"][0]["count"], {"n": 7}) == 14
+    assert (spec["launch"]["threads"], spec["params"]["block"]) == ("n", ["64"])
+
+
+def test_what_is_not_known_is_marked(jitbench):
+    source = """
+        class Sealed { double hidden[3]; };
+        template <class T> struct Of { using Pointer = const T *; };
+        __global__ void k(Sealed sealed, Of<short>::Pointer x, int a, int b, int c) {}
+        """
+    spec, text = draft(jitbench, source)
+    assert {arg["name"]: arg.get("value", arg.get("role")) for arg in spec["args"]} == {
+        "sealed": {},
+        "x": "in",
+    }
+    assert all("UNKNOWN" in line for line in text.splitlines() if "- {" in line or "grid:" in line)

@@ -69,7 +69,7 @@ def test_flags_are_translated_and_the_code_is_nvrtcs(jitbench, toolkit):
     ours, theirs = (point["build"] for point in outcome.points)
     assert ours["code_hash"] == theirs["code_hash"]
     assert {"-fmad=false", "-Xcompiler=-fPIC", "-std=c++17"} <= set(ours["options"])
-    assert "--minimal: nvcc has no equivalent" in json.dumps(outcome.points[0])
+    assert "--minimal: nvcc has no equivalent" in json.dumps(outcome.results["notes"])
     assert jitbench.spec("compile", text).points[0]["build"]["cached"]
 
 

@@ -2,16 +2,12 @@
 
 import re
 import shutil
-import struct
-import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
-from harness import BINARY, ROOT, cuda_folders
+from harness import ROOT
 
 PROGRAMS = ROOT / "tests" / "programs"
-PREPARE = BINARY.parent / "tests" / "unit" / "source" / "prepare_in_place"
 
 # Every kernel, with the template arguments that its program gives it.
 KERNELS = {
@@ -28,6 +24,9 @@ KERNELS = {
     "tensor_cores.cu": ["tile_product", "narrow"],
     "windows/kernel.cu": ["addKernel"],
 }
+
+# The two compilers give different code for these.
+COMPILED_DIFFERENTLY = {"block_scan.cu", "c_style.cu", "coursework.cu"}
 
 
 @pytest.fixture(params=KERNELS)
@@ -57,45 +56,19 @@ def test_what_init_prints_is_checked_and_compiled_as_it_stands(jitbench, program
         named = re.sub(
             r"\$(\w+)", lambda name, spec=spec: spec["params"][name[1]][0], spec["kernel"]
         )
-        assert named == kernel
+        assert named.split("(")[0] == kernel  # matMul is overloaded
     assert jitbench("check", *specs).stderr == ""
     points = jitbench.results("compile", *specs, "--arch", "sm_90").points
     assert [(p["status"], p["warnings"]) for p in points] == [("compiled", [])] * len(kernels)
-
-
-def machine_code(cubin):
-    """The sections that hold code and data, by name."""
-    (table,) = struct.unpack_from("<Q", cubin, 0x28)
-    size, count, names = struct.unpack_from("<3H", cubin, 0x3A)
-    headers = [struct.unpack_from("<2I4Q", cubin, table + size * at) for at in range(count)]
-    sections = {}
-    for name_at, kind, _, _, start, length in headers:
-        name = cubin[headers[names][4] + name_at :].split(b"\0", 1)[0].decode()
-        # An anonymous namespace is named after the file's contents.
-        name = re.sub(r"(\d+)(_GLOBAL__N_.*)", lambda part: part[2][int(part[1]) :], name)
-        if name.startswith((".text.", ".nv.constant", ".nv.shared.", ".nv.global")):
-            sections[name] = length if kind == 8 else cubin[start : start + length]
-    return sections
+    assert not any("-cubin" in point["build"]["options"] for point in points)
 
 
 @pytest.mark.once
-def test_nvcc_gives_the_same_machine_code_for_the_prepared_text(program, tmp_path):
+@pytest.mark.parametrize("program", sorted(set(KERNELS) - COMPILED_DIFFERENTLY), indirect=True)
+def test_nvrtc_gives_the_machine_code_that_nvcc_gives(jitbench, program):
     source, kernels = program
-    toolkit, headers = cuda_folders()[:2]
-    # With its launches gone, nothing else keeps a template or a static kernel. matMul is
-    # overloaded, and is neither.
-    instances = ", ".join(f"(void *){kernel}" for kernel in kernels if kernel != "matMul")
-    whole = source.with_name("whole.cu")
-    whole.write_text(f'#include "{source.name}"\nvoid *instances[] = {{{instances or 0}}};\n')
-
-    def build():
-        command = [Path(toolkit) / "bin" / "nvcc", "-cubin", "-arch=sm_90", "-std=c++17", "-w"]
-        subprocess.run([*command, "-o", tmp_path / "out.cubin", whole], check=True)
-        return machine_code((tmp_path / "out.cubin").read_bytes())
-
-    original, text = build(), source.read_text()
-    subprocess.run([PREPARE, source, headers], check=True)
-    assert "main" not in re.sub(r"//.*", "", source.read_text())
-    assert source.read_text().count("\n") == text.count("\n")
-    assert sum(name.startswith(".text.") for name in original) >= len(kernels)
-    assert build() == original
+    spec = source.with_name("spec.yaml")
+    both = "variants: [{name: nvrtc, compiler: nvrtc}, {name: nvcc, compiler: nvcc}]\n"
+    spec.write_text(jitbench("init", source, "--kernel", kernels[0]).stdout + both)
+    ours, theirs = jitbench.results("compile", spec, "--arch", "sm_90").points
+    assert ours["build"]["code_hash"] == theirs["build"]["code_hash"]

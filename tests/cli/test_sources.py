@@ -5,23 +5,29 @@ import textwrap
 
 import pytest
 
-HEAD = "source: k.cu\nkernel: k\narch: sm_90\nlaunch: {grid: 1, block: 32}\n"
+HEAD = "source: k.cu\ncompiler: nvrtc\nkernel: k\narch: sm_90\nlaunch: {grid: 1, block: 32}\n"
 OUT = "args: [{name: out, type: float, count: 64, role: out}]\n"
 KERNEL = "__global__ void k(float *out) { *out = VALUE; }\n"
 
 
-def build(jitbench, source, more="", code=0):
+def compile_source(jitbench, source, more="", code=0):
     jitbench.write("k.cu", source)
-    return jitbench.spec("compile", HEAD + OUT + textwrap.dedent(more), code=code).points
+    return jitbench.spec("compile", HEAD + OUT + textwrap.dedent(more), code=code)
+
+
+def build(jitbench, source, more="", code=0):
+    return compile_source(jitbench, source, more, code).points
 
 
 def same_as_literal(jitbench, source, value, more=""):
-    """The source's VALUE compiles to the same code as the number."""
+    """The source's VALUE compiles to the same code as the number. Gives the run's notes."""
     source = textwrap.dedent(source) + KERNEL
     variants = f"variants: [{{name: a}}, {{name: b, code: '{KERNEL.replace('VALUE', value)}'}}]\n"
-    ours, literal = build(jitbench, source, more + variants.replace("\n'", "'"))
+    outcome = compile_source(jitbench, source, more + variants.replace("\n'", "'"))
+    ours, literal = outcome.points
     assert ours["build"]["code_hash"] == literal["build"]["code_hash"]
-    return ours
+    assert ours["warnings"] == []
+    return outcome.results["notes"]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +134,49 @@ def same_as_literal(jitbench, source, value, more=""):
         ("#ifndef M_PI\n#define M_PI 3\n#endif\n#define VALUE M_PI\n", "3.14159265f"),
         ("#define VALUE (float)(long)(((__int128)3 << 100) >> 99)\n", "6"),
         ("#define NDEBUG\n#include <cassert>\n#define VALUE (assert(!out), 1)\n", "1"),
+        (
+            """
+            #define N -1
+            #define NEGATE(x) -x
+            #define TEXT(x) #x
+            #define EXPANDED(x) TEXT(x)
+            constexpr int line = __LINE__;
+            int main() {}
+            #define VALUE -N + NEGATE(-2) + sizeof(EXPANDED(a-N)) + sizeof(R"(`])") + line
+            """,
+            "1 + 2 + 5 + 3 + 6",
+        ),
+        (
+            """
+            #define SUM(a, b) ((a) + (b))
+            constexpr int both = SUM(1,
+            #if 2 > 1
+                2);
+            #else
+                3);
+            #endif
+            int main() {}
+            #define VALUE both
+            """,
+            "3",
+        ),
+        (
+            """
+            #include <exception>
+            struct Fault : std::exception {};
+            struct Range : Fault { using Fault::Fault; };
+            enum class Mode { Point, Range };
+            #define VALUE (int)Mode::Range
+            """,
+            "1",
+        ),
+        (
+            """
+            __device__ int f() { return [] __device__(int x) { return x; }(7); }
+            #define VALUE f()
+            """,
+            "7",
+        ),
     ],
     ids=[
         "stale host code",
@@ -145,10 +194,14 @@ def same_as_literal(jitbench, source, value, more=""):
         "fallback",
         "int128",
         "NDEBUG",
+        "tokens stay apart",
+        "a call across branches",
+        "an enumerator's name",
+        "extended lambda",
     ],
 )
 def test_the_kernel_keeps_its_meaning(jitbench, source, value):
-    assert same_as_literal(jitbench, source, value)["warnings"] == []
+    assert same_as_literal(jitbench, source, value) == []
 
 
 STANDARD = """
@@ -233,6 +286,10 @@ LIBRARIES = {
         "cub/warp/warp_reduce.cuh",
         "__shared__ cub::WarpReduce<float>::TempStorage s; *out = cub::WarpReduce<float>(s).Sum(*out);",
     ),
+    "dependent launch": (
+        "cuda_runtime.h",
+        "cudaGridDependencySynchronize(); *out = 1; cudaTriggerProgrammaticLaunchCompletion();",
+    ),
     "small ones": (
         "cuComplex.h math_constants.h cuda_pipeline.h cuda_runtime_api.h cuda_profiler_api.h",
         "*out = cuCabsf(make_cuFloatComplex(*out, CUDART_PI_F)); __pipeline_commit();",
@@ -315,24 +372,18 @@ def test_a_file_that_is_beyond_it_gets_a_reason(jitbench, source, words):
     assert "'compiler: nvcc'" in point["message"]
 
 
-@pytest.mark.once
-def test_nvcc_takes_what_is_beyond_it(jitbench):
-    source = "#include <string>\nstruct S { std::string s; };\n#define VALUE sizeof(S)\n" + KERNEL
-    assert build(jitbench, source, "compiler: nvcc")[0]["status"] == "compiled"
-
-
 def test_a_missing_header_is_mentioned_only_where_it_is_included(jitbench):
     source = (
         "#include <viewer/window.hpp>\n#ifdef PLOT\n#include <plot.h>\n#endif\n#define VALUE 1\n"
     )
-    (warning,) = same_as_literal(jitbench, source + "using namespace viewer;\n", "1")["warnings"]
-    assert "left out <viewer/window.hpp>" in warning
+    (note,) = same_as_literal(jitbench, source + "using namespace viewer;\n", "1")
+    assert "left out <viewer/window.hpp>" in note
 
 
-def test_another_kernels_fault_costs_only_a_warning(jitbench):
+def test_another_kernels_fault_costs_only_a_note(jitbench):
     source = "#define VALUE 1\n__global__ void other() { broken(); }\n"
-    (warning,) = same_as_literal(jitbench, source, "1")["warnings"]
-    assert "k.cu(2)" in warning
+    (note,) = same_as_literal(jitbench, source, "1")
+    assert "k.cu(2)" in note
 
 
 def test_an_assertion_still_guards_a_sweep(jitbench):
@@ -347,9 +398,10 @@ def test_an_assertion_still_guards_a_sweep(jitbench):
     [
         ("#include <lib.h>", "include: [inc]\n"),
         ('#define LIB "inc/lib.h"\n#include LIB', ""),
+        ("#define TEXT(x) #x\n#include TEXT(inc/lib.h)", ""),
         ("", "flags: [-include, inc/lib.h]\n"),
     ],
-    ids=["include", "macro", "flag"],
+    ids=["include", "macro", "macro with parameters", "flag"],
 )
 def test_a_header_is_prepared_however_it_is_included(jitbench, top, more):
     jitbench.write(
@@ -455,3 +507,39 @@ def test_a_header_behind_a_stand_in_is_in_the_cache_key(jitbench, toolkit):
         env = {"JITBENCH_TOOLKIT": str(jitbench.folder / "toolkit")}
         hashes.add(jitbench.spec("compile", HEAD + OUT, env=env).points[0]["build"]["code_hash"])
     assert len(hashes) == 2
+
+
+def test_a_name_that_is_left_out_does_not_give_way_to_another(jitbench):
+    source = """
+        #include <string>
+        const int size = 1;
+        namespace inner { const int size = sizeof(std::string); constexpr int value = size; }
+        __global__ void k(float *out) { *out = inner::value + size; }
+        """
+    assert "k.cu(4)" in build(jitbench, source, code=1)[0]["message"]
+
+
+def test_a_source_that_is_written_for_nvrtcs_integers_still_builds(jitbench):
+    source = "__global__ void k(float *out) { atomicAdd((uint64_t *)out, 1); }"
+    assert build(jitbench, source)[0]["status"] == "compiled"
+
+
+def test_nesting_past_the_limit_is_refused(jitbench):
+    source = "namespace a {" * 50_000 + KERNEL.replace("VALUE", "1") + "}" * 50_000
+    (point,) = build(jitbench, source, "variants: [{name: a, compiler: auto}]", code=1)
+    assert "k.cu:1: error: namespaces and classes are nested more than 256" in point["message"]
+    assert "nested more than 256" in jitbench("init", "k.cu", code=2).stderr
+
+
+def test_prepare_false_touches_nothing(jitbench):
+    variants = "prepare: false\nvariants: [{name: a, compiler: auto}]"
+    source = "#include <cuda/std/cstdint>\n__device__ int f(long long *) { return 1; }\n"
+    build(jitbench, source + KERNEL.replace("VALUE", "f((int64_t *)out)"), variants)
+    (point,) = build(jitbench, KERNEL.replace("VALUE", "INT_MAX"), variants, code=1)
+    assert '"INT_MAX" is undefined' in point["message"]
+
+
+def test_a_path_may_start_with_a_dash(jitbench):
+    code = KERNEL.replace("VALUE", "1")
+    jitbench.write("-a.yaml", HEAD.replace("source: k.cu", f"code: '{code}'") + OUT)
+    jitbench("compile", "--", "-a.yaml")

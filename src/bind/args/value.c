@@ -5,6 +5,8 @@ bool jb_encode_lanes(jb_binding *binding, jb_values lanes, const jb_type_facts *
                      jb_parameter *parameter)
 {
     size_t lane_size = type->pointer ? (size_t)type->size : jb_scalar_size(type->scalar);
+    if (lanes.count == 0)
+        return true;
     // An empty struct, such as a functor, has no field to name, so 0 stands for it.
     if (lane_size == 0 && type->size == 1 && lanes.count == 1 &&
         jb_value_equal(lanes.items[0], jb_value_int(0)))

@@ -11,7 +11,6 @@ typedef struct builder {
     jb_strings *options; // as a user would give them
     jb_strings arguments;
     jb_text response; // options for the host compiler, which preprocesses for both sides
-    jb_text first;    // a header that includes the files given with -include
 } builder;
 
 static void add_argument(builder *build, const char *argument)
@@ -40,17 +39,11 @@ static void add_flag(builder *build, const jb_flag *flag)
     static const char *const for_preprocessor[] = {"-D", "-U", "-I", "-isystem", "-L", NULL};
     const char *text = jb_flag_text(build->arena, flag);
     JB_PUSH(build->arena, *build->options, text);
-    if (flag->value && jb_strings_find(jb_strings_of(for_preprocessor), flag->name) >= 0) {
-        add_response(build, flag->name, flag->value);
-    } else if (flag->value && strcmp(flag->name, "-include") == 0) {
-        // By angle brackets it is looked for in the include folders alone.
-        const char *path =
-            jb_file_exists(flag->value) ? jb_path_real(build->arena, flag->value) : flag->value;
-        jb_text_printf(&build->first, strchr(path, '"') ? "#include <%s>\n" : "#include \"%s\"\n",
-                       path);
-    } else {
+    // The source has the files that -include names in it already.
+    if (flag->value && jb_strings_find(jb_strings_of(for_preprocessor), flag->name) >= 0)
+        add_response(build, flag->name, jb_flag_plain_value(build->arena, flag));
+    else if (!flag->value || strcmp(flag->name, "-include") != 0)
         add_argument(build, text);
-    }
 }
 
 static void add_include_folder(builder *build, const char *folder)
@@ -99,27 +92,34 @@ static bool aim_at_host(builder *build, const jb_request *request, jb_error *err
     return true;
 }
 
-static void aim_at_device(builder *build, const jb_request *request)
+// Gives the ending of the output's name.
+static const char *aim_at_device(builder *build, const jb_request *request, jb_nvcc_goal goal)
 {
-    add_option(build, request->arch.ptx ? "-ptx" : "-cubin");
+    const char *ending = request->arch.ptx ? "ptx" : "cubin";
+    bool lists = goal == JB_NVCC_LISTING;
+    add_option(build, lists ? "-E" : jb_string_printf(build->arena, "-%s", ending));
     add_option(build, jb_string_printf(build->arena, "-arch=%s", request->arch.name));
+    if (lists)
+        jb_text_add(&build->response, "-dD -dI\n");
+    return lists ? "ii" : ending;
 }
 
-static bool add_files(builder *build, const char *text, const char *image, jb_error *error)
+static bool add_files(builder *build, jb_mirror mirror, const char *output, jb_error *error)
 {
-    const char *source, *response, *first;
-    if (!save(build, ".cu", text, &source, error) ||
-        !save(build, ".options", jb_text_string(&build->response), &response, error) ||
-        !save(build, "-first.h", jb_text_string(&build->first), &first, error))
+    const char *source, *response;
+    JB_EACH (header, mirror.headers)
+        if (!jb_file_write(jb_path_join(build->arena, build->folder, header->name),
+                           (jb_bytes){header->text, strlen(header->text)}, error))
+            return false;
+    if (!save(build, ".cu", mirror.source, &source, error) ||
+        !save(build, ".options", jb_text_string(&build->response), &response, error))
         return false;
     const char *const rest[] = {jb_string_printf(build->arena, "-Xcompiler=@%s", response),
-                                "-include",
-                                first,
                                 "--keep",
                                 "--keep-dir",
                                 build->folder,
                                 "-o",
-                                image,
+                                output,
                                 source};
     for (size_t i = 0; i < JB_COUNT(rest); i++)
         add_argument(build, rest[i]);
@@ -137,33 +137,33 @@ static jb_strings choose_environment(jb_arena *arena, const char *folder)
     return environment;
 }
 
-bool jb_nvcc_command_make(jb_arena *arena, const char *nvcc, const char *folder,
-                          const jb_request *request, const char *text, jb_binary *binary,
+bool jb_nvcc_command_make(jb_arena *arena, const jb_compile_order *order, const char *folder,
+                          jb_nvcc_goal goal, jb_mirror source, jb_binary *binary,
                           jb_nvcc_command *command, jb_error *error)
 {
-    builder build = {arena, folder, &binary->options, {0}, {.arena = arena}, {.arena = arena}};
-    add_argument(&build, nvcc);
-    if (!request->host)
-        aim_at_device(&build, request);
+    const jb_request *request = &order->request;
+    builder build = {arena, folder, &binary->options, {0}, {.arena = arena}};
+    add_argument(&build, order->toolkit.nvcc);
+    const char *ending = "so";
+    if (goal != JB_NVCC_LIBRARY)
+        ending = aim_at_device(&build, request, goal);
     else if (!aim_at_host(&build, request, error))
         return false;
     add_host_compiler(&build);
     if (request->source.folder)
         add_include_folder(&build, request->source.folder);
-    jb_flags flags = jb_flags_for_nvcc(
-        arena, jb_flags_read(arena, request->flags, request->flags_folder), &binary->notes);
+    jb_flags flags = jb_flags_for_nvcc(arena, jb_request_flags(arena, request), &binary->notes);
     JB_EACH (flag, flags)
         add_flag(&build, flag);
     JB_EACH (include, request->include)
         add_include_folder(&build, *include);
     // The log is the only record of spills.
-    if (!request->host && !request->arch.ptx && jb_strings_find(binary->options, "-Xptxas=-v") < 0)
+    if (goal == JB_NVCC_KERNELS && !request->arch.ptx &&
+        jb_strings_find(binary->options, "-Xptxas=-v") < 0)
         add_option(&build, "-Xptxas=-v");
 
-    const char *ending = request->arch.ptx ? "ptx" : "cubin";
-    command->image =
-        jb_string_printf(arena, "%s/" JB_NVCC_STEM ".%s", folder, request->host ? "so" : ending);
-    if (!add_files(&build, text, command->image, error))
+    command->output = jb_string_printf(arena, "%s/" JB_NVCC_STEM ".%s", folder, ending);
+    if (!add_files(&build, source, command->output, error))
         return false;
     command->program = (jb_program){.arguments = build.arguments,
                                     .environment = choose_environment(arena, folder)};

@@ -30,12 +30,12 @@ const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_u
     if (unit->signature)
         jb_text_printf(&text, "void *jitbench_keep_signature = (void *)%s;\n", unit->signature);
     for (size_t i = 0; i < request->kernels.count && !request->host; i++) {
-        const char *kernel = request->kernels.items[i];
+        jb_kernel_name kernel = jb_kernel_name_read(arena, request->kernels.items[i]);
         jb_code_add_line_mark(&text, "the spec's 'kernel'", 1);
         jb_text_printf(&text,
-                       "void *jitbench_keep%zu[] = {(void *)&%s,\n"
-                       "    (void *)jitbench_name<%zu, jitbench_at<decltype(&%s), &%s > >};\n",
-                       i, kernel, i, kernel, kernel);
+                       "void *jitbench_keep%zu[] = {(void *)(%s)&%s,\n"
+                       "    (void *)jitbench_name<%zu, jitbench_at<%s, &%s > >};\n",
+                       i, kernel.type, kernel.name, i, kernel.type, kernel.name);
     }
     if (request->host)
         write_host_entry(&text, request->kernels.items[0]);
@@ -67,7 +67,7 @@ static const char *read_marker(jb_arena *arena, const char *marker)
 // For a symbol that is too long to demangle: those that hold the kernel's last identifier.
 static jb_strings match_identifier(jb_arena *arena, jb_strings symbols, const char *kernel)
 {
-    const char *name = jb_string_slice(arena, kernel, strcspn(kernel, "< ")),
+    const char *name = jb_string_slice(arena, kernel, strcspn(kernel, "<( ")),
                *colon = strrchr(name, ':');
     name = colon ? colon + 1 : name;
     const char *mangled = jb_string_printf(arena, "%zu%s", strlen(name), name);

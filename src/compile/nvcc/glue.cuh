@@ -9,14 +9,14 @@ template <int JB_Index, class JB_At> __global__ void jitbench_name() {}
 template <int... JB_Indices> struct jitbench_indices {
 };
 template <int JB_Count, int... JB_Indices>
-struct jitbench_count : jitbench_count<JB_Count - 1, JB_Count - 1, JB_Indices...> {
+struct jitbench_sequence : jitbench_sequence<JB_Count - 1, JB_Count - 1, JB_Indices...> {
 };
-template <int... JB_Indices> struct jitbench_count<0, JB_Indices...> {
+template <int... JB_Indices> struct jitbench_sequence<0, JB_Indices...> {
     typedef jitbench_indices<JB_Indices...> jb_indices;
 };
 
 template <class JB_Result, class... JB_Parameters>
-typename jitbench_count<sizeof...(JB_Parameters)>::jb_indices
+typename jitbench_sequence<sizeof...(JB_Parameters)>::jb_indices
 jitbench_indices_of(JB_Result (*)(JB_Parameters...))
 {
     return {};

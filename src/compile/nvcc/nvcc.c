@@ -8,8 +8,9 @@
 #include "binary/ptx.h"
 #include "compile/nvcc/command.h"
 #include "compile/nvcc/glue.h"
-#include "compile/nvrtc.h"
-#include "compile/toolchain.h"
+#include "compile/nvcc/nvcc.h"
+#include "source/expansion.h"
+#include "source/words.h"
 
 enum { LARGEST_OUTPUT = 1 << 30 };
 
@@ -84,52 +85,120 @@ static bool collect(jb_arena *arena, const char *folder, const char *image,
            (request->host || jb_binary_inspect(arena, binary, is_ptx, error));
 }
 
-static bool run(jb_arena *arena, const char *nvcc, const char *folder, const jb_request *request,
-                jb_binary *binary, jb_error *error)
+// From the host compiler's own record of the files that it entered.
+static bool list_dependencies(jb_arena *arena, const char *folder, jb_strings *paths,
+                              jb_error *error)
 {
-    jb_unit unit = jb_unit_assemble(arena, request);
-    jb_nvcc_command command;
+    jb_strings listings = jb_folder_match(arena, folder, "*.ii");
+    JB_EACH (listing, listings) {
+        jb_bytes text;
+        if (!jb_file_read(arena, *listing, LARGEST_OUTPUT, &text, error))
+            return false;
+        jb_strings entered = jb_listing_files(arena, text.data);
+        JB_EACH (path, entered)
+            if (!jb_string_starts(*path, folder))
+                jb_strings_add_once(arena, paths, *path);
+    }
+    return true;
+}
+
+static bool run(jb_arena *arena, const jb_compile_order *order, const char *folder,
+                jb_nvcc_goal goal, jb_mirror source, jb_nvcc_command *command, jb_binary *binary,
+                jb_error *error)
+{
     jb_program_result result;
-    if (!jb_nvcc_command_make(arena, nvcc, folder, request, jb_glue_write(arena, request, &unit),
-                              binary, &command, error))
+    if (!jb_nvcc_command_make(arena, order, folder, goal, source, binary, command, error))
         return false;
     // The pool stops a worker that takes too long, and says so.
-    command.program.seconds = 2 * jb_worker_patience();
+    command->program.seconds = 2 * jb_worker_patience();
     double start = jb_clock_seconds();
-    if (!jb_program_run(arena, &command.program, &result, error))
+    if (!jb_program_run(arena, &command->program, &result, error))
         return false;
     binary->compile_ms = 1e3 * (jb_clock_seconds() - start);
     binary->log = jb_string_printable(arena, result.output);
-    return result.succeeded ? collect(arena, folder, command.image, request, &unit, binary, error)
-                            : explain_failure(arena, request, &result, binary, error);
+    return result.succeeded ? list_dependencies(arena, folder, &binary->dependencies, error)
+                            : explain_failure(arena, &order->request, &result, binary, error);
 }
 
-static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
+static bool build(jb_arena *arena, const jb_compile_order *order, const char *folder,
+                  jb_binary *binary, jb_error *error)
 {
-    const jb_toolkit *toolkit = &order->toolkit;
     const jb_request *request = &order->request;
+    jb_mirror_options how = jb_unit_mirror_options(arena, request);
+    how.from_disk = order->headers.incomplete;
+    how.shield_libraries = true;
+    jb_mirror source = jb_mirror_make(arena, &order->headers, &how);
+    jb_unit unit = jb_unit_assemble(arena, request, source.source);
+    source.source = jb_glue_write(arena, request, &unit);
+    jb_nvcc_command command;
+    return run(arena, order, folder, request->host ? JB_NVCC_LIBRARY : JB_NVCC_KERNELS, source,
+               &command, binary, error) &&
+           (binary->outcome != JB_BUILD_OK ||
+            collect(arena, folder, command.output, request, &unit, binary, error));
+}
+
+static bool expand(jb_arena *arena, const jb_compile_order *order, const char *folder,
+                   jb_binary *binary, jb_error *error)
+{
+    jb_mirror_options how = jb_unit_mirror_options(arena, &order->request);
+    how.from_disk = order->headers.incomplete;
+    how.may_lack_headers = how.as_nvrtc = true;
+    jb_mirror source = jb_mirror_make(arena, &order->headers, &how);
+    jb_text text = {.arena = arena};
+    jb_qualifiers_keep(&text);
+    jb_text_add(&text, source.source);
+    source.source = text.data;
+    jb_nvcc_command command;
+    jb_bytes listing;
+    if (!run(arena, order, folder, JB_NVCC_LISTING, source, &command, binary, error))
+        return false;
+    if (binary->outcome != JB_BUILD_OK)
+        return true;
+    if (!jb_file_read(arena, command.output, LARGEST_OUTPUT, &listing, error))
+        return false;
+    binary->expansion = jb_expansion_of_listing(arena, listing.data, order->toolkit.include);
+    return true;
+}
+
+typedef bool work_fn(jb_arena *arena, const jb_compile_order *order, const char *folder,
+                     jb_binary *binary, jb_error *error);
+
+static void work_in_folder(jb_arena *arena, const jb_compile_order *order, work_fn *work,
+                           jb_binary *binary)
+{
     jb_error error;
     const char *folder = NULL;
     binary->log = "";
-    if (!require_nvcc(arena, toolkit, request, &error) ||
+    if (!require_nvcc(arena, &order->toolkit, &order->request, &error) ||
         !create_work_folder(arena, order->scratch, &folder, &error) ||
-        !run(arena, toolkit->nvcc, folder, request, binary, &error)) {
+        !work(arena, order, folder, binary, &error)) {
         binary->outcome = error.code == JB_EXIT_MACHINE ? JB_BUILD_UNAVAILABLE : JB_BUILD_REJECTED;
         binary->message = jb_string_copy(arena, error.message);
     }
     if (folder && !jb_folder_remove(folder))
         jb_warn("cannot remove %s: %s", folder, strerror(errno));
-    jb_unit_check_redefinitions(arena, request, binary);
+    jb_unit_check_redefinitions(arena, &order->request, binary);
+}
+
+static void compile(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
+{
+    work_in_folder(arena, order, build, binary);
+}
+
+void jb_nvcc_expand(jb_arena *arena, const jb_compile_order *order, jb_binary *binary)
+{
+    work_in_folder(arena, order, expand, binary);
+    binary->notes.count = 0; // they are of flags that NVRTC gets after all
 }
 
 // nvcc only drives other programs, which can be replaced apart from it.
-static bool identify(const jb_toolkit *toolkit, jb_hash *hash)
+static void identify(const jb_toolkit *toolkit, jb_hash *hash)
 {
     static const char *const parts[] = {"nvcc", "nvcc.profile", "ptxas", "../nvvm/bin/cicc",
                                         "../nvvm/libdevice/libdevice.10.bc"};
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
     if (!toolkit->nvcc)
-        return false;
+        return;
     jb_arena arena = {0};
     const char *folder = jb_path_folder(&arena, jb_path_real(&arena, toolkit->nvcc));
     for (size_t i = 0; i < JB_COUNT(parts); i++)
@@ -144,7 +213,8 @@ static bool identify(const jb_toolkit *toolkit, jb_hash *hash)
     jb_file_add_release(hash, jb_path_find_program(&arena, "gcc"));
     jb_arena_free(&arena);
     // The host compiler also takes headers from the folders that these name.
-    return !jb_environment_get("CPATH") && !jb_environment_get("CPLUS_INCLUDE_PATH");
+    jb_hash_add_string(hash, jb_environment_get("CPATH"));
+    jb_hash_add_string(hash, jb_environment_get("CPLUS_INCLUDE_PATH"));
 }
 
 const jb_toolchain jb_toolchain_nvcc = {identify, compile};

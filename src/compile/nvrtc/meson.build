@@ -1,4 +1,6 @@
 sources += files(
+  'expand.c',
+  'library.c',
   'nvrtc.c',
   'precompiled.c',
 )

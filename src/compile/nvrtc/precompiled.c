@@ -20,12 +20,6 @@ static struct {
     size_t seen_count, made_count;
 } history;
 
-static bool is_heavy(const char *libraries)
-{
-    return strstr(libraries, "<cub/") || strstr(libraries, "<cuda/") ||
-           strstr(libraries, "<cooperative_groups") || strstr(libraries, "<curand_kernel");
-}
-
 // NVRTC maps its file, so running out of room would kill the worker. Others are writing theirs too.
 static bool has_room(const char *folder)
 {
@@ -56,10 +50,11 @@ jb_strings jb_precompiled_options(jb_arena *arena, const jb_compile_order *order
     jb_hash key = jb_hash_of_string(libraries);
     jb_hash_add_strings(&key, options);
     JB_EACH (option, options)
-        if (jb_string_starts(*option, "-include") || jb_string_starts(*option, "-pch") ||
-            jb_string_starts(*option, "--pch") || strstr(*option, "-pch="))
+        if (jb_string_starts(*option, "-pch") || jb_string_starts(*option, "--pch") ||
+            strstr(*option, "-pch="))
             return added;
-    struct sighting *seen = order->scratch && is_heavy(libraries) ? find_sighting(key) : NULL;
+    struct sighting *seen =
+        order->scratch && jb_library_is_heavy(libraries) ? find_sighting(key) : NULL;
     if (!seen)
         return added;
     // A search submits a few builds at a time, so the past counts as a forecast too.

@@ -1,5 +1,5 @@
-// NVRTC's precompiled headers, for the toolkit's heavy libraries. They hold none of the user's
-// files, and last only as long as one compile worker, so they are never stale.
+// NVRTC's precompiled headers, for heavy libraries. They hold nothing else, and
+// last only as long as one compile worker, so they are never stale.
 #pragma once
 
 #include "compile/toolchain.h"

@@ -58,6 +58,19 @@ TEST(ptxas_gets_one_option_at_a_time)
         check_both(ways[i], "-Xptxas=-O1|-Xptxas=-v");
 }
 
+TEST(a_comma_parts_macros_and_folders_unless_it_is_their_own)
+{
+    check_both("-DA=2,B=4 -UC,D -Ia,b", "-DA=2|-DB=4|-UC|-UD|-I/spec/a|-I/spec/b");
+    check_both("-DF(a,b)=a -DL=1,2 -DT=pair<A,B>", NULL);
+    check("'-DE=a\\,b'", "-DE=a,b", "-DE=a\\,b", 0);
+}
+
+TEST(the_host_compilers_macros_and_folders_are_everyones)
+{
+    check_both("-Xcompiler -DA=2,-I,b -Xcompiler -U -Xcompiler B", "-DA=2|-I/spec/b|-UB");
+    check("-Xcompiler=-O2,-DA", "-DA", "-DA|-Xcompiler=-O2", 1);
+}
+
 TEST(paths_start_from_the_spec)
 {
     check_both("-Ia -I \"b c\" --include-path=/d -include e.h",
@@ -84,6 +97,8 @@ TEST(a_mistake_never_makes_a_flag_vanish)
 RUN_TESTS(cmocka_unit_test(shared_flags_pass_unchanged),
           cmocka_unit_test(values_that_stand_apart_are_joined),
           cmocka_unit_test(ptxas_gets_one_option_at_a_time),
+          cmocka_unit_test(a_comma_parts_macros_and_folders_unless_it_is_their_own),
+          cmocka_unit_test(the_host_compilers_macros_and_folders_are_everyones),
           cmocka_unit_test(paths_start_from_the_spec),
           cmocka_unit_test(what_one_compiler_lacks_is_dropped_or_replaced_with_a_note),
           cmocka_unit_test(a_mistake_never_makes_a_flag_vanish))

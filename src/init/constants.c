@@ -1,4 +1,4 @@
-#include "source/constants.h"
+#include "init/constants.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -6,23 +6,19 @@
 enum { MOST_STEPS = 256 };
 
 typedef struct evaluator {
-    const jb_code_base *code;
     const jb_token *at, *end;
     int steps;
     bool known;
 } evaluator;
 
-// The tokens are split after each '>', so ">=" and ">>" are two.
+// The tokens are split after each '>', so ">>" is two.
 static const struct operation {
     const char *first, *second;
     int precedence;
     char code;
 } operations[] = {
-    {"||", NULL, 1, 'o'}, {"&&", NULL, 2, 'a'}, {"|", NULL, 3, '|'}, {"&", NULL, 4, '&'},
-    {"==", NULL, 5, '='}, {"!=", NULL, 5, '!'}, {">", "=", 6, 'g'},  {">", ">", 7, 'r'},
-    {">", NULL, 6, '>'},  {"<=", NULL, 6, 'l'}, {"<", NULL, 6, '<'}, {"<<", NULL, 7, 's'},
-    {"+", NULL, 8, '+'},  {"-", NULL, 8, '-'},  {"*", NULL, 9, '*'}, {"/", NULL, 9, '/'},
-    {"%", NULL, 9, '%'},
+    {">", ">", 1, 'r'},  {"<<", NULL, 1, 's'}, {"+", NULL, 2, '+'}, {"-", NULL, 2, '-'},
+    {"*", NULL, 3, '*'}, {"/", NULL, 3, '/'},  {"%", NULL, 3, '%'},
 };
 
 // It wraps where C would overflow.
@@ -30,16 +26,6 @@ static int64_t apply(char code, int64_t a, int64_t b)
 {
     // clang-format off
     switch (code) {
-    case 'o': return a || b;
-    case 'a': return a && b;
-    case '|': return a | b;
-    case '&': return a & b;
-    case '=': return a == b;
-    case '!': return a != b;
-    case 'g': return a >= b;
-    case '>': return a > b;
-    case 'l': return a <= b;
-    case '<': return a < b;
     case 'r': return a >> (b & 63);
     case 's': return (int64_t)((uint64_t)a << (b & 63));
     case '+': return (int64_t)((uint64_t)a + (uint64_t)b);
@@ -60,28 +46,10 @@ static bool accept(evaluator *e, const char *text)
 
 static int64_t read_expression(evaluator *e, int precedence);
 
-static int64_t read_name(evaluator *e, const jb_token *name)
-{
-    const jb_tokens all = e->code ? e->code->files.items[0]->tokens : (jb_tokens){0};
-    JB_EACH (token, all) {
-        if (token->symbol != name->symbol || !jb_token_is(token + 1, "=") || !token[-1].symbol)
-            continue;
-        evaluator inner = {e->code, token + 2, all.items + all.count, e->steps, true};
-        int64_t value = read_expression(&inner, 0);
-        e->steps = inner.steps;
-        e->known &= inner.known && jb_token_among(inner.at, "; , }");
-        return value;
-    }
-    e->known = false;
-    return 0;
-}
-
 static int64_t read_operand(evaluator *e)
 {
     if (e->at >= e->end || ++e->steps > MOST_STEPS)
         return e->known = false;
-    if (accept(e, "!"))
-        return !read_operand(e);
     if (accept(e, "-"))
         return apply('-', 0, read_operand(e));
     if (accept(e, "(")) {
@@ -89,13 +57,7 @@ static int64_t read_operand(evaluator *e)
         e->known &= accept(e, ")");
         return value;
     }
-    while (e->end - e->at > 2 && jb_token_is(e->at + 1, "::"))
-        e->at += 2;
     const jb_token *token = e->at++;
-    if (jb_token_among(token, "true false"))
-        return jb_token_is(token, "true");
-    if (jb_token_is_name(token))
-        return read_name(e, token);
     char *rest = NULL;
     int64_t value = isdigit((unsigned char)*token->at) ? strtoll(token->at, &rest, 0) : 0;
     e->known &= rest && *rest != '.' && *rest != '\'' && tolower((unsigned char)*rest) != 'e';
@@ -123,13 +85,11 @@ static int64_t read_expression(evaluator *e, int precedence)
     return value;
 }
 
-int64_t jb_constant_evaluate(jb_tokens tokens, const jb_code_base *code, bool *known)
+bool jb_constant_evaluate(jb_tokens tokens, int64_t *value)
 {
-    *known = false;
     if (tokens.count == 0)
-        return 0;
-    evaluator e = {code, tokens.items, tokens.items + tokens.count, 0, true};
-    int64_t value = read_expression(&e, 0);
-    *known = e.known && e.at == e.end;
-    return value;
+        return false;
+    evaluator e = {tokens.items, tokens.items + tokens.count, 0, true};
+    *value = read_expression(&e, 0);
+    return e.known && e.at == e.end;
 }
