@@ -47,6 +47,13 @@ PARSER(parse_number)
     return read_number(option, value, target(invocation, option), error);
 }
 
+PARSER(parse_duration)
+{
+    return jb_duration_parse(value, (jb_place){0}, target(invocation, option), error) ||
+           JB_FAIL(error, JB_EXIT_USAGE, "%s takes a time such as 30s, 10min or 2h, not '%s'",
+                   option->name, value);
+}
+
 PARSER(parse_devices)
 {
     jb_strings items = jb_string_split(&invocation->arena, value, ',');
@@ -180,6 +187,8 @@ const jb_option jb_options[] = {
      .parse = parse_compile_commands, INTO(compile_commands), .commands = "init"},
     {"--budget", "N", "try at most N builds for each problem", JB_TAKES_POINTS,
      .parse = parse_number, INTO(sweep.budget), .least = 1, .most = JB_MOST_POINTS},
+    {"--time-limit", "DURATION", "search for that long, then race the best points",
+     .commands = "run", .parse = parse_duration, INTO(sweep.time_limit)},
     {"--shard", "K/N|auto", "do share K of N, from 0; auto asks Slurm or Open MPI", JB_TAKES_POINTS,
      .parse = parse_text, INTO(sweep.shard)},
     {"--jobs", "N", "compile in N processes; one a core by default", JB_TAKES_BUILDING,

@@ -1,7 +1,6 @@
 """`search` and --budget, through the real binary."""
 
 import json
-import os
 import signal
 import subprocess
 
@@ -192,14 +191,11 @@ def test_adaptive_finds_what_random_misses(standin):
 
 @pytest.fixture
 def stuck_build(standin):
-    """A spec whose build for A=2 never ends, as its header is a pipe that nobody writes."""
-    os.mkfifo(standin.folder / "pipe2.h")
-    for number in (1, 3, 4, 5):
-        standin.write(f"pipe{number}.h", "")
-    variants = [
-        {"name": f"v{number}", "flags": [f"--pre-include={standin.folder}/pipe{number}.h"]}
-        for number in range(1, 6)
-    ]
+    """A spec of five builds. The second never ends, as its host compiler only sleeps."""
+    sleeper = standin.write("g++", "#!/bin/sh\nexec sleep 600\n")
+    sleeper.chmod(0o755)
+    variants = [{"name": f"v{number}", "defines": {"V": number}} for number in range(1, 6)]
+    variants[1] |= {"compiler": "nvcc", "flags": ["-ccbin", str(sleeper)]}
     return scripted("{x: [1, 2, 3]}", "10 + x", f"variants: {json.dumps(variants)}")
 
 
@@ -211,6 +207,33 @@ def test_a_slow_build_holds_up_no_other(standin, stuck_build):
         run.send_signal(signal.SIGINT)
         points = finish(standin, run, 130).points
     assert [point["variant"] for point in points[::3]] == ["v1", "v3", "v4", "v5", "v2"]
+
+
+def test_a_time_limit_leaves_a_slow_build_out(standin, stuck_build):
+    outcome = standin.spec("run", stuck_build, "--time-limit", "1s", "--jobs", 2)
+    assert "v2" not in outcome.by_variant and outcome.results["complete"]
+    assert {point["status"] for point in outcome.points} == {"ok"}
+    assert winner(outcome)["params"] == {"x": 1}
+
+
+@pytest.mark.parametrize("strategy", ["adaptive", "random"])
+def test_a_time_limit_ends_a_vast_search_with_a_race(standin, strategy):
+    spec = scripted(DIGITS, "100 - a", f"search: {{strategy: {strategy}}}\nsizes: {{n: [1, 2]}}")
+    first = standin.spec("run", spec, "--time-limit", "1ms")
+    assert [point["best"] for point in first.points] == [True, True]  # the baselines, regardless
+    outcome = standin.spec("run", spec, "--time-limit", "2s", "--resume")
+    assert set(ids(first)) <= set(ids(outcome)) and outcome.results["complete"]
+    assert {point["status"] for point in outcome.points} == {"ok"}
+    assert [point["sizes"]["n"] for point in outcome.points if point["contest"]] == [1, 2]
+    again = standin.spec("run", spec, "--time-limit", "1ms", "--resume")
+    assert again.points == outcome.points
+
+
+def test_a_time_limit_ends_early_with_the_budget_or_the_space(standin):
+    assert len(standin.spec("run", BOWL, "--time-limit", "1h", "--budget", 7).points) == 7
+    few = standin.spec("run", scripted("{x: [1, 2, 3]}", "10 * x"), "--time-limit", "10min")
+    assert len(few.points) == 3 and "may be better" not in few.stdout
+    assert "10min" in standin("run", "spec.yaml", "--time-limit", "soon", code=2).stderr
 
 
 def test_a_problem_starts_from_the_nearest_ones_leaders(standin):
