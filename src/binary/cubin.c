@@ -74,7 +74,9 @@ jb_arch jb_cubin_arch(const jb_cubin *cubin)
     if (found)
         suffix = found[strlen(named)];
     jb_arena_free(&scratch);
-    return jb_arch_make(cubin->capability, suffix == 'a' || suffix == 'f' ? suffix : '\0', false);
+    if (suffix != 'a' && suffix != 'f')
+        suffix = '\0';
+    return jb_arch_make(cubin->capability, suffix, false);
 }
 
 // The 16-bit value of a record in the kernel's own .nv.info, or 0.

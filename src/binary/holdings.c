@@ -176,7 +176,7 @@ static bool choose_image(lookup *search, const jb_arch *arch, jb_device_code *ch
                 search,
                 "is ambiguous: it has differing builds of '%s' for %s; name the object file that "
                 "has the one you mean",
-                jb_symbol_name(search->arena, found.symbols.items[0]), arch->name);
+                jb_symbol_name(search->arena, search->own->symbols.items[0]), arch->name);
     }
     return chosen->image.data != NULL;
 }

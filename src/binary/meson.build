@@ -4,6 +4,7 @@ sources += files(
   'footprint.c',
   'holdings.c',
   'identity.c',
+  'instructions.c',
   'lines.c',
   'ptx.c',
   'sass.c',

@@ -25,7 +25,7 @@ typedef struct jb_invocation {
     bool all, help, version;
     const char *compile_commands;
     const char *against, *nvcc_flags; // parity
-    bool strict, diff;
+    bool strict, diff, explain;
     const char *kernel;    // init
     const char *threshold; // compare
     bool force, allow_missing;

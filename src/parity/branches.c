@@ -42,7 +42,7 @@ static void add_text(jb_branches *self, jb_source text)
             JB_PUSH(self->arena, open, self->list.count);
         if (!open.items || open.count == 0)
             continue;
-        if (jb_directive_is(&at, "endif"))
+        if (self->list.items && jb_directive_is(&at, "endif"))
             self->list.items[open.items[--open.count]].last_line = line;
         else if (opens || has_name_from(&at, "elif"))
             JB_PUSH(self->arena, self->list,

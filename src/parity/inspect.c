@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "parity/diff.h"
+#include "explain/diff.h"
 #include "parity/explain.h"
 #include "parity/reading.h"
 #include "trial/record.h"
@@ -31,9 +31,18 @@ void jb_parity_fail(jb_arena *arena, jb_parity_record *record, const char *reaso
 
 static bool add_diff(const jb_pairing *pairing, jb_parity_record *record, jb_error *error)
 {
+    static const char *const names[] = {"NVRTC", "nvcc"};
+    bool is_ptx = pairing->request->arch.ptx;
+    jb_arena scratch = {0};
+    jb_listing listings[2];
     jb_diff diff;
-    if (!jb_diff_make(pairing->arena, pairing->toolkit, pairing->own, pairing->side->binary,
-                      pairing->request->arch.ptx, &diff, error))
+    bool ok =
+        jb_listing_make(&scratch, pairing->toolkit, pairing->own, is_ptx, &listings[0], error) &&
+        jb_listing_make(&scratch, pairing->toolkit, pairing->side->binary, is_ptx, &listings[1],
+                        error) &&
+        jb_diff_make(pairing->arena, names, listings, &diff, error);
+    jb_arena_free(&scratch);
+    if (!ok)
         return false;
     record->diff = diff.text;
     if (diff.note)

@@ -3,7 +3,6 @@ sources += files(
   'branches.c',
   'builds.c',
   'cause.c',
-  'diff.c',
   'duel.c',
   'explain.c',
   'inspect.c',

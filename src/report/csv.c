@@ -61,6 +61,18 @@ static void set_cell(sheet *out, const char *column, const char *text)
 
 static void flatten(sheet *out, const char *path, json_t *json);
 
+static const char *join_causes(jb_arena *arena, const json_t *causes)
+{
+    jb_text text = {.arena = arena};
+    for (size_t i = 0; i < json_array_size(causes); i++) {
+        const json_t *one = json_array_get(causes, i);
+        jb_text_separate(&text, "\n");
+        jb_text_printf(&text, "%s: %s", scalar_text(arena, json_object_get(one, "cause")),
+                       scalar_text(arena, json_object_get(one, "evidence")));
+    }
+    return jb_text_string(&text);
+}
+
 static void flatten_list(sheet *out, const char *path, const json_t *list)
 {
     jb_arena *arena = &out->cells;
@@ -71,6 +83,8 @@ static void flatten_list(sheet *out, const char *path, const json_t *list)
     } else if (count == 3 && jb_string_starts(path, "launch.")) {
         for (size_t i = 0; i < count; i++)
             flatten(out, jb_string_printf(arena, "%s.%c", path, "xyz"[i]), json_array_get(list, i));
+    } else if (strcmp(path, "explain.causes") == 0) {
+        set_cell(out, path, as_text(arena, join_causes(arena, list)));
     } else if (!json_is_object(json_array_get(list, 0))) {
         jb_strings items = {0};
         for (size_t i = 0; i < count; i++)

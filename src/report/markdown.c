@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "report/explain.h"
 #include "report/formats.h"
 #include "report/parity/grids.h"
 #include "report/plain.h"
@@ -161,6 +162,23 @@ static void add_parity_tables(jb_text *page, const jb_spec_group *spec, jb_resul
     jb_markdown_paragraphs(page, legend);
 }
 
+static void add_explanations(jb_text *page, const jb_spec_group *spec, const jb_detail *detail)
+{
+    jb_arena *arena = page->arena;
+    jb_explanations all = jb_explanations_of(arena, spec, detail->messages);
+    JB_EACH (one, all) {
+        jb_paragraphs more = {0};
+        if (one->findings)
+            jb_markdown_log(
+                page, one->title,
+                jb_string_printf(arena, "%s\n%s", one->findings, one->diff ? one->diff : ""),
+                detail == &jb_detail_all ? SIZE_MAX : MOST_LOG_BYTES);
+        else
+            jb_paragraphs_add(arena, &more, JB_TONE_DIM, one->title);
+        jb_markdown_paragraphs(page, more);
+    }
+}
+
 static void add_spec(jb_text *page, const jb_results *results, const jb_spec_group *spec,
                      const jb_detail *detail)
 {
@@ -182,6 +200,7 @@ static void add_spec(jb_text *page, const jb_results *results, const jb_spec_gro
         jb_markdown_table(page, &section.grid, JB_TONE_BOLD);
         jb_markdown_paragraphs(page, section.legend);
     }
+    add_explanations(page, spec, detail);
     JB_EACH (failure, section.failures)
         jb_markdown_log(page, jb_string_printf(arena, "%s: %s", failure->label, failure->whom),
                         failure->text, detail == &jb_detail_all ? SIZE_MAX : MOST_LOG_BYTES);

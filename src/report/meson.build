@@ -3,6 +3,7 @@ sources += files(
   'compare/changes.c',
   'compare/render.c',
   'csv.c',
+  'explain.c',
   'grid.c',
   'header.c',
   'identical.c',

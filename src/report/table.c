@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include "report/explain.h"
 #include "report/plain.h"
 #include "report/section.h"
 #include "report/words.h"
@@ -21,6 +22,17 @@ static void print_failures(jb_arena *arena, const jb_terminal *terminal, const j
     jb_terminal_paragraph(terminal, JB_TONE_DIM, 0, section->more_failures);
 }
 
+static void print_explanations(jb_arena *arena, const jb_terminal *terminal, jb_explanations all)
+{
+    JB_EACH (one, all) {
+        fputc('\n', terminal->stream);
+        jb_terminal_paragraph(terminal, one->findings ? JB_TONE_BOLD : JB_TONE_DIM, 0, one->title);
+        jb_terminal_paragraph(terminal, JB_TONE_PLAIN, 2, one->findings);
+        if (one->diff) // not wrapped, so that it stays a diff
+            fputs(jb_plain_text(arena, one->diff), terminal->stream);
+    }
+}
+
 static void print_spec(const jb_terminal *terminal, const jb_results *results,
                        const jb_spec_group *spec, bool all)
 {
@@ -32,6 +44,8 @@ static void print_spec(const jb_terminal *terminal, const jb_results *results,
         jb_grid_print(&section.grid, terminal);
     }
     jb_terminal_paragraphs(terminal, section.legend);
+    print_explanations(&arena, terminal,
+                       jb_explanations_of(&arena, spec, all ? SIZE_MAX : usual.messages));
     print_failures(&arena, terminal, &section);
     fputc('\n', terminal->stream);
     jb_terminal_paragraphs(terminal, section.summary);

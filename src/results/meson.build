@@ -1,5 +1,6 @@
 sources += files(
   'coverage.c',
+  'explain.c',
   'file.c',
   'findings.c',
   'groups.c',

@@ -109,8 +109,9 @@ typedef struct jb_result {
     jb_versus_record *versus_leader; // for points that were raced against the problem's leader
     const char *identical_to;        // the id of an earlier point with the same code and launch
     jb_energy_record *energy;
-    struct jb_parity_record *parity; // see parity.h
-    jb_strings unresolved;           // device facts that it depends on and that were unknown
+    struct jb_parity_record *parity;   // see parity.h
+    struct jb_explain_record *explain; // see explain.h
+    jb_strings unresolved;             // device facts that it depends on and that were unknown
     jb_strings warnings;
     const int64_t *device; // the GPU that ran it
     const int64_t *shard;  // the shard that it comes from

@@ -1,5 +1,6 @@
 // The results file's fields. Released files must keep opening: add fields, never rename or retype
 // one.
+#include "results/explain.h"
 #include "results/members.h"
 #include "results/parity.h"
 
@@ -56,9 +57,9 @@ const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     PART(build, jb_build_record_shape), PART(verify, verify_shape), PART(time_us, time_shape),
     PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
     STRING(identical_to), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
-    STRINGS(unresolved), STRINGS(warnings), PART(device, jb_shape_int), PART(shard, jb_shape_int),
-    BOOLEAN(borrowed), STRING(workload), STRING(problem_workload), STRING(fingerprint),
-    STRING(contest));
+    PART(explain, jb_explain_record_shape), STRINGS(unresolved), STRINGS(warnings),
+    PART(device, jb_shape_int), PART(shard, jb_shape_int), BOOLEAN(borrowed), STRING(workload),
+    STRING(problem_workload), STRING(fingerprint), STRING(contest));
 #undef RECORD
 
 #define RECORD jb_range_record

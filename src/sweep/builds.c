@@ -26,14 +26,32 @@ bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error)
     return true;
 }
 
-// Named for the first point that has the build: SPEC-VARIANT-ARCH-ID.
+// sgemm-tiled-sm_90-n=1Ki-BM=64-fast-ID. The id keeps names apart however much is cut or replaced.
+static const char *name_files(jb_arena *arena, const jb_result *result)
+{
+    jb_text choices = {.arena = arena};
+    jb_settings all = jb_result_choices(arena, result);
+    for (size_t i = 0; i < all.count; i++) {
+        const char *axis = all.items[i].name, *value = jb_value_label(arena, all.items[i].value);
+        bool leads =
+            strcmp(axis, "spec") == 0 || strcmp(axis, "variant") == 0 || strcmp(axis, "arch") == 0;
+        if (i < result->sizes.count + result->params.count)
+            jb_text_printf(&choices, "%s=%s-", axis, value);
+        else if (!leads && strcmp(value, "default") != 0)
+            jb_text_printf(&choices, "%s-", value);
+    }
+    char *name = jb_string_printf(arena, "%.50s-%.50s-%s-%.100s%s", result->spec, result->variant,
+                                  result->arch, jb_text_string(&choices), result->id);
+    for (char *at = name; *at; at++)
+        *at = (char)(jb_is_name_part(*at) || strchr("-=", *at) ? *at : '_');
+    return name;
+}
+
+// Named for the first point that has the build.
 static bool keep_files(jb_arena *arena, const char *folder, const jb_result *result,
                        const jb_binary *binary, jb_error *error)
 {
-    char *name = jb_string_printf(arena, "%.60s-%.60s-%s-%s", result->spec, result->variant,
-                                  result->arch, result->id);
-    for (char *at = name; *at; at++)
-        *at = (char)(jb_is_name_part(*at) || *at == '-' ? *at : '_');
+    const char *name = name_files(arena, result);
     const char *log = jb_string_printf(arena, "options: %s\n%s",
                                        jb_strings_join(arena, binary->options, " "), binary->log);
     const struct {

@@ -2,8 +2,10 @@
 // each spec's charts and table.
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/embedded.h"
+#include "report/explain.h"
 #include "report/formats.h"
 #include "report/html/data.h"
 #include "report/section.h"
@@ -111,6 +113,38 @@ static void print_failures(FILE *stream, jb_arena *arena, const jb_spec_group *s
     fputs("</div></div>\n", stream);
 }
 
+static void print_diff(FILE *stream, jb_arena *arena, const char *diff)
+{
+    fputs("<pre>", stream);
+    for (const char *line = diff; *line; line += strcspn(line, "\n"), line += *line == '\n') {
+        jb_tone changed = *line == '+' ? JB_TONE_GOOD : JB_TONE_BAD;
+        print_element(stream, "span", strchr("+-", *line) ? changed : JB_TONE_PLAIN,
+                      jb_string_slice(arena, line, strcspn(line, "\n")));
+    }
+    fputs("</pre>\n", stream);
+}
+
+static void print_explanations(FILE *stream, jb_arena *arena, const jb_spec_group *spec)
+{
+    jb_explanations all = jb_explanations_of(arena, spec, SIZE_MAX);
+    if (all.count == 0)
+        return;
+    fputs(
+        "<div class=\"card explained\"><h3>What differs in the code</h3>\n<div class=\"scroll\">\n",
+        stream);
+    JB_EACH (one, all) {
+        jb_strings lines = jb_string_split(arena, one->findings, '\n');
+        fprintf(stream, "<details%s>", one < all.items + MOST_OPEN_LOGS ? " open" : "");
+        print_element(stream, "summary", JB_TONE_BOLD, one->title);
+        JB_EACH (line, lines)
+            print_element(stream, "p", JB_TONE_PLAIN, *line);
+        if (one->diff)
+            print_diff(stream, arena, one->diff);
+        fputs("</details>\n", stream);
+    }
+    fputs("</div></div>\n", stream);
+}
+
 static void print_spec(FILE *stream, const jb_results *results, const jb_spec_group *spec)
 {
     jb_arena arena = {0};
@@ -119,6 +153,7 @@ static void print_spec(FILE *stream, const jb_results *results, const jb_spec_gr
     fputs("</header>\n<script type=\"application/json\">", stream);
     jb_html_data_print(stream, results, spec);
     fputs("</script>\n", stream);
+    print_explanations(stream, &arena, spec);
     print_failures(stream, &arena, spec);
     fputs("</section>\n", stream);
     jb_arena_free(&arena);

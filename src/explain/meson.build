@@ -1,0 +1,1 @@
+sources += files('causes.c', 'diff.c', 'explain.c', 'listing.c')

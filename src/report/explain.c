@@ -1,0 +1,77 @@
+#include "report/explain.h"
+
+#include "report/plain.h"
+#include "report/section.h"
+#include "results/explain.h"
+
+static void add_counts(jb_text *text, const jb_explain_record *record)
+{
+    jb_strings kinds = {0};
+    JB_EACH (kind, record->kinds)
+        JB_PUSH(text->arena, kinds,
+                jb_string_printf(text->arena, "%s %s", kind->name,
+                                 jb_value_text(text->arena, kind->value)));
+    if (!record->listing || kinds.count == 0)
+        return;
+    jb_text_separate(text, "\n");
+    jb_text_printf(text, "In %s: %s.", record->listing, jb_strings_join(text->arena, kinds, ", "));
+}
+
+static const char *list_findings(jb_arena *arena, const jb_explain_record *record)
+{
+    jb_text text = {.arena = arena};
+    JB_EACH (cause, record->causes) {
+        jb_text_separate(&text, "\n");
+        jb_text_printf(&text, "%s: %s.", cause->cause, cause->evidence);
+    }
+    JB_EACH (note, record->notes) {
+        jb_text_separate(&text, "\n");
+        jb_text_add(&text, *note ? *note : "");
+    }
+    if (!record->against || record->causes.count > 0)
+        add_counts(&text, record);
+    return jb_text_string(&text);
+}
+
+static const char *make_title(jb_arena *arena, const jb_spec_group *spec, const jb_result *point,
+                              const jb_result *other, bool with_sizes)
+{
+    const char *label = jb_result_label(arena, spec, point, with_sizes);
+    if (other)
+        label = jb_string_printf(arena, "%s against %s", label,
+                                 jb_result_label(arena, spec, other, false));
+    return jb_plain_line(arena, label);
+}
+
+jb_explanations jb_explanations_of(jb_arena *arena, const jb_spec_group *spec, size_t most)
+{
+    jb_explanations all = {0};
+    jb_map by_id = {0}, said = {0};
+    size_t hidden = 0;
+    JB_EACH (each, spec->points) {
+        const jb_result *point = *each;
+        const jb_explain_record *record = point->explain;
+        if (!record)
+            continue;
+        jb_map_put(arena, &by_id, jb_hash_of_string(point->id), *each);
+        const jb_result *other =
+            record->against ? jb_map_get(&by_id, jb_hash_of_string(record->against)) : NULL;
+        const char *findings = list_findings(arena, record);
+        jb_hash key = jb_hash_of_string(make_title(arena, spec, point, other, false));
+        jb_hash_add_string(&key, findings);
+        jb_hash_add_string(&key, record->diff);
+        if (jb_map_get(&said, key))
+            continue;
+        jb_map_put(arena, &said, key, *each);
+        if (all.count < most)
+            JB_PUSH(arena, all,
+                    (jb_explanation){make_title(arena, spec, point, other, true), findings,
+                                     record->diff});
+        else
+            hidden++;
+    }
+    if (hidden > 0)
+        JB_PUSH(arena, all,
+                (jb_explanation){jb_report_left_out(arena, hidden, "more explanation")});
+    return all;
+}
