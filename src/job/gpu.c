@@ -16,7 +16,7 @@ struct jb_gpu {
     const jb_gpu_survey *survey;
     jb_worker worker;
     bool many_queues; // its workers give each stream a queue of its own, which slows their start
-bool opening; // the answer to JB_GPU_OPEN is still to be read
+    bool opening;     // the answer to JB_GPU_OPEN is still to be read
     jb_arena given_arena;
     jb_map given; // the jobs that this worker has
 };
@@ -101,7 +101,8 @@ static bool await_success(jb_gpu *gpu, jb_arena *arena, jb_gpu_reply *reply, jb_
 static bool start_worker(jb_gpu *gpu, jb_gpu_verb verb, jb_error *error)
 {
     // With blocking launches the gate could never be opened in time.
-    const char *const environment[] = {"CUDA_LAUNCH_BLOCKING=0", gpu->many_queues ? "CUDA_DEVICE_MAX_CONNECTIONS=32" : NULL, NULL};
+    const char *const environment[] = {
+        "CUDA_LAUNCH_BLOCKING=0", gpu->many_queues ? "CUDA_DEVICE_MAX_CONNECTIONS=32" : NULL, NULL};
     if (!jb_worker_start(&gpu->worker, JB_GPU_WORKER_ROLE, jb_strings_of(environment), error))
         return false;
     send_request(gpu, &(jb_gpu_request){.verb = verb, .device = gpu->device, .cupti = gpu->cupti});
@@ -173,10 +174,10 @@ jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability)
                                         [JB_SUPPORT_AUDIT] = "worker/verify/audit.cu",
                                         [JB_SUPPORT_ORDER] = "worker/verify/order.cu",
                                         [JB_SUPPORT_PACE] = "worker/timers/pace.cu"};
-    const char *text =
-        jb_string_printf(arena, "%s%s%s%s%s", jb_embedded_text("base/scalar_bits.h"),
-                         jb_embedded_text("worker/verify/rules.h"), jb_embedded_text("worker/regions.h"),
-                         jb_embedded_text("worker/common.cuh"), jb_embedded_text(files[part]));
+    const char *text = jb_string_printf(
+        arena, "%s%s%s%s%s", jb_embedded_text("base/scalar_bits.h"),
+        jb_embedded_text("worker/verify/rules.h"), jb_embedded_text("worker/regions.h"),
+        jb_embedded_text("worker/common.cuh"), jb_embedded_text(files[part]));
     return jb_request_for_own_code("jitbench's support kernels", text,
                                    jb_arch_make(capability, 0, false));
 }
@@ -194,12 +195,12 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
     if (gpu->worker.pid && jb_channel_await(gpu->worker.channel, 0) == JB_CHANNEL_OK)
         lose_worker(gpu);
     JB_EACH (job, jobs) {
-if ((*job)->measure.streams > JB_USUAL_QUEUES && !gpu->many_queues) {
-gpu->many_queues = true;
-lose_worker(gpu);
-}
-}
-if (!gpu->worker.pid && !make_ready(gpu, true, error))
+        if ((*job)->measure.streams > JB_USUAL_QUEUES && !gpu->many_queues) {
+            gpu->many_queues = true;
+            lose_worker(gpu);
+        }
+    }
+    if (!gpu->worker.pid && !make_ready(gpu, true, error))
         return false;
     jb_arena scratch = {0};
     JB_EACH (job, jobs) {

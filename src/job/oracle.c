@@ -22,7 +22,7 @@ static const char *find_mismatch(const jb_job *job, const jb_job *oracle)
     JB_EACH (buffer, job->buffers) {
         const jb_buffer *given = jb_job_buffer(oracle, buffer->name);
         bool may_differ_in_count = buffer->tolerance.check == JB_CHECK_SUM && !buffer->valid.origin;
-bool fits = given && given->checked && given->scalar == buffer->scalar &&
+        bool fits = given && given->checked && given->scalar == buffer->scalar &&
                     given->element_size == buffer->element_size &&
                     (given->count == buffer->count || may_differ_in_count);
         if (lacks_expectation(buffer) && !fits)

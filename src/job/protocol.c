@@ -7,7 +7,8 @@ static const jb_shape description_shape = JB_PLAIN_SHAPE(jb_gpu_description);
 
 const jb_shape jb_gpu_request_shape = JB_STRUCT_SHAPE(
     jb_gpu_request, JB_PLAIN(jb_gpu_request, verb), JB_PLAIN(jb_gpu_request, device),
-    JB_ONE(jb_gpu_request, cupti, jb_shape_string), JB_PLAIN(jb_gpu_request, collector), JB_PLAIN(jb_gpu_request, executions), JB_PLAIN(jb_gpu_request, seconds),
+    JB_ONE(jb_gpu_request, cupti, jb_shape_string), JB_PLAIN(jb_gpu_request, collector),
+    JB_PLAIN(jb_gpu_request, executions), JB_PLAIN(jb_gpu_request, seconds),
     JB_MANY(jb_gpu_request, support, jb_shape_bytes), JB_PLAIN(jb_gpu_request, timer),
     JB_MANY(jb_gpu_request, jobs, jb_job_shape), JB_MANY(jb_gpu_request, order, key_shape));
 
@@ -24,7 +25,8 @@ const jb_shape jb_gpu_reply_shape = JB_STRUCT_SHAPE(
     JB_MANY(jb_gpu_reply, warnings, jb_shape_string),
     JB_OPTIONAL(jb_gpu_reply, survey, survey_shape), JB_PLAIN(jb_gpu_reply, timer),
     JB_PLAIN(jb_gpu_reply, findings), JB_MANY(jb_gpu_reply, times, jb_shape_real),
-    JB_PLAIN(jb_gpu_reply, method), JB_MANY(jb_gpu_reply, subtracted, jb_shape_real), JB_PLAIN(jb_gpu_reply, culprit), JB_ONE(jb_gpu_reply, weak, jb_shape_string),
+    JB_PLAIN(jb_gpu_reply, method), JB_MANY(jb_gpu_reply, subtracted, jb_shape_real),
+    JB_PLAIN(jb_gpu_reply, culprit), JB_ONE(jb_gpu_reply, weak, jb_shape_string),
     JB_PLAIN(jb_gpu_reply, reading), JB_PLAIN(jb_gpu_reply, energy));
 
 double jb_gpu_peak_gb_per_s(const jb_gpu_description *gpu)
@@ -32,5 +34,5 @@ double jb_gpu_peak_gb_per_s(const jb_gpu_description *gpu)
     // Two transfers a clock.
     double peak = 2 * (gpu->memory_clock_khz * 1e3) * (gpu->memory_bus_bits / 8.0) / 1e9;
     // An integrated GPU shares its memory, whose clock and width the driver need not know.
-return peak > 0 && !gpu->integrated ? peak : NAN;
+    return peak > 0 && !gpu->integrated ? peak : NAN;
 }

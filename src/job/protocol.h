@@ -23,7 +23,7 @@ typedef enum jb_gpu_verb {
     JB_GPU_START,        // load the tool's own kernels
     JB_GPU_CHOOSE_TIMER, // make a trial of `timer`
     JB_GPU_VERIFY,       // execute one job on each set of inputs, and check it
-JB_GPU_RECHECK, // the same `executions` more times, from a cold cache
+    JB_GPU_RECHECK,      // the same `executions` more times, from a cold cache
     JB_GPU_ONCE,         // execute it exactly once, and check what that allows
     JB_GPU_SAMPLE,       // time the jobs in `order`, and check each execution
     JB_GPU_COLLECT,      // have `collector` read its figures of one job
@@ -44,8 +44,8 @@ typedef struct jb_gpu_request {
     JB_LIST(jb_bytes) support; // an image for each part
     jb_timer timer;
     jb_collector collector;
-int64_t executions;
-double seconds; // after which no more of them are started
+    int64_t executions;
+    double seconds;         // after which no more of them are started
     JB_LIST(jb_job) jobs;   // those in `order` that the worker has not been given yet
     JB_LIST(jb_hash) order; // jobs' keys
 } jb_gpu_request;
@@ -55,7 +55,7 @@ typedef struct jb_gpu_description {
     int capability, sm_count, l2_bytes, max_shared, max_threads_per_sm;
     int memory_clock_khz, memory_bus_bits, sm_clock_khz;
     int integrated; // its memory is the host's
-int max_block[3], max_grid[3];
+    int max_block[3], max_grid[3];
     size_t memory_bytes;
 } jb_gpu_description;
 
@@ -73,7 +73,9 @@ typedef struct jb_gpu_survey {
 // Why the clock is held down, the gravest last.
 typedef enum jb_throttle_reason {
     JB_THROTTLE_NONE,
-    JB_THROTTLE_RELIABILITY, JB_THROTTLE_BOARD, JB_THROTTLE_HARDWARE,
+    JB_THROTTLE_RELIABILITY,
+    JB_THROTTLE_BOARD,
+    JB_THROTTLE_HARDWARE,
     JB_THROTTLE_POWER,
     JB_THROTTLE_HEAT,
     JB_THROTTLE_COUNT
@@ -85,13 +87,13 @@ typedef struct jb_gpu_reading {
     double sm_clock_mhz, memory_clock_mhz, power_w, temperature_c; // NaN where unsupported
     jb_throttle_reason throttle;
     int other_processes; // computing or drawing
-    bool interrupted; // one of those was seen to take the GPU away
+    bool interrupted;    // one of those was seen to take the GPU away
 } jb_gpu_reading;
 
 // What executing a job showed besides its status.
 typedef struct jb_gpu_findings {
     double max_abs, max_rel, max_ulp, rms_rel; // on the first set of inputs
-int64_t inputs, executions; // sets of them; and how many this request checked
+    int64_t inputs, executions;                // sets of them; and how many this request checked
     int64_t differing; // values whose bits differ at all from those expected
     double load_ms, first_launch_ms, occupancy;
     jb_resources resources; // as the driver has them
@@ -107,13 +109,13 @@ typedef struct jb_gpu_reply {
     jb_status status;
     const char *message;
     jb_hash culprit; // the key of the job at fault, if that is known
-jb_strings warnings;
-const char *weak; // why the job's check could not have failed
+    jb_strings warnings;
+    const char *weak; // why the job's check could not have failed
     jb_gpu_survey *survey;
     jb_timer timer;
     jb_gpu_findings findings;
-    jb_reals times;       // µs
-    jb_method method;     // that read them
+    jb_reals times;      // µs
+    jb_method method;    // that read them
     jb_reals subtracted; // that method's overhead in each, which they no longer include
     jb_gpu_reading reading;
     jb_energy_record energy;

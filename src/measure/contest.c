@@ -2,7 +2,13 @@
 
 #include <math.h>
 
-enum { FIRST_LOOK_BATCHES = 8, FEWEST_ROUNDS = 3, FEWEST_SUSTAINED_ROUNDS = 6, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
+enum {
+    FIRST_LOOK_BATCHES = 8,
+    FEWEST_ROUNDS = 3,
+    FEWEST_SUSTAINED_ROUNDS = 6,
+    LARGEST_BATCH = 8,
+    MOST_FIXED_BATCHES = 32
+};
 static const double SCREENING_BATCH_SECONDS = 100e-6;
 
 void jb_contest_enter(jb_contest *contest, jb_contender *contender)
@@ -28,9 +34,9 @@ jb_pace jb_contest_pace(const jb_heat *heat, double batch_seconds)
         total += jb_contender_sample_seconds(*member);
         max_time = fmax(max_time, (*member)->measure.max_time);
         fixed = own > fixed ? own : fixed;
-// Settling alone outlasts max_time, and three rounds would settle no verdict.
-if ((*member)->measure.load == JB_LOAD_SUSTAINED)
-fewest = FEWEST_SUSTAINED_ROUNDS;
+        // Settling alone outlasts max_time, and three rounds would settle no verdict.
+        if ((*member)->measure.load == JB_LOAD_SUSTAINED)
+            fewest = FEWEST_SUSTAINED_ROUNDS;
     }
     if (fixed)
         return (jb_pace){fixed, (fixed + MOST_FIXED_BATCHES - 1) / MOST_FIXED_BATCHES, true};
@@ -61,14 +67,23 @@ static void line_up(jb_contest *contest, jb_heat *heat, jb_contenders group)
     }
 }
 
-// Screening is too short to see noise that wanders, so it leaves every close call to the race.
-static jb_comparison screen(const jb_contender *a, const jb_contender *b, size_t batch)
+// Screening is too short to see noise that wanders, and sees code in one place only, so it leaves
+// every close call to the race.
+static jb_comparison screen(const jb_heat *heat, const jb_contender *a, const jb_contender *b,
+                            size_t batch)
 {
-    const double close_call = 0.02;
-    jb_comparison comparison = jb_heat_compare(a, b, batch, JB_SCREENING_ALPHA);
-    if (comparison.verdict == JB_VERDICT_SAME ||
-        comparison.verdict != jb_ratio_judge(comparison.ratio, a->measure.margin + close_call))
-        comparison.verdict = a->measure.samples ? comparison.verdict : JB_VERDICT_UNCLEAR;
+    const double wandering = 0.02, placement_us = 1.5, most_for_placement = 0.15;
+    double close_call = wandering;
+    if (a->has_large_code || b->has_large_code)
+        close_call += fmin(placement_us / b->estimate_us, most_for_placement);
+    jb_comparison comparison = jb_heat_compare(heat, a, b, batch, JB_SCREENING_ALPHA);
+    bool is_clear =
+        comparison.verdict != JB_VERDICT_SAME &&
+        comparison.verdict == jb_ratio_judge(comparison.ratio, a->measure.margin + close_call);
+    // A fixed number of samples leaves no race to settle it, unless that would vary the placement.
+    bool is_last_word = a->measure.samples && close_call == wandering;
+    if (!is_clear && !is_last_word)
+        comparison.verdict = JB_VERDICT_UNCLEAR;
     return comparison;
 }
 
@@ -80,12 +95,13 @@ static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group,
             continue;
         const jb_contender *baseline = contender->member->baseline;
         jb_contest_keep_samples(contest, contender);
-        contender->versus = baseline ? screen(contender, baseline, batch) : (jb_comparison){0};
+        contender->versus =
+            baseline ? screen(heat, contender, baseline, batch) : (jb_comparison){0};
     }
     contest->leader = jb_heat_leader(heat);
     JB_EACH (member, heat->members)
         if ((*member)->member->contending &&
-            screen(*member, contest->leader, batch).verdict == JB_VERDICT_SLOWER)
+            screen(heat, *member, contest->leader, batch).verdict == JB_VERDICT_SLOWER)
             (*member)->dropped_by = contest->leader;
 }
 

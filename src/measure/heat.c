@@ -35,6 +35,7 @@ typedef struct queue {
     jb_heat *heat;
     bool recorded;
     jb_contender *order[MOST_SAMPLES_A_REQUEST];
+    size_t placements[MOST_SAMPLES_A_REQUEST];
     size_t count;
     double seconds;
 } queue;
@@ -48,7 +49,7 @@ static bool flush(queue *waiting, jb_error *error)
     waiting->seconds = 0;
     if (order.count == 0 || heat->spoiled)
         return true;
-    if (!heat->stopwatch->sample(heat->stopwatch, order, times, error))
+    if (!heat->stopwatch->sample(heat->stopwatch, order, waiting->placements, times, error))
         return false;
     JB_EACH (contender, order)
         heat->spoiled |= (*contender)->failed;
@@ -63,7 +64,11 @@ static bool flush(queue *waiting, jb_error *error)
 
 static bool enqueue(queue *waiting, jb_contender *contender, jb_error *error)
 {
+    jb_heat *heat = waiting->heat;
+    bool varies = heat->varies_placement && contender->has_large_code;
+    waiting->placements[waiting->count] = varies ? heat->rounds % JB_PLACEMENTS : 0;
     waiting->order[waiting->count++] = contender;
+    heat->estimated_seconds += waiting->recorded ? jb_contender_sample_seconds(contender) : 0;
     waiting->seconds += jb_contender_sample_seconds(contender);
     return (waiting->count < MOST_SAMPLES_A_REQUEST && waiting->seconds < MOST_SECONDS_A_REQUEST) ||
            flush(waiting, error);
@@ -106,15 +111,37 @@ bool jb_heat_run(jb_heat *heat, size_t rounds, jb_error *error)
     return flush(&waiting, error);
 }
 
-jb_comparison jb_heat_compare(const jb_contender *a, const jb_contender *b, size_t batch,
-                              double alpha)
+// From the means of each placement's rounds, which differ by more than their noise if it matters.
+static jb_ratio compare_placements(const jb_reals *a, const jb_reals *b, size_t count, double alpha)
 {
+    size_t placements = count < JB_PLACEMENTS ? count : JB_PLACEMENTS;
+    double ratios[JB_PLACEMENTS];
+    for (size_t placement = 0; placement < placements; placement++) {
+        double sum = 0, rounds = 0;
+        for (size_t i = placement; i < count; i += JB_PLACEMENTS, rounds++)
+            sum += log(a->items[i] / b->items[i]);
+        ratios[placement] = exp(sum / rounds);
+    }
+    return jb_ratio_estimate(ratios, NULL, placements, placements, alpha);
+}
+
+jb_comparison jb_heat_compare(const jb_heat *heat, const jb_contender *a, const jb_contender *b,
+                              size_t batch, double alpha)
+{
+    const double far_wider = 3;
     const jb_reals *first = &a->member->times, *second = &b->member->times;
     size_t count = first->count < second->count ? first->count : second->count;
-    jb_ratio ratio = jb_ratio_scale(jb_ratio_estimate(first->items, second->items, count,
-                                                      jb_ratio_batches(count, batch), alpha),
-                                    b->work / a->work);
-    return (jb_comparison){b, ratio, jb_ratio_judge(ratio, a->measure.margin)};
+    jb_ratio ratio = jb_ratio_estimate(first->items, second->items, count,
+                                       jb_ratio_batches(count, batch), alpha);
+    bool is_stuck = false;
+    if (heat->varies_placement && (a->has_large_code || b->has_large_code)) {
+        jb_ratio placed = compare_placements(first, second, count, alpha);
+        is_stuck = count >= JB_PLACEMENTS &&
+                   log(placed.high / placed.low) > far_wider * log(ratio.high / ratio.low);
+        ratio = (jb_ratio){ratio.ratio, fmin(ratio.low, placed.low), fmax(ratio.high, placed.high)};
+    }
+    ratio = jb_ratio_scale(ratio, b->work / a->work);
+    return (jb_comparison){b, ratio, jb_ratio_judge(ratio, a->measure.margin), is_stuck};
 }
 
 jb_contender *jb_heat_leader(const jb_heat *heat)

@@ -12,7 +12,12 @@ typedef struct jb_comparison {
     const jb_contender *rival; // NULL if there is no comparison
     jb_ratio ratio;
     jb_verdict verdict;
+    bool is_stuck; // more rounds would not narrow it
 } jb_comparison;
+
+// Where large code lies in memory sways its time by up to a tenth, since it decides what the
+// instruction caches keep. So a race takes such code from several copies in turn.
+enum { JB_PLACEMENTS = 16, JB_PLACED_CODE_BYTES = 8 << 10 };
 
 // Whoever enters a contender owns it, and fills the first group of fields.
 struct jb_contender {
@@ -20,8 +25,9 @@ struct jb_contender {
     double work;        // cost is time over this
     double estimate_us; // of one execution; warming up improves it
     double checking_us; // what a sample spends on the outputs
-bool yardstick;     // timed, but never the leader
-    bool failed;        // the stopwatch sets this, and from then on it takes no part
+    bool has_large_code;
+    bool yardstick; // timed, but never the leader
+    bool failed;    // the stopwatch sets this, and from then on it takes no part
 
     jb_reals samples; // µs; what is reported
     jb_comparison versus, versus_leader;
@@ -38,9 +44,11 @@ typedef JB_LIST(jb_contender *) jb_contenders;
 
 // Where times come from: a GPU, or a simulation.
 typedef struct jb_stopwatch {
-    // Times one execution of each, in order, in µs. If one of them fails, it is marked so and the
-    // times are void. Returns false only if nothing more can be measured.
-    bool (*sample)(struct jb_stopwatch *self, jb_contenders order, double *times, jb_error *error);
+    // Times one execution of each, in order and from those copies of its code, in µs. If one of
+    // them fails, it is marked so and the times are void. Returns false only if nothing more can be
+    // measured.
+    bool (*sample)(struct jb_stopwatch *self, jb_contenders order, const size_t *placements,
+                   double *times, jb_error *error);
     double (*seconds)(struct jb_stopwatch *self);
 } jb_stopwatch;
 
@@ -58,6 +66,8 @@ typedef struct jb_heat {
     jb_arena arena;
     jb_contenders members;
     size_t rounds;
+    double estimated_seconds; // of the rounds so far
+    bool varies_placement;
     bool lead_settled, also_rans_out;
     bool spoiled; // a member failed, so the heat must be run again without it
 } jb_heat;
@@ -75,8 +85,8 @@ bool jb_heat_run(jb_heat *heat, size_t rounds, jb_error *error);
 double jb_contender_sample_seconds(const jb_contender *contender);
 
 // `a`'s cost over `b`'s, on the rounds that both took part in, in batches of about `batch` rounds.
-jb_comparison jb_heat_compare(const jb_contender *a, const jb_contender *b, size_t batch,
-                              double alpha);
+jb_comparison jb_heat_compare(const jb_heat *heat, const jb_contender *a, const jb_contender *b,
+                              size_t batch, double alpha);
 
 // The contending member with the lowest cost, or NULL.
 jb_contender *jb_heat_leader(const jb_heat *heat);

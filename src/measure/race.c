@@ -5,7 +5,7 @@
 #include "measure/contest.h"
 #include "stats/summary.h"
 
-static const double BATCH_SECONDS = 500e-6;
+static const double BATCH_SECONDS = 500e-6, LEAST_GROWTH = 0.2;
 
 // Open comparisons share their rounds, so together they get at most this many times max_time.
 enum { MOST_TIME_SHARES = 5 };
@@ -73,8 +73,9 @@ static void line_up(jb_contest *contest, jb_heat *heat)
             contender->versus = (jb_comparison){0};
         bool contending = still_contends(contender, lowest, second);
         // A fixed number of samples leaves nothing more to take for an unclear verdict.
-        bool open = baseline && contender->versus.verdict == JB_VERDICT_UNCLEAR &&
-                    !(contender->versus.rival && contender->measure.samples);
+        bool is_spent = contender->versus.rival && contender->measure.samples &&
+                        !contender->has_large_code && !contender->versus.rival->has_large_code;
+        bool open = baseline && contender->versus.verdict == JB_VERDICT_UNCLEAR && !is_spent;
         if (!contending && !open && contender->samples.count > 0)
             continue;
         jb_heat_add(heat, contender);
@@ -104,9 +105,14 @@ static double next_seconds(const jb_heat *heat, const jb_contender *contender)
     return (double)heat->rounds * jb_contender_sample_seconds(contender);
 }
 
+static bool may_yet_settle(const jb_comparison *comparison)
+{
+    return comparison->verdict == JB_VERDICT_UNCLEAR && !comparison->is_stuck;
+}
+
 static bool is_open(const jb_member_state *member)
 {
-    return member->baseline && member->versus.verdict == JB_VERDICT_UNCLEAR;
+    return member->baseline && may_yet_settle(&member->versus);
 }
 
 static bool is_also_ran(const jb_member_state *member)
@@ -120,7 +126,7 @@ static void look_at_baselines(jb_heat *heat, size_t batch, double spent, standin
     JB_EACH (each, heat->members) {
         jb_member_state *member = (*each)->member;
         if (is_open(member))
-            member->versus = jb_heat_compare(*each, member->baseline, batch, JB_LOOK_ALPHA);
+            member->versus = jb_heat_compare(heat, *each, member->baseline, batch, JB_LOOK_ALPHA);
         if (is_open(member) && is_also_ran(member)) {
             also_rans_need += next_seconds(heat, *each);
             also_rans_get = fmax(also_rans_get, ALSO_RAN_TIME_SHARE * (*each)->measure.max_time);
@@ -141,9 +147,9 @@ static void look_at_leader(jb_heat *heat, jb_contender *leader, size_t batch, st
     JB_EACH (each, heat->members) {
         if (!(*each)->member->contending || *each == leader)
             continue;
-        (*each)->versus_leader = jb_heat_compare(*each, leader, batch, JB_LOOK_ALPHA);
+        (*each)->versus_leader = jb_heat_compare(heat, *each, leader, batch, JB_LOOK_ALPHA);
         (*each)->member->contending = (*each)->versus_leader.verdict != JB_VERDICT_SLOWER;
-        if ((*each)->versus_leader.verdict == JB_VERDICT_UNCLEAR)
+        if (may_yet_settle(&(*each)->versus_leader))
             keep_open(open, *each, leader);
     }
     // The lead may yet change hands, so while it is open, all who contend stay paired. Once it
@@ -164,8 +170,8 @@ static bool wants_precision(const jb_contender *lone, size_t batch, double spent
     return own.high > own.ratio * (1 + LONE_PRECISION);
 }
 
-// Returns whether another look is both needed and affordable.
-static bool look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
+// Returns the share of a doubling of the rounds that is both needed and affordable.
+static double look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
 {
     standing open = {0};
     JB_EACH (each, heat->members) {
@@ -181,7 +187,7 @@ static bool look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
     look_at_baselines(heat, batch, spent, &open);
     if (heat->members.count == 1 && wants_precision(heat->members.items[0], batch, spent)) {
         heat->members.items[0]->member->resting = false;
-        return true;
+        return 1;
     }
     double next = 0, running = 0;
     JB_EACH (each, heat->members) {
@@ -190,7 +196,8 @@ static bool look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
     }
     // A pair may be open twice over, as baseline and as leader, and still gets one share.
     double shares = fmin(fmin((double)open.comparisons, running - 1), MOST_TIME_SHARES);
-    return open.comparisons > 0 && spent + next <= open.max_time * shares;
+    double pace = spent / heat->estimated_seconds; // the real one, over the estimated
+    return open.comparisons > 0 ? fmin((open.max_time * shares - spent) / (next * pace), 1) : 0;
 }
 
 static void announce(jb_contest *contest, const jb_heat *heat, size_t batch, jb_contenders *raced)
@@ -207,7 +214,7 @@ static void announce(jb_contest *contest, const jb_heat *heat, size_t batch, jb_
         else if (contender->versus_leader.rival &&
                  contender->versus_leader.rival != contest->leader)
             contender->versus_leader =
-                jb_heat_compare(contender, contest->leader, batch, JB_LOOK_ALPHA);
+                jb_heat_compare(heat, contender, contest->leader, batch, JB_LOOK_ALPHA);
         JB_PUSH(contest->arena, *raced, contender);
     }
 }
@@ -222,15 +229,19 @@ static bool run_race(jb_contest *contest, jb_heat *heat, jb_contenders *raced, j
         return false;
     jb_pace pace = jb_contest_pace(heat, BATCH_SECONDS);
     double start = contest->stopwatch->seconds(contest->stopwatch);
-    for (int looks = 0; looks < JB_RACE_LOOKS; looks++) {
-        if (!jb_heat_run(heat, pace.rounds << looks, error))
+    size_t rounds = pace.rounds;
+    // The last look takes what time is left, unless that adds little.
+    for (int looks = 0, is_last = pace.fixed; looks < JB_RACE_LOOKS; looks++) {
+        if (!jb_heat_run(heat, rounds, error))
             return false;
         if (heat->spoiled)
             return true;
-        if (!look(contest, heat, pace.batch,
-                  contest->stopwatch->seconds(contest->stopwatch) - start) ||
-            pace.fixed)
+        double growth = look(contest, heat, pace.batch,
+                             contest->stopwatch->seconds(contest->stopwatch) - start);
+        if (is_last || !(growth >= LEAST_GROWTH) || growth * (double)rounds < 1)
             break;
+        rounds += (size_t)(growth * (double)rounds);
+        is_last = growth < 1;
     }
     announce(contest, heat, pace.batch, raced);
     return true;
@@ -241,7 +252,8 @@ bool jb_contest_race(jb_contest *contest, jb_contenders *raced, jb_error *error)
     bool ok = true;
     *raced = (jb_contenders){0};
     for (bool again = true; ok && again;) {
-        jb_heat heat = {.stopwatch = contest->stopwatch, .random = &contest->random};
+        jb_heat heat = {
+            .stopwatch = contest->stopwatch, .random = &contest->random, .varies_placement = true};
         ok = run_race(contest, &heat, raced, error);
         again = heat.spoiled;
         jb_heat_end(&heat);

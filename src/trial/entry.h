@@ -26,12 +26,13 @@ typedef struct jb_entry {
     const char *rerun; // a command that finds where it crashes, or NULL
 
     struct jb_trial *trial;
+    jb_job **placed; // the same job with other copies of its code, as far as they were wanted
     bool timed;      // it has entered the contest
     jb_status fault; // that the stopwatch found, until it is recorded
     const char *message;
     jb_method method; // of its latest samples
     double subtracted_us;
-int64_t cold_checks; // executions from a cold cache that this run has checked
+    int64_t cold_checks; // executions from a cold cache that this run has checked
 } jb_entry;
 
 static inline jb_entry *jb_entry_of(const jb_contender *contender)

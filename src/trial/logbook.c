@@ -8,10 +8,12 @@ static const double NOTABLE_SLOWDOWN = 0.97;
 static const struct jb_throttle {
     const char *cause, *advice;
 } throttles[JB_THROTTLE_COUNT] = {
-    [JB_THROTTLE_RELIABILITY] = {"its limit on voltage", "compare times only with runs on this card"},
-[JB_THROTTLE_BOARD] = {"a limit of its board", "compare times only with runs on this card"},
-[JB_THROTTLE_HARDWARE] = {"a hardware slowdown", "check its power supply"},
-    [JB_THROTTLE_POWER] = {"its power cap", "kernels that run back to back may rank otherwise, and 'measure: {load: sustained}' times them so"},
+    [JB_THROTTLE_RELIABILITY] = {"its limit on voltage",
+                                 "compare times only with runs on this card"},
+    [JB_THROTTLE_BOARD] = {"a limit of its board", "compare times only with runs on this card"},
+    [JB_THROTTLE_HARDWARE] = {"a hardware slowdown", "check its power supply"},
+    [JB_THROTTLE_POWER] = {"its power cap", "kernels that run back to back may rank otherwise, and "
+                                            "'measure: {load: sustained}' times them so"},
     [JB_THROTTLE_HEAT] = {"heat", "let it cool, or check its cooling"},
 };
 
@@ -68,12 +70,11 @@ void jb_logbook_note_reading(jb_logbook *book, const jb_gpu_reading *reading,
 void jb_logbook_record(jb_logbook *book, jb_results *results)
 {
     if (book->throttle)
-        jb_logbook_warn(
-            book, jb_string_printf(
-                      &book->arena,
-                      "the GPU was throttled from %.0f to %.0f MHz by %s; %s",
-                      book->rated_mhz, book->slowest_throttled_mhz, book->throttle->cause,
-                      book->throttle->advice));
+        jb_logbook_warn(book,
+                        jb_string_printf(&book->arena,
+                                         "the GPU was throttled from %.0f to %.0f MHz by %s; %s",
+                                         book->rated_mhz, book->slowest_throttled_mhz,
+                                         book->throttle->cause, book->throttle->advice));
     if (book->disturbed)
         jb_logbook_warn(book, "another process is taking turns on this GPU, so times may be too "
                               "long; find it with nvidia-smi, or pick an idle GPU with --device");

@@ -34,7 +34,7 @@ void jb_record_build(jb_arena *arena, jb_result *result, const jb_binary *binary
 
 void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply)
 {
-const jb_gpu_findings *findings = &reply->findings;
+    const jb_gpu_findings *findings = &reply->findings;
     jb_build_record *build = entry->result->build;
     if (!build)
         return;
@@ -47,8 +47,14 @@ const jb_gpu_findings *findings = &reply->findings;
         build->shared_bytes = findings->resources.shared_bytes;
         build->stack_bytes = findings->resources.stack_bytes;
     }
-    jb_verify_record verify = {jb_job_against(entry->job), findings->max_abs, findings->max_rel,
-                               findings->max_ulp, .weak = jb_string_copy(arena, reply->weak), .rms_rel = findings->rms_rel, .inputs = findings->inputs, .launches = findings->executions};
+    jb_verify_record verify = {jb_job_against(entry->job),
+                               findings->max_abs,
+                               findings->max_rel,
+                               findings->max_ulp,
+                               .weak = jb_string_copy(arena, reply->weak),
+                               .rms_rel = findings->rms_rel,
+                               .inputs = findings->inputs,
+                               .launches = findings->executions};
     if (strcmp(verify.against, "none") == 0)
         verify.max_abs = verify.max_rel = verify.max_ulp = verify.rms_rel = NAN;
     entry->result->verify = JB_CLONE(arena, &verify);
@@ -99,10 +105,14 @@ void jb_record_time(jb_arena *arena, const jb_entry *entry, const jb_gpu_descrip
         (jb_rates_record){gb_per_s, metrics->flops * per_second / 1e9, metrics->items * per_second,
                           100 * gb_per_s / jb_gpu_peak_gb_per_s(gpu)};
     // Beyond the L2, bytes can come no faster than the DRAM gives them.
-const double slack = 1.1;
-if (gb_per_s > slack * jb_gpu_peak_gb_per_s(gpu) && jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu))
-jb_record_warning(arena, &result->warnings, "its rate is above what this GPU's memory can give, so it does not move all the bytes that 'metrics' counts: check that it does all the work, and that count");
-if (!job->bare && !isnan(result->rates->percent_of_peak) &&
+    const double slack = 1.1;
+    if (gb_per_s > slack * jb_gpu_peak_gb_per_s(gpu) &&
+        jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu))
+        jb_record_warning(
+            arena, &result->warnings,
+            "its rate is above what this GPU's memory can give, so it does not move all the bytes "
+            "that 'metrics' counts: check that it does all the work, and that count");
+    if (!job->bare && !isnan(result->rates->percent_of_peak) &&
         !jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu))
         jb_record_warning(
             arena, &result->warnings,

@@ -23,17 +23,47 @@ static void note_samples(jb_gpu_stopwatch *watch, jb_contenders order, jb_gpu_re
     jb_logbook_note_reading(watch->station->logbook, &reply->reading, watch->station->description);
 }
 
+// The worker takes a module with another key for other code, and so loads it again.
+static const jb_job *placed_job(jb_gpu_stopwatch *watch, jb_entry *entry, size_t placement)
+{
+    if (placement == 0)
+        return entry->job;
+    if (!entry->placed)
+        entry->placed = JB_NEW_ARRAY(watch->arena, jb_job *, JB_PLACEMENTS);
+    if (!entry->placed[placement]) {
+        jb_job *job = entry->placed[placement] = jb_job_copy(watch->arena, entry->job);
+        jb_hash_add_int(&job->key, (int64_t)placement);
+        jb_hash_add_int(&job->modules.items->key, (int64_t)placement);
+        JB_EACH (buffer, job->buffers)
+            buffer->dump_path = NULL;
+    }
+    return entry->placed[placement];
+}
+
+// Samples that are asked for together.
+typedef struct request {
+    jb_contenders order;
+    jb_jobs jobs;
+} request;
+
 // With `only`, it takes just that contender's samples.
-static bool ask(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order,
-                const jb_contender *only, jb_gpu_reply *reply, jb_error *error)
+static bool ask(jb_gpu_stopwatch *watch, jb_arena *arena, request wanted, const jb_contender *only,
+                jb_gpu_reply *reply, jb_error *error)
 {
     jb_jobs jobs = {0};
-    JB_EACH (contender, order)
-        if (!only || *contender == only)
-            JB_PUSH(arena, jobs, jb_entry_of(*contender)->job);
+    for (size_t i = 0; i < wanted.order.count; i++)
+        if (!only || wanted.order.items[i] == only)
+            JB_PUSH(arena, jobs, wanted.jobs.items[i]);
     return jb_gpu_ask(watch->station->gpu, arena,
                       (jb_gpu_request){.verb = JB_GPU_SAMPLE, .timer = watch->timer}, jobs, reply,
                       error);
+}
+
+const char *jb_message_remark(jb_arena *arena, const char *message, const char *remark)
+{
+    int first_line = (int)strcspn(message, "\n");
+    return jb_string_printf(arena, "%.*s (%s)%s", first_line, message, remark,
+                            message + first_line);
 }
 
 static void blame(jb_gpu_stopwatch *watch, jb_contender *contender, const jb_gpu_reply *reply,
@@ -41,28 +71,34 @@ static void blame(jb_gpu_stopwatch *watch, jb_contender *contender, const jb_gpu
 {
     contender->failed = true;
     jb_entry_of(contender)->fault = reply->status;
-    jb_entry_of(contender)->message =
-        jb_string_printf(watch->arena, "%s (%s)", reply->message, remark);
+    jb_entry_of(contender)->message = jb_message_remark(watch->arena, reply->message, remark);
 }
 
-static bool find_culprits(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order,
-                          const jb_gpu_reply *fault, bool *found, jb_error *error)
+// A race need not show twice, so a fault that names its job is not put to the test.
+static jb_contenders list_suspects(jb_arena *arena, request wanted, const jb_gpu_reply *fault)
 {
+    bool is_named = !jb_hash_equal(fault->culprit, (jb_hash){0});
     jb_contenders suspects = {0};
     jb_map seen = {0};
-    JB_EACH (contender, order) {
+    for (size_t i = 0; i < wanted.order.count; i++) {
+        jb_contender **contender = &wanted.order.items[i];
         jb_hash key = jb_hash_of(contender, sizeof(jb_contender *));
-        if (!jb_map_get(&seen, key))
-            JB_PUSH(arena, suspects, *contender);
+        if (jb_map_get(&seen, key) ||
+            (is_named && !jb_hash_equal(fault->culprit, wanted.jobs.items[i]->key)))
+            continue;
+        JB_PUSH(arena, suspects, *contender);
         jb_map_put(arena, &seen, key, *contender);
     }
-    // A race need not show twice, so a fault that names its job is not put to the test.
-bool is_named = !jb_hash_equal(fault->culprit, (jb_hash){0});
-JB_EACH (suspect, suspects) {
-jb_gpu_reply reply = *fault;
-if (is_named && !jb_hash_equal(fault->culprit, jb_entry_of(*suspect)->job->key))
-continue;
-if (!is_named && suspects.count > 1 && !ask(watch, arena, order, *suspect, &reply, error))
+    return suspects;
+}
+
+static bool find_culprits(jb_gpu_stopwatch *watch, jb_arena *arena, request wanted,
+                          const jb_gpu_reply *fault, bool *found, jb_error *error)
+{
+    jb_contenders suspects = list_suspects(arena, wanted, fault);
+    JB_EACH (suspect, suspects) {
+        jb_gpu_reply reply = *fault;
+        if (suspects.count > 1 && !ask(watch, arena, wanted, *suspect, &reply, error))
             return false;
         if (reply.status != JB_STATUS_OK)
             blame(watch, *suspect, &reply,
@@ -71,6 +107,7 @@ if (!is_named && suspects.count > 1 && !ask(watch, arena, order, *suspect, &repl
     }
     // A fault that keeps coming back spoils every time in its batch, whoever causes it.
     if (!*found && ++watch->unexplained > MOST_UNEXPLAINED) {
+        suspects = list_suspects(arena, wanted, &(jb_gpu_reply){0});
         JB_EACH (suspect, suspects)
             blame(watch, *suspect, fault,
                   "in a batch with other points, none of which did so alone; try each with --only");
@@ -79,19 +116,20 @@ if (!is_named && suspects.count > 1 && !ask(watch, arena, order, *suspect, &repl
     return true;
 }
 
-static bool sample_in(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders order, double *times,
+static bool sample_in(jb_gpu_stopwatch *watch, jb_arena *arena, request wanted, double *times,
                       jb_error *error)
 {
+    jb_contenders order = wanted.order;
     for (bool found = false; !found;) {
         jb_gpu_reply reply;
-        if (!ask(watch, arena, order, NULL, &reply, error))
+        if (!ask(watch, arena, wanted, NULL, &reply, error))
             return false;
         if (reply.status == JB_STATUS_OK && reply.times.count == order.count) {
             memcpy(times, reply.times.items, order.count * sizeof *times);
             note_samples(watch, order, &reply);
             break;
         }
-        if (!find_culprits(watch, arena, order, &reply, &found, error))
+        if (!find_culprits(watch, arena, wanted, &reply, &found, error))
             return false;
         if (!found)
             jb_logbook_warn(
@@ -105,10 +143,16 @@ static bool sample_in(jb_gpu_stopwatch *watch, jb_arena *arena, jb_contenders or
     return true;
 }
 
-static bool sample(jb_stopwatch *stopwatch, jb_contenders order, double *times, jb_error *error)
+static bool sample(jb_stopwatch *stopwatch, jb_contenders order, const size_t *placements,
+                   double *times, jb_error *error)
 {
+    jb_gpu_stopwatch *watch = (jb_gpu_stopwatch *)stopwatch;
     jb_arena scratch = {0};
-    bool ok = sample_in((jb_gpu_stopwatch *)stopwatch, &scratch, order, times, error);
+    request wanted = {order};
+    for (size_t i = 0; i < order.count; i++)
+        JB_PUSH(&scratch, wanted.jobs,
+                placed_job(watch, jb_entry_of(order.items[i]), placements[i]));
+    bool ok = sample_in(watch, &scratch, wanted, times, error);
     jb_arena_free(&scratch);
     return ok;
 }

@@ -129,6 +129,16 @@ static double estimate_checking_us(const jb_entry *entry)
     return isnan(peak) ? 0 : passes * bytes * entry->job->measure.streams / (1e3 * peak);
 }
 
+// The size of PTX's code is not known. Code that a host function launches is not ours to move.
+static bool has_large_code(const jb_entry *entry)
+{
+    const jb_build_record *build = entry->result->build;
+    JB_EACH (step, entry->job->steps)
+        if (step->kind != JB_STEP_KERNEL && step->kind != JB_STEP_FILL)
+            return false;
+    return build && (build->code_bytes < 0 || build->code_bytes >= JB_PLACED_CODE_BYTES);
+}
+
 void jb_trial_enter_contest(jb_entry *entry)
 {
     jb_trial *trial = entry->trial;
@@ -139,6 +149,7 @@ void jb_trial_enter_contest(jb_entry *entry)
     // lead.
     const jb_verify_record *verify = entry->result->verify;
     contender->yardstick = entry->result->yardstick || !(work > 0) || (verify && verify->weak);
+    contender->has_large_code = has_large_code(entry);
     contender->checking_us = estimate_checking_us(entry);
     contender->work = work > 0 ? work : 1;
     entry->timed = true;

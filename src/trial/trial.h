@@ -12,9 +12,9 @@ typedef struct jb_trial {
     const int64_t *shard; // that results are marked with, or NULL
     jb_rank rank;
     bool names_best;
-bool has_rivals; // whose outputs may be compared with a baseline's
-    bool once;   // each job is executed once, and not timed
-    bool energy; // is read for the best
+    bool has_rivals; // whose outputs may be compared with a baseline's
+    bool once;       // each job is executed once, and not timed
+    bool energy;     // is read for the best
 
     jb_arena arena;
     jb_gpu_stopwatch watch;

@@ -20,7 +20,7 @@ template <class T> static __device__ __noinline__ void tally_sum(T *total, T own
     for (int distance = 16; distance; distance /= 2)
         own += __shfl_xor_sync(~0U, own, distance);
     if (threadIdx.x % 32 == 0)
-warps[threadIdx.x / 32] = own;
+        warps[threadIdx.x / 32] = own;
     __syncthreads();
     if (threadIdx.x > 0)
         return;
@@ -38,7 +38,8 @@ static __device__ __noinline__ void tally_max(u64 *most, u64 own)
 }
 
 // With the first miss go its `bytes` in `got` and in `wanted`, at `at`.
-static __device__ __noinline__ void tally_misses(jb_tally *tally, u64 misses, u64 first_miss, u64 got, u64 wanted, long long at, int bytes)
+static __device__ __noinline__ void tally_misses(jb_tally *tally, u64 misses, u64 first_miss,
+                                                 u64 got, u64 wanted, long long at, int bytes)
 {
     tally_sum(&tally->misses, misses);
     if (!misses || first_miss < *(volatile u64 *)&tally->first_miss)
@@ -47,12 +48,14 @@ static __device__ __noinline__ void tally_misses(jb_tally *tally, u64 misses, u6
 #pragma unroll 1
     for (int done = 0; done < bytes; done += 2) {
         tally_max(&tally->got[done / 2], first_miss << 16 | jb_load(min(bytes, 2), got, at + done));
-        tally_max(&tally->wanted[done / 2], first_miss << 16 | jb_load(min(bytes, 2), wanted, at + done));
+        tally_max(&tally->wanted[done / 2],
+                  first_miss << 16 | jb_load(min(bytes, 2), wanted, at + done));
     }
 }
 
 // The band after the buffer comes first, and both count outward.
 static __device__ byte *band_address(const jb_region &region, long long index)
 {
-    return (byte *)region.data + (index < region.band ? region.bytes + index : region.band - 1 - index);
+    return (byte *)region.data +
+           (index < region.band ? region.bytes + index : region.band - 1 - index);
 }

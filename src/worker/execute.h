@@ -5,9 +5,9 @@
 
 // What an execution finds in its buffers. Those with an `init` always hold that.
 typedef struct jb_start {
-    int set;      // of inputs
-    bool checked; // else nothing is poisoned
-    bool stale;   // outputs and scratch are as the last execution left them
+    int set;         // of inputs
+    bool checked;    // else nothing is poisoned
+    bool stale;      // outputs and scratch are as the last execution left them
     unsigned poison; // its turn; see jb_poison
 } jb_start;
 

@@ -32,8 +32,11 @@ bool jb_session_check(jb_session *session, CUresult result, const char *call)
                                "the GPU has too little memory for %s (%s)", session->activity,
                                call);
     if (result == CUDA_ERROR_LAUNCH_TIMEOUT)
-return JB_SESSION_FAIL(session, JB_STATUS_TIMEOUT, "%s was stopped by the display's watchdog, which allows a few seconds; use a smaller size, or a GPU with no display", session->activity);
-return JB_SESSION_FAIL(session, JB_STATUS_CRASHED, "%s failed with %s, seen in %s",
+        return JB_SESSION_FAIL(session, JB_STATUS_TIMEOUT,
+                               "%s was stopped by the display's watchdog, which allows a few "
+                               "seconds; use a smaller size, or a GPU with no display",
+                               session->activity);
+    return JB_SESSION_FAIL(session, JB_STATUS_CRASHED, "%s failed with %s, seen in %s",
                            session->activity, meaning, call);
 }
 
@@ -92,13 +95,15 @@ bool jb_session_launch(jb_session *session, CUstream stream, CUfunction kernel, 
     return JB_CUDA(session, LaunchKernelEx, &config, kernel, parameters, NULL);
 }
 
-bool jb_session_launch_over(jb_session *session, CUfunction kernel, jb_region_list regions, size_t items, void **parameters, int *done)
+bool jb_session_launch_over(jb_session *session, CUfunction kernel, jb_region_list regions,
+                            size_t items, void **parameters, int *done)
 {
     jb_regions some;
     parameters[0] = &some;
     for (size_t first = 0; first < regions.count; first += JB_MOST_REGIONS) {
         some = (jb_regions){0};
-        for (; some.count < JB_MOST_REGIONS && first + (size_t)some.count < regions.count; some.count++)
+        for (; some.count < JB_MOST_REGIONS && first + (size_t)some.count < regions.count;
+             some.count++)
             some.items[some.count] = regions.items[first + (size_t)some.count];
         if (done)
             *done = (int)first;

@@ -4,8 +4,8 @@
 
 #include "job/protocol.h"
 #include "worker/driver.h"
-#include "worker/store.h"
 #include "worker/regions.h"
+#include "worker/store.h"
 
 // clang-format off
 #define JB_SUPPORT_KERNELS(X) \
@@ -18,8 +18,6 @@ typedef struct jb_support {
 #define JB_SUPPORT_MEMBER(part, name) CUfunction name;
     JB_SUPPORT_KERNELS(JB_SUPPORT_MEMBER)
 } jb_support;
-
-
 
 typedef struct jb_session {
     int channel;
@@ -37,21 +35,21 @@ typedef struct jb_session {
     CUmodule support_modules[JB_SUPPORT_PARTS];
     CUdeviceptr scratch; // room for a tally, a histogram or a field list
     CUdeviceptr tallies; // of a batch
-size_t tally_bytes;
-jb_store store;
+    size_t tally_bytes;
+    jb_store store;
     size_t queued; // kernels, for each of which CUPTI will give a record
 
     const char *cupti_path;
-bool cupti_tried;
-const char *cupti_fault; // NULL if it works
-struct jb_overhead *overheads;
+    bool cupti_tried;
+    const char *cupti_fault; // NULL if it works
+    struct jb_overhead *overheads;
     struct jb_timing *timing;
     CUdeviceptr zeros; // twice the L2
     JB_LIST(CUevent) events;
     struct jb_gate *gate;
     double idle_from, next_reading; // on the host's clock
-double quiet_seconds; // that the clock must be full for, after the last sample
-double top_ghz; // the SMs' clock when nothing holds it down
+    double quiet_seconds;           // that the clock must be full for, after the last sample
+    double top_ghz;                 // the SMs' clock when nothing holds it down
 } jb_session;
 
 enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8, JB_SUPPORT_BLOCK = 256 };
@@ -85,7 +83,8 @@ bool jb_session_launch(jb_session *session, CUstream stream, CUfunction kernel, 
 // Launches a kernel that takes jb_regions first, as often as it needs to cover them all. `done`, if
 // it is not NULL, is one of the other parameters, and counts those of the launches before.
 typedef JB_LIST(jb_region) jb_region_list;
-bool jb_session_launch_over(jb_session *session, CUfunction kernel, jb_region_list regions, size_t items, void **parameters, int *done);
+bool jb_session_launch_over(jb_session *session, CUfunction kernel, jb_region_list regions,
+                            size_t items, void **parameters, int *done);
 
 // Launches on the first stream a kernel that is given `&session->scratch` last, which is
 // zeroed before and fetched after.

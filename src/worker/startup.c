@@ -25,7 +25,7 @@ static const struct {
     ATTRIBUTE(MEMORY_CLOCK_RATE, memory_clock_khz),
     ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH, memory_bus_bits),
     ATTRIBUTE(CLOCK_RATE, sm_clock_khz),
-ATTRIBUTE(INTEGRATED, integrated),
+    ATTRIBUTE(INTEGRATED, integrated),
     ATTRIBUTE(MAX_BLOCK_DIM_X, max_block[0]),
     ATTRIBUTE(MAX_BLOCK_DIM_Y, max_block[1]),
     ATTRIBUTE(MAX_BLOCK_DIM_Z, max_block[2]),
@@ -68,7 +68,7 @@ static const char *driver_release(jb_arena *arena, const char *path)
 
 static bool load_driver(jb_session *session, jb_gpu_survey *survey, int *device_count)
 {
-    
+
     jb_error error;
     bool loaded = jb_driver_load(&session->driver, &error);
     jb_trace("driver initialised");
@@ -79,7 +79,7 @@ static bool load_driver(jb_session *session, jb_gpu_survey *survey, int *device_
     if (!JB_CUDA(session, DriverGetVersion, &survey->cuda_version) ||
         !JB_CUDA(session, DeviceGetCount, device_count))
         return false;
-    
+
     survey->driver =
         jb_string_printf(&session->request, "%s (CUDA %d.%d)",
                          driver_release(&session->request, survey->driver_path),
@@ -176,6 +176,7 @@ bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
     for (size_t i = 0; i < JB_COUNT(kernels); i++)
         if (!JB_CUDA(session, ModuleGetFunction, kernels[i].function, modules[kernels[i].part],
                      kernels[i].name))
-return false;
-return JB_CUDA(session, FuncSetAttribute, session->support.poison_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, session->gpu.max_shared);
+            return false;
+    return JB_CUDA(session, FuncSetAttribute, session->support.poison_shared,
+                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, session->gpu.max_shared);
 }

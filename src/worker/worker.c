@@ -82,7 +82,9 @@ static bool execute(worker *self, const jb_gpu_request *request, jb_stage *stage
     bool once = request->verb == JB_GPU_ONCE;
     if (once && dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         return jb_session_fail_fatally(session, strerror(errno));
-    bool ok = request->verb == JB_GPU_RECHECK ? jb_stage_recheck(session, stage, request->executions, request->seconds) : jb_stage_verify(session, stage, once);
+    bool ok = request->verb == JB_GPU_RECHECK
+                  ? jb_stage_recheck(session, stage, request->executions, request->seconds)
+                  : jb_stage_verify(session, stage, once);
     session->reply.findings = stage->history.findings;
     return ok;
 }

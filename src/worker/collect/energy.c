@@ -56,7 +56,8 @@ static bool run_until(jb_session *session, jb_stage *stage, const atomic_bool *f
     double start = jb_clock_seconds();
     do {
         jb_session_announce(session, stage->subject,
-                            stage->job->measure.timeout + 4 * (double)burst * stage->history.seconds);
+                            stage->job->measure.timeout +
+                                4 * (double)burst * stage->history.seconds);
         for (int64_t i = 0; i < burst; i++, executions++)
             if (!jb_stage_prepare(session, stage, (jb_start){0}) ||
                 !jb_stage_enqueue(session, stage, (jb_start){0}))

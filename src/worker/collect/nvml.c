@@ -16,8 +16,8 @@ static struct nvml_table {
     int (*DeviceGetCurrentClocksThrottleReasons)(void *device, unsigned long long *reasons);
     int (*DeviceGetComputeRunningProcesses_v3)(void *device, unsigned *count, void *processes);
     int (*DeviceGetGraphicsRunningProcesses_v3)(void *device, unsigned *count, void *processes);
-int (*SystemGetDriverVersion)(char *version, unsigned size);
-int (*DeviceGetTotalEnergyConsumption)(void *device, unsigned long long *millijoules);
+    int (*SystemGetDriverVersion)(char *version, unsigned size);
+    int (*DeviceGetTotalEnergyConsumption)(void *device, unsigned long long *millijoules);
 } nvml;
 
 static struct {
@@ -40,7 +40,9 @@ bool jb_nvml_load(const char **path, jb_error *error)
                                                 SYMBOL(DeviceGetTemperature, true),
                                                 SYMBOL(DeviceGetCurrentClocksThrottleReasons, true),
                                                 SYMBOL(DeviceGetComputeRunningProcesses_v3, true),
-                                                SYMBOL(DeviceGetGraphicsRunningProcesses_v3, true), SYMBOL(SystemGetDriverVersion, true), SYMBOL(DeviceGetTotalEnergyConsumption, true)};
+                                                SYMBOL(DeviceGetGraphicsRunningProcesses_v3, true),
+                                                SYMBOL(SystemGetDriverVersion, true),
+                                                SYMBOL(DeviceGetTotalEnergyConsumption, true)};
     const char *chosen = jb_environment_get("JITBENCH_NVML");
     void *library;
     if (!jb_library_open(chosen ? chosen : "libnvidia-ml.so.1", &library, error) ||
@@ -57,7 +59,8 @@ const char *jb_nvml_driver_release(jb_arena *arena)
     char release[80];
     const char *path;
     jb_error error;
-    bool known = jb_nvml_load(&path, &error) && nvml.SystemGetDriverVersion && nvml.SystemGetDriverVersion(release, sizeof release) == 0;
+    bool known = jb_nvml_load(&path, &error) && nvml.SystemGetDriverVersion &&
+                 nvml.SystemGetDriverVersion(release, sizeof release) == 0;
     return known ? jb_string_copy(arena, release) : NULL;
 }
 
@@ -90,12 +93,13 @@ static int count_processes(int (*list)(void *device, unsigned *count, void *proc
     return list && list(watch.device, &count, NULL) == JB_NVML_INSUFFICIENT_SIZE ? (int)count : 0;
 }
 
-// Process ids differ inside a container, so this counts, and takes one of those that compute for its
-// own. A desktop or a game is on the other list.
+// Process ids differ inside a container, so this counts, and takes one of those that compute for
+// its own. A desktop or a game is on the other list.
 static int count_other_processes(void)
 {
     int computing = count_processes(nvml.DeviceGetComputeRunningProcesses_v3);
-    return (computing > 1 ? computing - 1 : 0) + count_processes(nvml.DeviceGetGraphicsRunningProcesses_v3);
+    return (computing > 1 ? computing - 1 : 0) +
+           count_processes(nvml.DeviceGetGraphicsRunningProcesses_v3);
 }
 
 static bool is_usable(void)
@@ -125,10 +129,10 @@ static jb_throttle_reason read_throttle(void)
     if (reasons & JB_NVML_REASON_POWER_CAP)
         return JB_THROTTLE_POWER;
     if (reasons & JB_NVML_REASON_HARDWARE)
-return JB_THROTTLE_HARDWARE;
-if (reasons & JB_NVML_REASON_BOARD)
-return JB_THROTTLE_BOARD;
-return reasons & JB_NVML_REASON_RELIABILITY ? JB_THROTTLE_RELIABILITY : JB_THROTTLE_NONE;
+        return JB_THROTTLE_HARDWARE;
+    if (reasons & JB_NVML_REASON_BOARD)
+        return JB_THROTTLE_BOARD;
+    return reasons & JB_NVML_REASON_RELIABILITY ? JB_THROTTLE_RELIABILITY : JB_THROTTLE_NONE;
 }
 
 jb_gpu_reading jb_nvml_read(void)

@@ -13,8 +13,8 @@ enum {
     JB_NVML_REASON_POWER_CAP = 0x4,
     JB_NVML_REASON_HARDWARE = 0x8 | 0x80, // a general slowdown, or the power brake
     JB_NVML_REASON_HEAT = 0x20 | 0x40,
-JB_NVML_REASON_BOARD = 0x200,
-JB_NVML_REASON_RELIABILITY = 0x400,
+    JB_NVML_REASON_BOARD = 0x200,
+    JB_NVML_REASON_RELIABILITY = 0x400,
 };
 
 // Loads $JITBENCH_NVML or libnvidia-ml.so.1, and gives its path.

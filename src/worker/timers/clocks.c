@@ -72,7 +72,8 @@ bool jb_clocks_review(jb_session *session, bool *were_full)
     if (!jb_gate_take_readings(session, &readings))
         return false;
     if (readings.count >= one_in)
-        session->top_ghz = fmax(session->top_ghz, jb_summarise(readings.items, readings.count).median);
+        session->top_ghz =
+            fmax(session->top_ghz, jb_summarise(readings.items, readings.count).median);
     JB_EACH (ghz, readings)
         low += *ghz < FULL_SHARE * session->top_ghz;
     *were_full = low <= readings.count / one_in;
@@ -92,7 +93,7 @@ bool jb_clocks_rest(jb_session *session, double quiet_seconds)
         full_since = jb_clock_seconds();
         if (full_since - start > patience) // the card has warmed, or someone else loads it
             session->top_ghz = ghz;
-    } while (ghz < FULL_SHARE * session->top_ghz || jb_clock_seconds() - full_since < quiet_seconds);
+    } while (ghz < FULL_SHARE * session->top_ghz ||
+             jb_clock_seconds() - full_since < quiet_seconds);
     return true;
 }
-

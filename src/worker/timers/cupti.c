@@ -58,7 +58,7 @@ static void take_buffer(void *context, uint32_t stream, uint8_t *buffer, size_t 
     while (used > 0 && (result = cupti.ActivityGetNextRecord(buffer, used, &at)) == 0) {
         jb_cupti_record record;
         memcpy(&record.kind, at, sizeof record.kind);
-        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_SERIAL_KERNEL )
+        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_SERIAL_KERNEL)
             continue;
         memcpy(&record, at, sizeof record);
         JB_PUSH(&traced.arena, traced.records, record);
@@ -91,10 +91,13 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
                        "JITBENCH_CUPTI to libcupti.so",
                        path ? "where expected" : "in the toolkit or on the library path",
                        error->message);
-    if (!jb_library_bind(library, symbols, JB_COUNT(symbols), &cupti, error) )
-return false;
-// Some versions tell theirs only once there is a driver.
-*description = cupti.GetVersion(&version) == 0 ? jb_string_printf(arena, "%s (API version %u)", jb_library_path(library), version) : jb_library_path(library);
+    if (!jb_library_bind(library, symbols, JB_COUNT(symbols), &cupti, error))
+        return false;
+    // Some versions tell theirs only once there is a driver.
+    *description =
+        cupti.GetVersion(&version) == 0
+            ? jb_string_printf(arena, "%s (API version %u)", jb_library_path(library), version)
+            : jb_library_path(library);
     return true;
 }
 
@@ -117,7 +120,7 @@ bool jb_cupti_trace(int kernel_kind, jb_error *error)
         !check(cupti.ActivityRegisterCallbacks(lend_buffer, take_buffer), "start", error))
         return false;
     traced.registered |= kernel_kind != 0;
-    return switch_kind(&traced.kernel_kind, kernel_kind, error) ;
+    return switch_kind(&traced.kernel_kind, kernel_kind, error);
 }
 
 static int by_start(const void *a, const void *b)
@@ -127,8 +130,7 @@ static int by_start(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, 
-                      jb_error *error)
+bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *error)
 {
     *kernels = (jb_cupti_records){0};
     if (!check(cupti.ActivityFlushAll(JB_CUPTI_FLUSH_FORCED), "deliver its records", error))
@@ -137,7 +139,7 @@ bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels,
     if (traced.records.items)
         qsort(traced.records.items, traced.records.count, sizeof *traced.records.items, by_start);
     JB_EACH (record, traced.records)
-JB_PUSH(arena, *kernels, *record);
+        JB_PUSH(arena, *kernels, *record);
     int failure = traced.failure;
     jb_arena_free(&traced.arena);
     traced.records = (jb_cupti_records){0};

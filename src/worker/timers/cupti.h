@@ -9,10 +9,10 @@
 #include "base/error.h"
 
 enum {
-    
+
     JB_CUPTI_KIND_SERIAL_KERNEL = 3, // timed from outside, with kernels kept apart
     JB_CUPTI_KIND_KERNEL = 10,       // timed by code that CUPTI adds to the kernel
-    
+
     JB_CUPTI_FLUSH_FORCED = 1,
     JB_CUPTI_NO_MORE_RECORDS = 12,
 };
@@ -34,5 +34,4 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
 bool jb_cupti_trace(int kernel_kind, jb_error *error);
 
 // Takes the records since the last call, sorted by start. Call it only while the GPU is idle.
-bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, 
-                      jb_error *error);
+bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *error);

@@ -3,7 +3,7 @@
 
 bool jb_time_by_events(jb_session *session, jb_batch *batch, double *times)
 {
-jb_stages order = batch->order;
+    jb_stages order = batch->order;
     while (session->events.count < 2 * order.count) {
         JB_PUSH(&session->lasting, session->events, NULL);
         if (!JB_CUDA(session, EventCreate, JB_LAST(session->events), CU_EVENT_DEFAULT))

@@ -10,8 +10,8 @@ typedef struct jb_gate {
     CUdeviceptr opened_on_device;
     unsigned ticket;
     size_t kernels_before;
-CUdeviceptr readings; // later ones replace earlier ones
-size_t reading_count;
+    CUdeviceptr readings; // later ones replace earlier ones
+    size_t reading_count;
 } jb_gate;
 
 bool jb_gate_start(jb_session *session)
@@ -22,17 +22,19 @@ bool jb_gate_start(jb_session *session)
         return false;
     gate->opened = memory;
     *gate->opened = 0;
-    return JB_CUDA(session, MemHostGetDevicePointer, &gate->opened_on_device, memory, 0) && JB_CUDA(session, MemAlloc, &gate->readings, MOST_READINGS * sizeof(float));
+    return JB_CUDA(session, MemHostGetDevicePointer, &gate->opened_on_device, memory, 0) &&
+           JB_CUDA(session, MemAlloc, &gate->readings, MOST_READINGS * sizeof(float));
 }
 
 bool jb_gate_close(jb_session *session, uint64_t window_ns)
 {
     jb_gate *gate = session->gate;
     CUdeviceptr reading = gate->readings + gate->reading_count++ % MOST_READINGS * sizeof(float);
-gate->ticket++;
+    gate->ticket++;
     gate->kernels_before = session->queued;
     return jb_session_launch(session, session->streams[0], session->support.gate, 1,
-                             (void *[]){&gate->opened_on_device, &gate->ticket, (void *)&LIMIT_NS, &window_ns, &reading});
+                             (void *[]){&gate->opened_on_device, &gate->ticket, (void *)&LIMIT_NS,
+                                        &window_ns, &reading});
 }
 
 void jb_gate_open(jb_session *session)

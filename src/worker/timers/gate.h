@@ -1,5 +1,5 @@
-// A kernel that precedes every sample. It reads the SMs' clock, and holds the first stream while the
-// host queues an execution, so that the host's pace is not timed. Private to the worker.
+// A kernel that precedes every sample. It reads the SMs' clock, and holds the first stream while
+// the host queues an execution, so that the host's pace is not timed. Private to the worker.
 #pragma once
 
 #include "worker/session.h"

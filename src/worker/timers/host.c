@@ -14,7 +14,8 @@ bool jb_time_on_host(jb_session *session, jb_batch *batch, double *times)
         if (!jb_session_wait(session))
             return false;
         double began = jb_clock_seconds();
-        if (!jb_stage_enqueue(session, stage, start) || (!stage->job->until_queued && !jb_session_wait(session)))
+        if (!jb_stage_enqueue(session, stage, start) ||
+            (!stage->job->until_queued && !jb_session_wait(session)))
             return false;
         times[i] = 1e6 * (jb_clock_seconds() - began);
         if (!jb_batch_follow_up(session, batch, i, start))

@@ -17,8 +17,8 @@ static const struct {
 
 bool jb_method_try_cupti(jb_session *session)
 {
-if (session->cupti_tried)
-return true;
+    if (session->cupti_tried)
+        return true;
     jb_error error;
     jb_cupti_records kernels;
     const char *description;
@@ -32,8 +32,9 @@ return true;
         session->cupti_fault = jb_string_copy(&session->lasting, error.message);
     else if (kernels.count != 1 || kernels.items[0].start == 0 ||
              kernels.items[0].end <= kernels.items[0].start)
-        session->cupti_fault = "CUPTI gave no valid record for a trial launch; it may not suit this "
-                              "driver, or a profiler may hold it";
+        session->cupti_fault =
+            "CUPTI gave no valid record for a trial launch; it may not suit this "
+            "driver, or a profiler may hold it";
     jb_trace("CUPTI tried");
     return true;
 }
@@ -41,7 +42,9 @@ return true;
 bool jb_method_select(jb_session *session, jb_method method)
 {
     jb_error error;
-    return jb_session_wait(session) && (session->cupti_fault || jb_cupti_trace(timers[method].traced_kind, &error) || jb_session_fail_fatally(session, error.message));
+    return jb_session_wait(session) &&
+           (session->cupti_fault || jb_cupti_trace(timers[method].traced_kind, &error) ||
+            jb_session_fail_fatally(session, error.message));
 }
 
 bool jb_method_time(jb_session *session, jb_method method, jb_batch *batch, double *times)
@@ -50,7 +53,8 @@ bool jb_method_time(jb_session *session, jb_method method, jb_batch *batch, doub
     double timeout = 0, expected = 0;
     JB_EACH (stage, batch->order) {
         timeout = fmax(timeout, (*stage)->job->measure.timeout);
-        expected += (most_executions + (double)batch->lead_in) * (*stage)->history.seconds + sample_overhead;
+        expected += (most_executions + (double)batch->lead_in) * (*stage)->history.seconds +
+                    sample_overhead;
     }
     if (!jb_checks_open(session, batch->order, &batch->checks))
         return false;

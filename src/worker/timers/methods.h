@@ -3,8 +3,8 @@
 
 #include "worker/timers/batch.h"
 
-// CUPTI can load and then refuse, or give records with no times, so this makes a trial launch, once.
-// It leaves the fault, if there is one, in the session.
+// CUPTI can load and then refuse, or give records with no times, so this makes a trial launch,
+// once. It leaves the fault, if there is one, in the session.
 bool jb_method_try_cupti(jb_session *session);
 
 // Turns CUPTI's tracing on or off, as the method needs.

@@ -1,6 +1,6 @@
 // What serial records and events add to a time. That depends on what precedes a sample, so it is
-// measured among the samples themselves: on a small kernel that gets the same lead-up, and whose true
-// time is known from concurrent records. Private to the worker.
+// measured among the samples themselves: on a small kernel that gets the same lead-up, and whose
+// true time is known from concurrent records. Private to the worker.
 #pragma once
 
 #include "worker/timers/batch.h"

@@ -9,10 +9,11 @@ static __device__ u64 nanoseconds()
 
 // A load that tells the L2 how much to prefer keeping its line.
 #if __CUDA_ARCH__ >= 800
-#define LOAD_AS(priority, value, address) \
-    asm volatile("{ .reg .b64 policy; createpolicy.fractional.L2::" priority ".b64 policy, 1.0;" \
-                 "ld.global.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], policy; }" \
-                 : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w) : "l"(address))
+#define LOAD_AS(priority, value, address)                                                          \
+    asm volatile("{ .reg .b64 policy; createpolicy.fractional.L2::" priority ".b64 policy, 1.0;"   \
+                 "ld.global.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], policy; }"               \
+                 : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w)                      \
+                 : "l"(address))
 #else
 #define LOAD_AS(priority, value, address) value = __ldcg(address)
 #endif
@@ -98,12 +99,14 @@ static __device__ float read_ghz(u64 window_ns)
     return (float)(clock64() - first_cycle) / (float)(now - start);
 }
 
-// Reads the clock, and holds its stream until the host has queued a whole execution. The limit frees
-// it if the host is itself waiting for the stream.
-KERNEL jitbench_gate(const volatile unsigned *opened, unsigned ticket, u64 limit_ns, u64 window_ns, float *ghz)
+// Reads the clock, and holds its stream until the host has queued a whole execution. The limit
+// frees it if the host is itself waiting for the stream.
+KERNEL jitbench_gate(const volatile unsigned *opened, unsigned ticket, u64 limit_ns, u64 window_ns,
+                     float *ghz)
 {
     *ghz = read_ghz(window_ns);
-    for (u64 start = nanoseconds(); (int)(*opened - ticket) < 0 && nanoseconds() - start < limit_ns;) {
+    for (u64 start = nanoseconds();
+         (int)(*opened - ticket) < 0 && nanoseconds() - start < limit_ns;) {
     }
 }
 

@@ -24,7 +24,10 @@ bool jb_time_by_records(jb_session *session, jb_batch *batch, double *times)
     if (!jb_cupti_collect(&session->request, &kernels, &error))
         return jb_session_fail_fatally(session, error.message);
     if (!all_valid(kernels, session->queued))
-        return JB_SESSION_FAIL(session, JB_STATUS_CRASHED, "CUPTI's records (%zu kernels) do not match what was run (%zu), or lack times; try 'measure: {timer: events}'", kernels.count, session->queued);
+        return JB_SESSION_FAIL(session, JB_STATUS_CRASHED,
+                               "CUPTI's records (%zu kernels) do not match what was run (%zu), or "
+                               "lack times; try 'measure: {timer: events}'",
+                               kernels.count, session->queued);
     for (size_t i = 0; i < batch->order.count; i++) {
         const jb_cupti_record *record = &kernels.items[batch->records[i]];
         times[i] = (double)(record->end - record->start) / 1e3;

@@ -38,12 +38,17 @@ bool jb_timing_choose(jb_session *session, jb_timer wanted, jb_timer *chosen)
     const char *fault = session->cupti_fault;
     *chosen = wanted == JB_TIMER_EVENTS || fault ? JB_TIMER_EVENTS : JB_TIMER_CUPTI;
     if (wanted == JB_TIMER_CUPTI && fault)
-        return jb_session_fail_fatally(session, jb_string_printf(&session->request, "%s\n  hint: 'measure: {timer: events}' works without CUPTI", fault));
+        return jb_session_fail_fatally(
+            session,
+            jb_string_printf(&session->request,
+                             "%s\n  hint: 'measure: {timer: events}' works without CUPTI", fault));
     if (wanted == JB_TIMER_AUTO && fault)
-        JB_PUSH(&session->request, session->reply.warnings, jb_string_printf(&session->request, "timing with events, because %s", fault));
-    // Tracing is on from a problem's start, so that CUPTI prepares each kernel in its first, ungated
-    // launch. The full clock is read before any point can have pulled it down.
-    return (*chosen == JB_TIMER_EVENTS || jb_method_select(session, JB_METHOD_TRACED)) && jb_clocks_wake(session);
+        JB_PUSH(&session->request, session->reply.warnings,
+                jb_string_printf(&session->request, "timing with events, because %s", fault));
+    // Tracing is on from a problem's start, so that CUPTI prepares each kernel in its first,
+    // ungated launch. The full clock is read before any point can have pulled it down.
+    return (*chosen == JB_TIMER_EVENTS || jb_method_select(session, JB_METHOD_TRACED)) &&
+           jb_clocks_wake(session);
 }
 
 bool jb_timing_stop_tracing(jb_session *session)
@@ -66,7 +71,8 @@ static void note_needs(jb_timing *timing, const jb_stage *stage)
         launches += !step->spec->untimed;
         timing->many_waves |= !step->spec->untimed && step->waves > MOST_WAVES_TRACED;
     }
-    timing->many_launches |= launches > 1 || measure->streams > 1 || measure->copies != JB_COPIES_NONE;
+    timing->many_launches |=
+        launches > 1 || measure->streams > 1 || measure->copies != JB_COPIES_NONE;
     timing->graphs |= measure->submit == JB_SUBMIT_GRAPH;
 }
 
@@ -83,7 +89,8 @@ static jb_method choose_method(jb_timing *timing, jb_timer timer, jb_stages orde
 }
 
 // One batch, with the times as they were read.
-static bool take(const sampler *self, jb_stages order, int64_t lead_in, double *times, bool *on_full_clock)
+static bool take(const sampler *self, jb_stages order, int64_t lead_in, double *times,
+                 bool *on_full_clock)
 {
     jb_session *session = self->session;
     jb_batch batch = {.lead_in = lead_in};
@@ -99,7 +106,8 @@ static bool take(const sampler *self, jb_stages order, int64_t lead_in, double *
         return false;
     }
     for (size_t i = 0; i < batch.order.count; i++)
-        if (!self->subtracts || !jb_overhead_take(session, self->method, batch.order.items[i], read[i]))
+        if (!self->subtracts ||
+            !jb_overhead_take(session, self->method, batch.order.items[i], read[i]))
             *times++ = read[i];
     return jb_clocks_review(session, on_full_clock);
 }
@@ -110,7 +118,8 @@ static bool take_rested(const sampler *self, jb_stage *stage, double *time)
     const double longest_lag = 0.05, executions = 4;
     jb_session *session = self->session;
     bool on_full_clock; // if it is not, its own lead-up is the cause
-    if (!jb_clocks_rest(session, session->quiet_seconds) || !take(self, (jb_stages){&stage, 1, 0}, 0, time, &on_full_clock))
+    if (!jb_clocks_rest(session, session->quiet_seconds) ||
+        !take(self, (jb_stages){&stage, 1, 0}, 0, time, &on_full_clock))
         return false;
     session->quiet_seconds = fmin(executions * stage->history.seconds, longest_lag);
     return true;
@@ -121,13 +130,15 @@ static bool take_rested(const sampler *self, jb_stage *stage, double *time)
 static bool take_sustained(const sampler *self, jb_stage *stage, double *time)
 {
     enum { SAMPLES = 4 };
-    const double stretch_seconds = 0.2, steady = 0.005, least_seconds = 1, most_seconds = 8, launch_seconds = 5e-6;
+    const double stretch_seconds = 0.2, steady = 0.005, least_seconds = 1, most_seconds = 8,
+                 launch_seconds = 5e-6;
     jb_stage *order[SAMPLES] = {stage, stage, stage, stage};
     double start = jb_clock_seconds(), previous = 0;
     for (;;) {
         double times[SAMPLES], mean = 0;
         bool on_full_clock;
-        int64_t lead_in = (int64_t)(stretch_seconds / SAMPLES / (stage->history.seconds + launch_seconds));
+        int64_t lead_in =
+            (int64_t)(stretch_seconds / SAMPLES / (stage->history.seconds + launch_seconds));
         if (!take(self, (jb_stages){order, SAMPLES, 0}, lead_in, times, &on_full_clock))
             return false;
         for (int i = 0; i < SAMPLES; i++)
@@ -155,7 +166,8 @@ static bool take_all(const sampler *self, jb_stages order, double *times)
     timing->needs_rest = true;
     for (size_t i = 0; i < order.count; i++) {
         jb_stage *stage = order.items[i];
-        if (!(stage->job->measure.load == JB_LOAD_SUSTAINED ? take_sustained : take_rested)(self, stage, &times[i]))
+        if (!(stage->job->measure.load == JB_LOAD_SUSTAINED ? take_sustained
+                                                            : take_rested)(self, stage, &times[i]))
             return false;
     }
     return true;
@@ -165,15 +177,19 @@ static bool sample_ready(jb_session *session, jb_timer timer, jb_stages order)
 {
     jb_gpu_reply *reply = &session->reply;
     jb_method method = reply->method = choose_method(session->timing, timer, order);
-    sampler self = {session, method, timer == JB_TIMER_CUPTI && (method == JB_METHOD_SERIAL || method == JB_METHOD_EVENTS)};
+    sampler self = {session, method,
+                    timer == JB_TIMER_CUPTI &&
+                        (method == JB_METHOD_SERIAL || method == JB_METHOD_EVENTS)};
     double *times = JB_NEW_ARRAY(&session->request, double, order.count);
-    if (!jb_clocks_wake(session) || (self.subtracts && !jb_overhead_ready(session, order)) || !jb_method_select(session, method) || !take_all(&self, order, times))
+    if (!jb_clocks_wake(session) || (self.subtracts && !jb_overhead_ready(session, order)) ||
+        !jb_method_select(session, method) || !take_all(&self, order, times))
         return false;
     for (size_t i = 0; i < order.count; i++) {
         double overhead = self.subtracts ? jb_overhead_us(session, method, order.items[i]) : 0;
         JB_PUSH(&session->request, reply->subtracted, overhead);
         // A ratio needs a positive time, and noise can take a tiny one below the overhead.
-        JB_PUSH(&session->request, reply->times, fmax(round(1e3 * fmax(times[i] - overhead, times[i] / 10)), 1) / 1e3);
+        JB_PUSH(&session->request, reply->times,
+                fmax(round(1e3 * fmax(times[i] - overhead, times[i] / 10)), 1) / 1e3);
     }
     return true;
 }
@@ -183,16 +199,20 @@ static bool make_ready(jb_session *session, jb_stages order)
 {
     if (!jb_stages_ready(session, order))
         return false;
-    JB_EACH (stage, order)
-        if (!(*stage)->executed && !jb_stage_execute(session, *stage, (jb_start){0}))
-            return false;
+    JB_EACH (stage, order) {
+        // The first says nothing of its time, which the lead-up depends on.
+        for (int left = (*stage)->history.seconds == 0 ? 2 : !(*stage)->executed; left > 0; left--)
+            if (!jb_stage_execute(session, *stage, (jb_start){0}))
+                return false;
+    }
     return true;
 }
 
 bool jb_timing_sample(jb_session *session, jb_timer timer, jb_stages order)
 {
     // A worker that replaces another has not made the trial yet.
-    if (timer == JB_TIMER_CUPTI && !session->cupti_tried && !jb_timing_choose(session, timer, &timer))
+    if (timer == JB_TIMER_CUPTI && !session->cupti_tried &&
+        !jb_timing_choose(session, timer, &timer))
         return false;
     if (make_ready(session, order))
         return sample_ready(session, timer, order);

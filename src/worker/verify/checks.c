@@ -1,7 +1,8 @@
 #include "worker/verify/checks.h"
 
 // In the order of how much their findings explain.
-static const jb_pass *const passes[] = {&jb_guards_pass, &jb_inputs_pass, &jb_written_pass, &jb_elements_pass, &jb_totals_pass};
+static const jb_pass *const passes[] = {&jb_guards_pass, &jb_inputs_pass, &jb_written_pass,
+                                        &jb_elements_pass, &jb_totals_pass};
 
 // Those of the passes before `end`.
 static size_t count_tallies(const jb_execution *execution, size_t end)
@@ -24,9 +25,12 @@ bool jb_checks_open(jb_session *session, jb_stages order, jb_checks *checks)
 {
     size_t bytes = 0;
     JB_EACH (stage, order)
-        bytes += count_tallies(&(jb_execution){*stage, .is_last_on_inputs = true}, JB_COUNT(passes)) * sizeof(jb_tally);
+        bytes +=
+            count_tallies(&(jb_execution){*stage, .is_last_on_inputs = true}, JB_COUNT(passes)) *
+            sizeof(jb_tally);
     if (bytes > session->tally_bytes) {
-        if ((session->tallies && !JB_CUDA(session, MemFree, session->tallies)) || !JB_CUDA(session, MemAlloc, &session->tallies, 2 * bytes))
+        if ((session->tallies && !JB_CUDA(session, MemFree, session->tallies)) ||
+            !JB_CUDA(session, MemAlloc, &session->tallies, 2 * bytes))
             return false;
         session->tally_bytes = 2 * bytes;
     }
@@ -40,7 +44,8 @@ bool jb_checks_add(jb_session *session, jb_checks *checks, jb_execution executio
         return false;
     for (size_t i = 0; i < JB_COUNT(passes); i++) {
         size_t first = checks->tally_count + first_tally(&execution, i);
-        if (passes[i]->enqueue && !passes[i]->enqueue(session, &execution, checks->tallies + first * sizeof(jb_tally)))
+        if (passes[i]->enqueue &&
+            !passes[i]->enqueue(session, &execution, checks->tallies + first * sizeof(jb_tally)))
             return false;
     }
     checks->tally_count += count_tallies(&execution, JB_COUNT(passes));
@@ -52,13 +57,15 @@ static void note_errors(const jb_execution *execution, const jb_tally *next)
 {
     jb_gpu_findings *findings = &execution->stage->history.findings;
     int64_t differing = 0;
-    JB_EACH_FIELD (execution, output, stream, field) {
+    JB_EACH_FIELD(execution, output, stream, field)
+    {
         jb_tally tally = *next++;
         double rms_rel = jb_tally_rms_rel(&tally);
         differing += (int64_t)tally.changed;
         if (field->buffer->tolerance.check == JB_CHECK_SUM) {
             double size = fabs(field->wanted_total[0].real_sum);
-            jb_totals_agree(&tally, field->wanted_total, field->scalar, field->limits, &tally.max_abs);
+            jb_totals_agree(&tally, field->wanted_total, field->scalar, field->limits,
+                            &tally.max_abs);
             tally.max_rel = rms_rel = size > 0 ? tally.max_abs / size : 0;
             tally.max_ulp = 0;
         }
@@ -74,12 +81,18 @@ static void note_errors(const jb_execution *execution, const jb_tally *next)
 static const char *describe_start(jb_arena *arena, jb_start start)
 {
     if (start.stale)
-        return jb_string_printf(arena, "\nThat was on the %s set of inputs, with outputs and scratch as its execution on the other left them", start.set ? "second" : "first");
+        return jb_string_printf(arena,
+                                "\nThat was on the %s set of inputs, with outputs and scratch as "
+                                "its execution on the other left them",
+                                start.set ? "second" : "first");
     if (start.set > 0)
         return "\nThat was on the second set of inputs, which has another mean and scale";
     if (start.poison == 0)
         return "";
-    return jb_string_printf(arena, "\nOutputs, scratch, shared memory and guard bands held bytes of %#x before that execution", (unsigned)jb_poison(start.poison));
+    return jb_string_printf(
+        arena,
+        "\nOutputs, scratch, shared memory and guard bands held bytes of %#x before that execution",
+        (unsigned)jb_poison(start.poison));
 }
 
 static bool blame(jb_session *session, const jb_pass *pass, const jb_execution *execution)
@@ -88,7 +101,8 @@ static bool blame(jb_session *session, const jb_pass *pass, const jb_execution *
     if (!pass->may_blame_another)
         reply->culprit = execution->stage->job->key;
     if (reply->status == JB_STATUS_WRONG && !pass->finds_strays)
-        reply->message = jb_string_printf(&session->request, "%s%s", reply->message, describe_start(&session->request, execution->start));
+        reply->message = jb_string_printf(&session->request, "%s%s", reply->message,
+                                          describe_start(&session->request, execution->start));
     if (pass->finds_strays && !reply->spoiled)
         jb_store_drop_blocks(session);
     return false;

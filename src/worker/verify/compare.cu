@@ -5,7 +5,8 @@ KERNEL jitbench_compare(jb_view view, jb_operands in, jb_limits limits, int pois
     jb_tally own = {};
     FOR_EACH (index, view.values)
         jb_judge_value(&view, &in, index, &limits, poison, &own);
-    tally_misses(tally, own.misses, own.first_miss, in.got, in.want, jb_locate(&view, ~own.first_miss), view.encoding.size << view.complex);
+    tally_misses(tally, own.misses, own.first_miss, in.got, in.want,
+                 jb_locate(&view, ~own.first_miss), view.encoding.size << view.complex);
     tally_sum(&tally->values, own.values);
     tally_sum(&tally->special_misses, own.special_misses);
     tally_sum(&tally->poisoned, own.poisoned);

@@ -15,7 +15,9 @@ static bool enqueue(jb_session *session, const jb_execution *execution, CUdevice
         for (int stream = 0; stream < execution->stage->job->measure.streams; stream++)
             JB_PUSH(&session->request, regions, jb_band_region(buffer, stream, execution->start));
     int earlier;
-    return !regions.items || jb_session_launch_over(session, session->support.guards, regions, 2 * (size_t)regions.items->band, (void *[]){NULL, &earlier, &tally}, &earlier);
+    return !regions.items || jb_session_launch_over(session, session->support.guards, regions,
+                                                    2 * (size_t)regions.items->band,
+                                                    (void *[]){NULL, &earlier, &tally}, &earlier);
 }
 
 static bool judge(jb_session *session, const jb_execution *execution, const jb_tally *tally)
@@ -23,14 +25,19 @@ static bool judge(jb_session *session, const jb_execution *execution, const jb_t
     const jb_stage *stage = execution->stage;
     if (stage->buffers.count == 0 || tally->misses == 0)
         return true;
-    int64_t band = (int64_t)stage->buffers.items->working[0]->band, index = (int64_t)~tally->first_miss;
-    const jb_buffer *buffer = stage->buffers.items[index / (2 * band) / stage->job->measure.streams].spec;
+    int64_t band = (int64_t)stage->buffers.items->working[0]->band,
+            index = (int64_t)~tally->first_miss;
+    const jb_buffer *buffer =
+        stage->buffers.items[index / (2 * band) / stage->job->measure.streams].spec;
     // The band after the buffer comes first, and both count outward.
     bool after = index % (2 * band) < band;
     int64_t elements = index % band / buffer->element_size;
-    return JB_SESSION_FAIL(session, JB_STATUS_WRONG,
-        "%s: written %s, with %llu bytes of guard bands changed; the first is in %s[%" PRId64 "], of %" PRId64 " elements",
-        buffer->name, after ? "past its end" : "before its start", tally->misses, buffer->name, after ? buffer->count + elements : -1 - elements, buffer->count);
+    return JB_SESSION_FAIL(
+        session, JB_STATUS_WRONG,
+        "%s: written %s, with %llu bytes of guard bands changed; the first is in %s[%" PRId64
+        "], of %" PRId64 " elements",
+        buffer->name, after ? "past its end" : "before its start", tally->misses, buffer->name,
+        after ? buffer->count + elements : -1 - elements, buffer->count);
 }
 
 const jb_pass jb_guards_pass = {count_tallies, enqueue, judge, .finds_strays = true};

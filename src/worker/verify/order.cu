@@ -30,7 +30,8 @@ static __device__ bool comes_before(const jb_sort_keys &keys, u64 a, u64 b)
 #pragma unroll 1
         for (int lane = 0; lane < keys.items[i].lanes; lane++) {
             int at = keys.items[i].offset + lane * encoding.size;
-            u64 first = jb_sort_key(encoding, jb_load(encoding.size, a, at)), second = jb_sort_key(encoding, jb_load(encoding.size, b, at));
+            u64 first = jb_sort_key(encoding, jb_load(encoding.size, a, at)),
+                second = jb_sort_key(encoding, jb_load(encoding.size, b, at));
             if (first != second)
                 return first < second;
         }
@@ -50,7 +51,8 @@ template <class T> static __device__ void exchange(byte *a, byte *b, long long b
 
 // One layer of a bitonic sort, in which every pair ascends, so that the count need be no power of
 // two. Elements that are not valid go last, and `valid` moves with them.
-KERNEL jitbench_sort(byte *data, byte *valid, long long count, long long stride, long long partner_bits, jb_sort_keys keys)
+KERNEL jitbench_sort(byte *data, byte *valid, long long count, long long stride,
+                     long long partner_bits, jb_sort_keys keys)
 {
     FOR_EACH (low, count) {
         long long high = low ^ partner_bits;

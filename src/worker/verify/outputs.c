@@ -47,13 +47,20 @@ static bool list_fields(jb_session *session, jb_stage *stage, jb_checked_output 
         return false;
     int most = spec->tolerance.check == JB_CHECK_UNORDERED ? JB_MOST_SORT_KEYS : JB_MOST_FIELDS;
     if (list->count > most)
-        return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS, "the elements of '%s' have more than %d fields to check", spec->name, most);
+        return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
+                               "the elements of '%s' have more than %d fields to check", spec->name,
+                               most);
     for (const jb_field *field = list->fields; field < list->fields + list->count; field++)
-        add_field(&stage->arena, output, (jb_output_field){spec, (jb_scalar)field->scalar, {spec->count * field->lanes, spec->element_size, field->offset, field->lanes, false, jb_scalars[field->scalar].encoding}});
+        add_field(&stage->arena, output,
+                  (jb_output_field){spec,
+                                    (jb_scalar)field->scalar,
+                                    {spec->count * field->lanes, spec->element_size, field->offset,
+                                     field->lanes, false, jb_scalars[field->scalar].encoding}});
     return true;
 }
 
-static bool take_contents(jb_session *session, jb_stage *stage, const jb_buffer *spec, const jb_filling *filling, int set, jb_block **block)
+static bool take_contents(jb_session *session, jb_stage *stage, const jb_buffer *spec,
+                          const jb_filling *filling, int set, jb_block **block)
 {
     *block = NULL;
     if (filling->origin == JB_ORIGIN_NONE)
@@ -64,7 +71,8 @@ static bool take_contents(jb_session *session, jb_stage *stage, const jb_buffer 
     return true;
 }
 
-static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, size_t bytes, jb_block **block)
+static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, size_t bytes,
+                       jb_block **block)
 {
     if (!jb_store_block(session, key, JB_MEMORY_DEVICE, bytes, block))
         return false;
@@ -95,17 +103,22 @@ static bool ready_sorting(jb_session *session, jb_stage *stage, jb_checked_outpu
             keys->items[keys->count++].encoding = field->view.encoding;
         }
     }
-    return take_block(session, stage, jb_hash_of_string("sorted"), output->buffer->bytes, &output->sorted) &&
-           (!spec->valid.origin || take_block(session, stage, jb_hash_of_string("sorted valid"), (size_t)spec->count, &output->sorted_valid));
+    return take_block(session, stage, jb_hash_of_string("sorted"), output->buffer->bytes,
+                      &output->sorted) &&
+           (!spec->valid.origin || take_block(session, stage, jb_hash_of_string("sorted valid"),
+                                              (size_t)spec->count, &output->sorted_valid));
 }
 
 static bool sort_expected(jb_session *session, jb_stage *stage, jb_checked_output *output, int set)
 {
     jb_block *block;
     size_t bytes = output->buffer->bytes;
-    if (!take_block(session, stage, expectation_key(stage->job, output->buffer->spec, set), bytes, &block))
+    if (!take_block(session, stage, expectation_key(stage->job, output->buffer->spec, set), bytes,
+                    &block))
         return false;
-    block->filled = block->filled || (jb_values_sort(session, output, set, output->operands[set].want) && jb_session_copy(session, block->device, output->sorted->device, bytes));
+    block->filled =
+        block->filled || (jb_values_sort(session, output, set, output->operands[set].want) &&
+                          jb_session_copy(session, block->device, output->sorted->device, bytes));
     output->operands[set].want = block->device;
     return block->filled;
 }
@@ -118,29 +131,36 @@ typedef struct figures {
 } figures;
 
 // A total is the one expected value, so it is the typical one too.
-static bool find_figures(jb_session *session, const jb_output_field *field, jb_operands operands, size_t expected_bytes, figures *found)
+static bool find_figures(jb_session *session, const jb_output_field *field, jb_operands operands,
+                         size_t expected_bytes, figures *found)
 {
     if (field->buffer->tolerance.check == JB_CHECK_SUM) {
         jb_view view = field->view;
         view.values = (long long)expected_bytes / view.stride;
-        void *parameters[] = {&view, &(jb_operands){.got = operands.want, .valid = operands.valid}, &(jb_limits){0}, &(int){0}, &session->scratch};
-        found->known = jb_session_query(session, session->support.compare, (size_t)view.values, parameters, &found->total, sizeof found->total);
+        void *parameters[] = {&view, &(jb_operands){.got = operands.want, .valid = operands.valid},
+                              &(jb_limits){0}, &(int){0}, &session->scratch};
+        found->known = jb_session_query(session, session->support.compare, (size_t)view.values,
+                                        parameters, &found->total, sizeof found->total);
         found->typical.value = isfinite(found->total.real_sum) ? fabs(found->total.real_sum) : 0;
         return found->known;
     }
-    if (operands.before && !jb_values_median(session, &field->view, operands, &found->typical.change))
+    if (operands.before &&
+        !jb_values_median(session, &field->view, operands, &found->typical.change))
         return false;
     operands.before = 0;
     return found->known = jb_values_median(session, &field->view, operands, &found->typical.value);
 }
 
-static bool find_limits(jb_session *session, const jb_stage *stage, const jb_checked_output *output, jb_output_field *field, size_t expected_bytes)
+static bool find_limits(jb_session *session, const jb_stage *stage, const jb_checked_output *output,
+                        jb_output_field *field, size_t expected_bytes)
 {
     jb_typical typical[JB_INPUT_SETS];
     for (int set = 0; set < stage->history.sets; set++) {
-        jb_hash key = jb_store_key(expectation_key(stage->job, field->buffer, set), "figures", field->view.offset);
+        jb_hash key = jb_store_key(expectation_key(stage->job, field->buffer, set), "figures",
+                                   field->view.offset);
         figures *found = jb_store_note(&session->store, key, sizeof *found);
-        if (!found->known && !find_figures(session, field, output->operands[set], expected_bytes, found))
+        if (!found->known &&
+            !find_figures(session, field, output->operands[set], expected_bytes, found))
             return false;
         typical[set] = found->typical;
         field->wanted_total[set] = found->total;
@@ -156,9 +176,13 @@ static bool find_expectation(jb_session *session, jb_stage *stage, jb_checked_ou
     jb_block *expected = NULL, *valid;
     bool is_update = spec->role == JB_ROLE_INOUT && spec->tolerance.check == JB_CHECK_EACH;
     for (int set = 0; set < stage->history.sets; set++) {
-        if (!take_contents(session, stage, spec, &spec->expect, set, &expected) || !take_contents(session, stage, spec, &spec->valid, set, &valid))
+        if (!take_contents(session, stage, spec, &spec->expect, set, &expected) ||
+            !take_contents(session, stage, spec, &spec->valid, set, &valid))
             return false;
-        output->operands[set] = (jb_operands){.want = expected ? expected->device : 0, .before = is_update ? buffer->initial[set]->device : 0, .valid = valid ? valid->device : 0};
+        output->operands[set] =
+            (jb_operands){.want = expected ? expected->device : 0,
+                          .before = is_update ? buffer->initial[set]->device : 0,
+                          .valid = valid ? valid->device : 0};
     }
     output->has_expectation = expected;
     if (!expected)

@@ -1,5 +1,5 @@
-// The passes of verification, a file each. A pass queues its kernels behind an execution, and judges
-// what they found once the whole batch has run. Private to the worker.
+// The passes of verification, a file each. A pass queues its kernels behind an execution, and
+// judges what they found once the whole batch has run. Private to the worker.
 #pragma once
 
 #include "worker/execute.h"
@@ -22,10 +22,11 @@ typedef struct jb_pass {
     bool may_blame_another; // what it finds may be the work of an execution before this one
 } jb_pass;
 
-extern const jb_pass jb_guards_pass, jb_inputs_pass, jb_written_pass, jb_elements_pass, jb_totals_pass;
+extern const jb_pass jb_guards_pass, jb_inputs_pass, jb_written_pass, jb_elements_pass,
+    jb_totals_pass;
 
 // The tallies of the last three are one for each stream of each field, in this loop's order.
-#define JB_EACH_FIELD(execution, output, stream, field) \
-    JB_EACH (output, (execution)->stage->outputs->list) \
-        for (int stream = 0; stream < (execution)->stage->job->measure.streams; stream++) \
+#define JB_EACH_FIELD(execution, output, stream, field)                                            \
+    JB_EACH (output, (execution)->stage->outputs->list)                                            \
+        for (int stream = 0; stream < (execution)->stage->job->measure.streams; stream++)          \
             JB_EACH (field, output->fields)

@@ -165,7 +165,8 @@ typedef struct jb_gap {
     bool differs, wants_nan, wants_special, misses_special, got_special;
 } jb_gap;
 
-JB_SHARED void jb_measure_part(const jb_view *view, jb_bits got, jb_bits want, jb_gap *gap, jb_tally *tally)
+JB_SHARED void jb_measure_part(const jb_view *view, jb_bits got, jb_bits want, jb_gap *gap,
+                               jb_tally *tally)
 {
     jb_encoding encoding = view->encoding;
     double a = jb_bits_to_double(encoding, got), b = jb_bits_to_double(encoding, want);
@@ -186,7 +187,8 @@ JB_SHARED void jb_measure_part(const jb_view *view, jb_bits got, jb_bits want, j
 }
 
 // Takes one value into the tally.
-JB_SHARED void jb_judge_value(const jb_view *view, const jb_operands *in, long long index, const jb_limits *limits, int poison, jb_tally *tally)
+JB_SHARED void jb_judge_value(const jb_view *view, const jb_operands *in, long long index,
+                              const jb_limits *limits, int poison, jb_tally *tally)
 {
     if (!jb_counts(view, in->valid, index))
         return;
@@ -199,12 +201,14 @@ JB_SHARED void jb_judge_value(const jb_view *view, const jb_operands *in, long l
         tally->real_sum += jb_bits_to_double(view->encoding, got);
         tally->integer_sum += (jb_bits)jb_bits_to_integer(view->encoding, got);
         if (in->want)
-            jb_measure_part(view, got, jb_load(size, in->want, at + (long long)part * size), &gap, tally);
+            jb_measure_part(view, got, jb_load(size, in->want, at + (long long)part * size), &gap,
+                            tally);
     }
     double allowed = jb_allowed_error(limits, gap.size);
     if (in->before && limits->change_rtol > 0) {
         double change = jb_size_at(view, in->want, in->before, at);
-        allowed = fmin(allowed, limits->change_rtol * change + limits->size_rtol * (gap.size + change) + limits->change_atol);
+        allowed = fmin(allowed, limits->change_rtol * change +
+                                    limits->size_rtol * (gap.size + change) + limits->change_atol);
     }
     bool miss = gap.misses_special || !(gap.error <= allowed);
     double error = gap.error * limits->scale, wanted = gap.size * limits->scale;

@@ -15,7 +15,8 @@ static void limit_change(jb_limits *limits, jb_encoding encoding, jb_typical typ
     double epsilon = ldexp(1, -encoding.fraction_bits);
     limits->change_rtol = fmax(4 * limits->rtol, least_share);
     limits->size_rtol = 2 * epsilon;
-    limits->change_atol = limits->change_rtol * typical.change + roundings * fmin(epsilon, FLT_EPSILON) * typical.value + limits->least;
+    limits->change_atol = limits->change_rtol * typical.change +
+                          roundings * fmin(epsilon, FLT_EPSILON) * typical.value + limits->least;
 }
 
 // A tolerance of the user's was chosen for the first set's values: sums that are exact there, say,
@@ -23,10 +24,12 @@ static void limit_change(jb_limits *limits, jb_encoding encoding, jb_typical typ
 static void loosen(jb_limits *limits, double default_rtol, double first, double own)
 {
     limits->rtol = fmax(limits->rtol, default_rtol);
-    limits->atol = fmax(limits->atol * (first > 0 && own > first ? own / first : 1), default_rtol * own);
+    limits->atol =
+        fmax(limits->atol * (first > 0 && own > first ? own / first : 1), default_rtol * own);
 }
 
-jb_limits jb_limits_make(const jb_tolerance *given, jb_scalar scalar, const jb_typical *typical, int set)
+jb_limits jb_limits_make(const jb_tolerance *given, jb_scalar scalar, const jb_typical *typical,
+                         int set)
 {
     const jb_scalar_row *row = &jb_scalars[scalar];
     jb_encoding encoding = row->encoding;
@@ -80,11 +83,14 @@ double jb_tally_rms_rel(const jb_tally *tally)
     return squares > 0 ? sqrt(squares / tally->wanted_squares) : 0;
 }
 
-bool jb_totals_agree(const jb_tally *got, const jb_tally *want, jb_scalar scalar, const jb_limits *limits, double *error)
+bool jb_totals_agree(const jb_tally *got, const jb_tally *want, jb_scalar scalar,
+                     const jb_limits *limits, double *error)
 {
     *error = 0;
     if (!isfinite(got->real_sum) || !isfinite(want->real_sum))
         return jb_is_same_special(got->real_sum, want->real_sum);
-    *error = fabs(jb_scalar_is_floating(scalar) ? got->real_sum - want->real_sum : (double)(int64_t)(got->integer_sum - want->integer_sum));
+    *error = fabs(jb_scalar_is_floating(scalar)
+                      ? got->real_sum - want->real_sum
+                      : (double)(int64_t)(got->integer_sum - want->integer_sum));
     return *error <= jb_allowed_error(limits, fabs(want->real_sum));
 }

@@ -11,7 +11,8 @@ typedef struct jb_typical {
 } jb_typical;
 
 // `typical` has an entry for each set up to `set`.
-jb_limits jb_limits_make(const jb_tolerance *given, jb_scalar scalar, const jb_typical *typical, int set);
+jb_limits jb_limits_make(const jb_tolerance *given, jb_scalar scalar, const jb_typical *typical,
+                         int set);
 
 typedef enum jb_fault {
     JB_FAULT_NONE,
@@ -27,4 +28,5 @@ jb_bits jb_tally_allowed_misses(const jb_tally *tally, const jb_limits *limits);
 double jb_tally_rms_rel(const jb_tally *tally);
 
 // Whether the totals of what two tallies got agree; also gives how far apart they are.
-bool jb_totals_agree(const jb_tally *got, const jb_tally *want, jb_scalar scalar, const jb_limits *limits, double *error);
+bool jb_totals_agree(const jb_tally *got, const jb_tally *want, jb_scalar scalar,
+                     const jb_limits *limits, double *error);

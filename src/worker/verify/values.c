@@ -6,30 +6,41 @@ jb_output_field jb_values_whole(const jb_buffer *buffer)
 {
     jb_encoding encoding = jb_scalars[buffer->scalar].encoding;
     int lanes = buffer->complex ? 1 : (int)(buffer->element_size / encoding.size);
-    return (jb_output_field){buffer, buffer->scalar, {buffer->count * lanes, buffer->element_size, 0, lanes, buffer->complex, encoding}};
+    return (jb_output_field){
+        buffer,
+        buffer->scalar,
+        {buffer->count * lanes, buffer->element_size, 0, lanes, buffer->complex, encoding}};
 }
 
 bool jb_values_sort(jb_session *session, const jb_checked_output *output, int set, CUdeviceptr from)
 {
     const jb_buffer *spec = output->buffer->spec;
-    CUdeviceptr data = output->sorted->device, valid = output->sorted_valid ? output->sorted_valid->device : 0;
+    CUdeviceptr data = output->sorted->device,
+                valid = output->sorted_valid ? output->sorted_valid->device : 0;
     size_t bytes = output->buffer->bytes;
-    if (!(from ? jb_session_copy(session, data, from, bytes) : jb_session_set(session, data, 0, bytes)) ||
-        (valid && !jb_session_copy(session, valid, output->operands[set].valid, (size_t)spec->count)))
+    if (!(from ? jb_session_copy(session, data, from, bytes)
+               : jb_session_set(session, data, 0, bytes)) ||
+        (valid &&
+         !jb_session_copy(session, valid, output->operands[set].valid, (size_t)spec->count)))
         return false;
-    // Runs of `run` are merged in pairs: first each against the other's mirror image, then by halves.
+    // Runs of `run` are merged in pairs: first each against the other's mirror image, then by
+    // halves.
     for (int64_t run = 1; run < spec->count; run *= 2) {
         for (int64_t distance = run; distance > 0; distance /= 2) {
             int64_t partner_bits = distance == run ? 2 * run - 1 : distance;
-            void *parameters[] = {&data, &valid, (void *)&spec->count, (void *)&spec->element_size, &partner_bits, output->keys};
-            if (!jb_session_launch(session, session->streams[0], session->support.sort, (size_t)spec->count, parameters))
+            void *parameters[] = {
+                &data,         &valid,      (void *)&spec->count, (void *)&spec->element_size,
+                &partner_bits, output->keys};
+            if (!jb_session_launch(session, session->streams[0], session->support.sort,
+                                   (size_t)spec->count, parameters))
                 return false;
         }
     }
     return true;
 }
 
-bool jb_values_compare(jb_session *session, const jb_checked_output *output, int set, CUdeviceptr got, int poison, CUdeviceptr tallies)
+bool jb_values_compare(jb_session *session, const jb_checked_output *output, int set,
+                       CUdeviceptr got, int poison, CUdeviceptr tallies)
 {
     jb_operands operands = output->operands[set];
     operands.got = got;
@@ -43,7 +54,8 @@ bool jb_values_compare(jb_session *session, const jb_checked_output *output, int
         // A thread ends with a dozen sums, so it is given several values.
         const size_t values_a_thread = 8;
         void *parameters[] = {&field->view, &operands, &field->limits[set], &poison, &tallies};
-        if (!jb_session_launch(session, session->streams[0], session->support.compare, (size_t)field->view.values / values_a_thread, parameters))
+        if (!jb_session_launch(session, session->streams[0], session->support.compare,
+                               (size_t)field->view.values / values_a_thread, parameters))
             return false;
         tallies += sizeof(jb_tally);
     }
@@ -70,7 +82,7 @@ static bool find_bin(jb_session *session, const jb_view *view, jb_operands opera
 }
 
 bool jb_values_median(jb_session *session, const jb_view *view, jb_operands operands,
-                        double *median)
+                      double *median)
 {
     int64_t rank = -1;
     int exponent, fraction = 0;
@@ -89,9 +101,11 @@ const char *jb_values_name(jb_arena *arena, const jb_output_field *field, int64_
 {
     const jb_view *view = &field->view;
     int lanes = view->lanes;
-    const char *element = jb_string_printf(arena, "%s[%" PRId64 "]", field->buffer->name, index / lanes);
+    const char *element =
+        jb_string_printf(arena, "%s[%" PRId64 "]", field->buffer->name, index / lanes);
     if (!field->buffer->scalar || lanes > 4)
-        return jb_string_printf(arena, "%s at byte %lld", element, jb_locate(view, index) % view->stride);
+        return jb_string_printf(arena, "%s at byte %lld", element,
+                                jb_locate(view, index) % view->stride);
     return lanes == 1 ? element : jb_string_printf(arena, "%s.%c", element, "xyzw"[index % lanes]);
 }
 
@@ -103,5 +117,7 @@ const char *jb_values_text(jb_arena *arena, const jb_output_field *field, const 
     const char *text = jb_scalar_text(arena, field->scalar, pieces);
     if (!field->view.complex)
         return text;
-    return jb_string_printf(arena, "(%s, %s)", text, jb_scalar_text(arena, field->scalar, (char *)pieces + field->view.encoding.size));
+    return jb_string_printf(
+        arena, "(%s, %s)", text,
+        jb_scalar_text(arena, field->scalar, (char *)pieces + field->view.encoding.size));
 }

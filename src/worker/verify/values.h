@@ -9,7 +9,7 @@ typedef struct jb_output_field {
     const jb_buffer *buffer;
     jb_scalar scalar;
     jb_view view;
-    
+
     jb_limits limits[JB_INPUT_SETS];
     jb_tally wanted_total[JB_INPUT_SETS];
 } jb_output_field;
@@ -31,13 +31,17 @@ typedef struct jb_checked_outputs {
 } jb_checked_outputs;
 
 // Queues the sorting of a copy of `from`, or of zeros, into `sorted`.
-bool jb_values_sort(jb_session *session, const jb_checked_output *output, int set, CUdeviceptr from);
+bool jb_values_sort(jb_session *session, const jb_checked_output *output, int set,
+                    CUdeviceptr from);
 
 // Queues the comparison of `got` with what is expected, into a zeroed tally for each field.
-bool jb_values_compare(jb_session *session, const jb_checked_output *output, int set, CUdeviceptr got, int poison, CUdeviceptr tallies);
+bool jb_values_compare(jb_session *session, const jb_checked_output *output, int set,
+                       CUdeviceptr got, int poison, CUdeviceptr tallies);
 
-// Of the finite, nonzero sizes of `want` less `before`, rounded down to 11 bits; 0 if there are none.
-bool jb_values_median(jb_session *session, const jb_view *view, jb_operands operands, double *median);
+// Of the finite, nonzero sizes of `want` less `before`, rounded down to 11 bits; 0 if there are
+// none.
+bool jb_values_median(jb_session *session, const jb_view *view, jb_operands operands,
+                      double *median);
 
 // "out[7]", "out[7].y" or "out[7] at byte 12".
 const char *jb_values_name(jb_arena *arena, const jb_output_field *field, int64_t index);

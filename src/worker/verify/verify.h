@@ -9,7 +9,8 @@ bool jb_stage_ready(jb_session *session, jb_stage *stage);
 // The same in a new turn, for several that must be ready together.
 bool jb_stages_ready(jb_session *session, jb_stages stages);
 
-// On each set of inputs. With `once` it is executed exactly once, and checked as far as that allows.
+// On each set of inputs. With `once` it is executed exactly once, and checked as far as that
+// allows.
 bool jb_stage_verify(jb_session *session, jb_stage *stage, bool once);
 
 // That many more times from a cold cache, where races show, but starts none after `seconds`.

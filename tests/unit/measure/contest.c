@@ -154,7 +154,28 @@ TEST(a_close_race_for_the_lead_goes_on_after_the_also_rans_have_left)
     simulation_end(&world);
 }
 
+TEST(where_code_lies_does_not_tell_twins_apart)
+{
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        simulation world;
+        simulation_start(&world, &quiet, seed);
+        for (size_t i = 0; i < 6; i++) {
+            simulation_enter(&world, i == 5 ? 3.6 : 3)->has_large_code = true;
+            for (size_t placement = 0; placement < JB_PLACEMENTS; placement++)
+                world.entrants[i].placed[placement] = 0.1 * jb_random_unit(&world.random);
+        }
+        simulation_run(&world, 6);
+        for (size_t i = 1; i < 5; i++)
+            assert_in_range(world.entrants[i].contender.versus.verdict, JB_VERDICT_UNCLEAR,
+                            JB_VERDICT_SAME);
+        assert_int_equal(world.entrants[5].contender.versus.verdict, JB_VERDICT_SLOWER);
+        assert_true(world.seconds < jb_measure_defaults.max_time / 4); // more would not help
+        simulation_end(&world);
+    }
+}
+
 RUN_TESTS(
+    cmocka_unit_test(where_code_lies_does_not_tell_twins_apart),
     cmocka_unit_test(the_fastest_of_many_leads_and_stragglers_cost_little),
     cmocka_unit_test(differences_within_the_margin_are_ties),
     cmocka_unit_test(cost_is_time_over_work_and_a_yardstick_never_leads),

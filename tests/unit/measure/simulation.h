@@ -25,7 +25,8 @@ typedef struct simulated {
     jb_contender contender;
     struct simulation *world;
     double true_us, wander;
-    size_t taken, fails_at; // it fails at that sample, from 1; 0 for never
+    size_t taken, fails_at;       // it fails at that sample, from 1; 0 for never
+    double placed[JB_PLACEMENTS]; // the log of what each copy of its code does to its time
 } simulated;
 
 typedef struct simulation {
@@ -73,13 +74,13 @@ static inline double draw_time(simulation *world, simulated *entrant)
     return tick > 0 ? tick * floor(time / tick + jb_random_unit(&world->random)) : time;
 }
 
-static inline bool simulate_samples(jb_stopwatch *self, jb_contenders order, double *times,
-                                    jb_error *error)
+static inline bool simulate_samples(jb_stopwatch *self, jb_contenders order,
+                                    const size_t *placements, double *times, jb_error *error)
 {
     (void)error;
     for (size_t i = 0; i < order.count; i++) {
         simulated *entrant = (simulated *)order.items[i];
-        times[i] = draw_time((simulation *)self, entrant);
+        times[i] = draw_time((simulation *)self, entrant) * exp(entrant->placed[placements[i]]);
         entrant->contender.failed |= ++entrant->taken == entrant->fails_at;
     }
     return true;
