@@ -9,6 +9,7 @@ enum {
     LARGEST_BATCH = 8,
     MOST_FIXED_BATCHES = 32
 };
+enum { SCREENING_LOOKS = 2, EARLY_ROUNDS = 4 };
 static const double SCREENING_BATCH_SECONDS = 100e-6;
 
 void jb_contest_enter(jb_contest *contest, jb_contender *contender)
@@ -76,7 +77,8 @@ static jb_comparison screen(const jb_heat *heat, const jb_contender *a, const jb
     double close_call = wandering;
     if (a->has_large_code || b->has_large_code)
         close_call += fmin(placement_us / b->estimate_us, most_for_placement);
-    jb_comparison comparison = jb_heat_compare(heat, a, b, batch, JB_SCREENING_ALPHA);
+    jb_comparison comparison =
+        jb_heat_compare(heat, a, b, batch, JB_SCREENING_ALPHA / SCREENING_LOOKS);
     bool is_clear =
         comparison.verdict != JB_VERDICT_SAME &&
         comparison.verdict == jb_ratio_judge(comparison.ratio, a->measure.margin + close_call);
@@ -105,6 +107,25 @@ static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group,
             (*member)->dropped_by = contest->leader;
 }
 
+// Most points of a sweep are far behind, and a few rounds show that. Others are compared with the
+// leader and with baselines, so those stay.
+static void rest_stragglers(const jb_heat *heat, jb_contenders group, size_t batch)
+{
+    const jb_contender *leader = jb_heat_leader(heat);
+    JB_EACH (each, group) {
+        jb_member_state *member = (*each)->member;
+        if (!member || !leader || *each == leader || (*each)->measure.samples)
+            continue;
+        member->resting =
+            screen(heat, *each, leader, batch).verdict == JB_VERDICT_SLOWER &&
+            (!member->baseline ||
+             screen(heat, *each, member->baseline, batch).verdict != JB_VERDICT_UNCLEAR);
+    }
+    JB_EACH (each, heat->members)
+        if ((*each)->member->baseline)
+            (*each)->member->baseline->member->resting = false;
+}
+
 static bool run_screening(jb_contest *contest, jb_heat *heat, jb_contenders group, jb_error *error)
 {
     line_up(contest, heat, group);
@@ -113,6 +134,12 @@ static bool run_screening(jb_contest *contest, jb_heat *heat, jb_contenders grou
     if (!jb_heat_warm_up(heat, error))
         return false;
     jb_pace pace = jb_contest_pace(heat, SCREENING_BATCH_SECONDS);
+    if (pace.rounds > EARLY_ROUNDS && !pace.fixed) {
+        if (!jb_heat_run(heat, EARLY_ROUNDS, error))
+            return false;
+        if (!heat->spoiled)
+            rest_stragglers(heat, group, pace.batch);
+    }
     if (!jb_heat_run(heat, pace.rounds, error))
         return false;
     if (!heat->spoiled)

@@ -243,11 +243,11 @@ static bool check_more(jb_entry *entry, int64_t executions, double seconds, jb_e
         entry->cold_checks += reply.findings.executions;
         verify->launches += reply.findings.executions;
     } else if (ok) {
-        ok = record_fault(
-            entry, reply.status,
-            jb_string_printf(&scratch, "%s (after timing; %" PRId64 " executions had passed)",
-                             reply.message, verify->launches + reply.findings.executions),
-            error);
+        const char *remark = jb_string_printf(
+            &scratch, "after timing; its first execution and %" PRId64 " more had passed",
+            verify->launches + reply.findings.executions - 1);
+        ok = record_fault(entry, reply.status, jb_message_remark(&scratch, reply.message, remark),
+                          error);
     }
     jb_arena_free(&scratch);
     return ok;

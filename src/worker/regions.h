@@ -1,5 +1,5 @@
-// Lists of buffers for the worker's own kernels, so that one launch serves many. This text is also
-// put above device code.
+// What the worker passes its own kernels, beside the rules of comparison. This text is also put
+// above them.
 #ifndef JB_REGIONS_H
 #define JB_REGIONS_H
 
@@ -16,6 +16,7 @@ typedef struct jb_region {
     int fill, band_poison; // JB_NO_BYTE leaves the buffer, or the bands, as they are
 } jb_region;
 
+// One launch serves many buffers.
 typedef struct jb_regions {
     int count;
     jb_region items[JB_MOST_REGIONS];
@@ -29,6 +30,11 @@ typedef struct jb_sort_keys {
         jb_encoding encoding;
     } items[JB_MOST_SORT_KEYS];
 } jb_sort_keys;
+
+typedef struct jb_gate_timing {
+    jb_bits window_ns;         // over which it reads the clock; the longer, the finer
+    jb_bits beat_ns, phase_ns; // it ends that far into a beat of the GPU's timer; 0 for no beat
+} jb_gate_timing;
 
 // What a spin on the GPU showed.
 typedef struct jb_spin {

@@ -5,6 +5,11 @@
 
 enum { GATE_WINDOW_NS = 8000 };
 
+// The memory of an H100 pauses for a microsecond in every 100, so whether a kernel meets one more
+// pause depends on when it starts. Pairs that start at one phase meet the same. Each round moves on
+// by the golden section, which covers all phases evenly.
+enum { BEAT_NS = 100000, PHASE_STEP_NS = 61803 };
+
 // A kernel could keep its results in a variable, and gain by finding the same inputs again.
 static int rehearsal_set(const jb_stage *stage)
 {
@@ -26,23 +31,36 @@ static bool rehearse(jb_session *session, jb_stage *stage, int set, int64_t exec
     return true;
 }
 
-bool jb_batch_lead_up(jb_session *session, const jb_batch *batch, size_t index, jb_start *start)
+static jb_gate_timing time_gate(jb_batch *batch, size_t index)
+{
+    for (size_t i = batch->round_start; batch->keeps_beat && i < index; i++) {
+        if (batch->order.items[i] == batch->order.items[index]) {
+            batch->round_start = index;
+            batch->phase_ns = (batch->phase_ns + PHASE_STEP_NS) % BEAT_NS;
+            break;
+        }
+    }
+    return (jb_gate_timing){GATE_WINDOW_NS, batch->keeps_beat ? BEAT_NS : 0, batch->phase_ns};
+}
+
+bool jb_batch_lead_up(jb_session *session, jb_batch *batch, size_t index, jb_start *start)
 {
     jb_stage *stage = batch->order.items[index];
     jb_cache_state cache = stage->job->measure.cache;
     *start = jb_start_next(stage, 0);
     if (stage->job->bare)
         return jb_stage_prepare(session, stage, *start);
-    // Streams that wait their turn slow whatever runs meanwhile, so nothing else may.
-    if (stage->job->measure.streams > 1 && !jb_session_wait(session))
-        return false;
-    return rehearse(session, stage, 0, batch->lead_in) &&
+    // Work that the host queues while a sample runs adds up to a microsecond to it, at random. So
+    // the
+    // sample before has ended by now, and all of this one is queued before the gate opens.
+    return jb_session_wait(session) && rehearse(session, stage, 0, batch->lead_in) &&
            (cache != JB_CACHE_WARM || jb_cache_flush(session)) &&
            rehearse(session, stage, rehearsal_set(stage), count_rehearsals(stage)) &&
            jb_stage_prepare(session, stage, *start) &&
            (cache == JB_CACHE_WARM || jb_cache_flush(session)) &&
            (cache != JB_CACHE_DIRTY || jb_cache_dirty(session)) &&
-           jb_stage_poison_shared(session, stage, *start) && jb_gate_close(session, GATE_WINDOW_NS);
+           jb_stage_poison_shared(session, stage, *start) &&
+           jb_gate_close(session, time_gate(batch, index));
 }
 
 static bool has_inputs(const jb_stage *stage)
@@ -85,8 +103,9 @@ static bool enqueue_sample(jb_session *session, jb_batch *batch, size_t index,
     bool ok = (!events || JB_CUDA(session, EventRecord, events[0], stream)) &&
               jb_stage_enqueue(session, stage, start) &&
               (!events || JB_CUDA(session, EventRecord, events[1], stream));
+    ok = ok && jb_batch_follow_up(session, batch, index, start);
     jb_gate_open(session);
-    return ok && jb_batch_follow_up(session, batch, index, start);
+    return ok;
 }
 
 bool jb_batch_run(jb_session *session, jb_batch *batch, const CUevent *events)

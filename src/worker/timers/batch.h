@@ -8,13 +8,16 @@
 typedef struct jb_batch {
     jb_stages order; // they have been made ready, and have executed
     int64_t lead_in; // executions back to back before each sample
+    bool keeps_beat; // the samples of a round start at one phase of the memory's pauses
 
     jb_checks checks;
-    size_t *records; // where each sample's first kernel is among all that the batch queues
+    uint64_t phase_ns;
+    size_t round_start; // where the round under way began in `order`
+    size_t *records;    // where each sample's first kernel is among all that the batch queues
 } jb_batch;
 
 // Queues all that precedes the timed part of sample `index`, and leaves the gate closed.
-bool jb_batch_lead_up(jb_session *session, const jb_batch *batch, size_t index, jb_start *start);
+bool jb_batch_lead_up(jb_session *session, jb_batch *batch, size_t index, jb_start *start);
 
 // Queues its checks.
 bool jb_batch_follow_up(jb_session *session, jb_batch *batch, size_t index, jb_start start);

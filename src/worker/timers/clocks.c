@@ -40,9 +40,8 @@ static bool settle_clocks(jb_session *session)
 
 static bool read_clock(jb_session *session, double *ghz)
 {
-    const uint64_t window_ns = 200000;
     jb_reals readings;
-    if (!jb_gate_close(session, window_ns))
+    if (!jb_gate_close(session, (jb_gate_timing){.window_ns = 200000}))
         return false;
     jb_gate_open(session);
     if (!jb_gate_take_readings(session, &readings))
@@ -63,10 +62,11 @@ bool jb_clocks_wake(jb_session *session)
     return true;
 }
 
-// A gate's reading is short, so one in many may be low by chance.
+// A gate's reading is short, so it is good to half a percent, and one in many may be low by chance.
 bool jb_clocks_review(jb_session *session, bool *were_full)
 {
     const size_t one_in = 32;
+    const double slack = 0.005;
     jb_reals readings;
     size_t low = 0;
     if (!jb_gate_take_readings(session, &readings))
@@ -75,13 +75,13 @@ bool jb_clocks_review(jb_session *session, bool *were_full)
         session->top_ghz =
             fmax(session->top_ghz, jb_summarise(readings.items, readings.count).median);
     JB_EACH (ghz, readings)
-        low += *ghz < FULL_SHARE * session->top_ghz;
+        low += *ghz < (FULL_SHARE - slack) * session->top_ghz;
     *were_full = low <= readings.count / one_in;
     session->idle_from = jb_clock_seconds() + IDLE_SECONDS;
     return true;
 }
 
-bool jb_clocks_rest(jb_session *session, double quiet_seconds)
+bool jb_clocks_rest(jb_session *session, double quiet_seconds, bool *was_low)
 {
     const double patience = 2;
     double start = jb_clock_seconds(), full_since = start, ghz;
@@ -90,6 +90,7 @@ bool jb_clocks_rest(jb_session *session, double quiet_seconds)
             return false;
         if (ghz >= FULL_SHARE * session->top_ghz)
             continue;
+        *was_low = true;
         full_since = jb_clock_seconds();
         if (full_since - start > patience) // the card has warmed, or someone else loads it
             session->top_ghz = ghz;

@@ -26,15 +26,15 @@ bool jb_gate_start(jb_session *session)
            JB_CUDA(session, MemAlloc, &gate->readings, MOST_READINGS * sizeof(float));
 }
 
-bool jb_gate_close(jb_session *session, uint64_t window_ns)
+bool jb_gate_close(jb_session *session, jb_gate_timing timing)
 {
     jb_gate *gate = session->gate;
     CUdeviceptr reading = gate->readings + gate->reading_count++ % MOST_READINGS * sizeof(float);
     gate->ticket++;
     gate->kernels_before = session->queued;
-    return jb_session_launch(session, session->streams[0], session->support.gate, 1,
-                             (void *[]){&gate->opened_on_device, &gate->ticket, (void *)&LIMIT_NS,
-                                        &window_ns, &reading});
+    return jb_session_launch(
+        session, session->streams[0], session->support.gate, 1,
+        (void *[]){&gate->opened_on_device, &gate->ticket, (void *)&LIMIT_NS, &timing, &reading});
 }
 
 void jb_gate_open(jb_session *session)

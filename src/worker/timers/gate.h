@@ -6,8 +6,7 @@
 
 bool jb_gate_start(jb_session *session);
 
-// The longer the window, the finer its reading.
-bool jb_gate_close(jb_session *session, uint64_t window_ns);
+bool jb_gate_close(jb_session *session, jb_gate_timing timing);
 void jb_gate_open(jb_session *session);
 
 // Opens it early if so much waits behind it that the driver's queue might fill.

@@ -100,13 +100,20 @@ static __device__ float read_ghz(u64 window_ns)
 }
 
 // Reads the clock, and holds its stream until the host has queued a whole execution. The limit
-// frees it if the host is itself waiting for the stream.
-KERNEL jitbench_gate(const volatile unsigned *opened, unsigned ticket, u64 limit_ns, u64 window_ns,
-                     float *ghz)
+// frees it if the host is itself waiting for the stream. Then it waits for its place in the beat,
+// if any.
+KERNEL jitbench_gate(const volatile unsigned *opened, unsigned ticket, u64 limit_ns,
+                     jb_gate_timing timing, float *ghz)
 {
-    *ghz = read_ghz(window_ns);
-    for (u64 start = nanoseconds();
-         (int)(*opened - ticket) < 0 && nanoseconds() - start < limit_ns;) {
+    *ghz = read_ghz(timing.window_ns);
+    u64 start = nanoseconds();
+    while ((int)(*opened - ticket) < 0 && nanoseconds() - start < limit_ns) {
+    }
+    if (timing.beat_ns == 0)
+        return;
+    start = nanoseconds();
+    u64 wait_ns = (timing.phase_ns + timing.beat_ns - start % timing.beat_ns) % timing.beat_ns;
+    while (nanoseconds() - start < wait_ns) {
     }
 }
 

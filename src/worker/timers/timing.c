@@ -15,7 +15,7 @@ static const double MOST_WAVES_TRACED = 2;
 // What one stage needs holds for the rest of its problem, since rivals must be timed alike.
 typedef struct jb_timing {
     bool many_waves, many_launches, graphs;
-    bool needs_rest; // a sample has started on a lowered clock
+    bool needs_rest; // the last request met a lowered clock
 } jb_timing;
 
 // How the samples of one request are taken.
@@ -88,12 +88,22 @@ static jb_method choose_method(jb_timing *timing, jb_timer timer, jb_stages orde
     return timing->many_waves ? JB_METHOD_SERIAL : JB_METHOD_TRACED;
 }
 
+// Many rounds of few points are taken only where the differences are small.
+static bool is_close_race(jb_session *session, jb_stages order)
+{
+    const size_t many_rounds = 32;
+    jb_map points = {0};
+    JB_EACH (stage, order)
+        jb_map_put(&session->request, &points, (*stage)->job->key, *stage);
+    return order.count >= many_rounds * points.count;
+}
+
 // One batch, with the times as they were read.
 static bool take(const sampler *self, jb_stages order, int64_t lead_in, double *times,
                  bool *on_full_clock)
 {
     jb_session *session = self->session;
-    jb_batch batch = {.lead_in = lead_in};
+    jb_batch batch = {.lead_in = lead_in, .keeps_beat = is_close_race(session, order)};
     JB_EACH (stage, order) {
         if (self->subtracts)
             jb_overhead_line_up(session, self->method, *stage, &batch.order);
@@ -118,7 +128,7 @@ static bool take_rested(const sampler *self, jb_stage *stage, double *time)
     const double longest_lag = 0.05, executions = 4;
     jb_session *session = self->session;
     bool on_full_clock; // if it is not, its own lead-up is the cause
-    if (!jb_clocks_rest(session, session->quiet_seconds) ||
+    if (!jb_clocks_rest(session, session->quiet_seconds, &session->timing->needs_rest) ||
         !take(self, (jb_stages){&stage, 1, 0}, 0, time, &on_full_clock))
         return false;
     session->quiet_seconds = fmin(executions * stage->history.seconds, longest_lag);
@@ -163,7 +173,7 @@ static bool take_all(const sampler *self, jb_stages order, double *times)
         return false;
     if (on_full_clock)
         return true;
-    timing->needs_rest = true;
+    timing->needs_rest = false;
     for (size_t i = 0; i < order.count; i++) {
         jb_stage *stage = order.items[i];
         if (!(stage->job->measure.load == JB_LOAD_SUSTAINED ? take_sustained

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "worker/timers/gate.h"
+
 jb_output_field jb_values_whole(const jb_buffer *buffer)
 {
     jb_encoding encoding = jb_scalars[buffer->scalar].encoding;
@@ -27,6 +29,7 @@ bool jb_values_sort(jb_session *session, const jb_checked_output *output, int se
     // halves.
     for (int64_t run = 1; run < spec->count; run *= 2) {
         for (int64_t distance = run; distance > 0; distance /= 2) {
+            jb_gate_relieve(session);
             int64_t partner_bits = distance == run ? 2 * run - 1 : distance;
             void *parameters[] = {
                 &data,         &valid,      (void *)&spec->count, (void *)&spec->element_size,
