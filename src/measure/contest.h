@@ -16,10 +16,11 @@ typedef struct jb_contest {
     jb_contender *leader; // so far; NULL while there is none
 } jb_contest;
 
-// An interval misses with probability 1%, split between screening and the race's looks.
+// An interval may miss with probability 1%. Screening and the race's looks spend less than half of
+// that between them, since noise with a long memory makes a look miss more often than it should.
 enum { JB_RACE_LOOKS = 10 };
 #define JB_SCREENING_ALPHA 0.002
-#define JB_LOOK_ALPHA ((0.01 - JB_SCREENING_ALPHA) / JB_RACE_LOOKS)
+#define JB_LOOK_ALPHA (0.0025 / JB_RACE_LOOKS)
 
 // A contender that is entered and never screened goes straight to the race.
 void jb_contest_enter(jb_contest *contest, jb_contender *contender);

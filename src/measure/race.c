@@ -1,5 +1,5 @@
 // The race looks at its intervals only after 8, 16, 32... batches, and gives each look its share
-// of the 1%. That keeps them valid although it stops as soon as every verdict is settled.
+// of the risk. That keeps them valid although it stops as soon as every verdict is settled.
 #include <math.h>
 
 #include "measure/contest.h"
