@@ -112,29 +112,86 @@ static const char *describe_next(jb_arena *arena, const jb_result *next, const j
                             interval_of(arena, versus));
 }
 
-static const jb_result *find_baseline(const jb_problem_group *problem)
+// The point that the leader was compared with or, failing that, one that others were.
+static const jb_result *find_own_baseline(const speech *out)
 {
-    const jb_versus_record *versus = problem->leader->versus;
-    JB_EACH (each, problem->points)
-        if (versus && isfinite(versus->ratio) && strcmp((*each)->id, versus->baseline) == 0)
+    const jb_result *leader = out->problem->leader;
+    JB_EACH (each, out->problem->points)
+        if (leader->versus ? strcmp((*each)->id, leader->versus->baseline) == 0
+                           : jb_result_is_baseline(out->spec, *each))
             return *each;
     return NULL;
 }
 
-static void add_baseline(speech *out, const jb_result *baseline)
+// What the leader's win is stated over.
+typedef struct baseline {
+    const jb_result *point; // NULL if there is none
+    bool is_best_of_many;
+} baseline;
+
+// A win over another variant is over that variant at its best. One within the baseline's own
+// variant is over its first point.
+static baseline find_baseline(const speech *out)
+{
+    const jb_result *own = find_own_baseline(out), *leader = out->problem->leader;
+    if (!own || jb_string_equal(own->variant, leader->variant))
+        return (baseline){leader->versus && isfinite(leader->versus->ratio) ? own : NULL};
+    baseline found = {0};
+    JB_EACH (each, out->problem->points) {
+        if (!jb_string_equal((*each)->variant, own->variant) || isnan(jb_result_cost(*each)))
+            continue;
+        found.is_best_of_many = found.point != NULL;
+        found.point = found.point ? found.point : *each;
+    }
+    return found;
+}
+
+static bool is_versus(const jb_versus_record *versus, const jb_result *other)
+{
+    return versus && versus->ratio > 0 && isfinite(versus->ratio) &&
+           strcmp(versus->baseline, other->id) == 0;
+}
+
+// The leader against `other`, from whichever of the two holds their paired samples.
+static bool find_pairing(const jb_result *leader, const jb_result *other, jb_versus_record *versus)
+{
+    static const jb_verdict opposites[] = {[JB_VERDICT_UNCLEAR] = JB_VERDICT_UNCLEAR,
+                                           [JB_VERDICT_SAME] = JB_VERDICT_SAME,
+                                           [JB_VERDICT_FASTER] = JB_VERDICT_SLOWER,
+                                           [JB_VERDICT_SLOWER] = JB_VERDICT_FASTER};
+    const jb_versus_record *back = other->versus_leader;
+    if (is_versus(leader->versus, other))
+        *versus = *leader->versus;
+    else if (is_versus(back, leader))
+        *versus = (jb_versus_record){other->id, 1 / back->ratio, 1 / back->high, 1 / back->low,
+                                     opposites[back->verdict]};
+    else
+        return false;
+    return true;
+}
+
+static void add_baseline(speech *out, baseline found)
 {
     jb_arena *arena = out->text.arena;
     const jb_result *leader = out->problem->leader;
-    const jb_versus_record *versus = leader->versus;
-    if (versus->verdict == JB_VERDICT_FASTER || versus->verdict == JB_VERDICT_SLOWER)
-        jb_text_printf(&out->text, " It %s than the baseline, %s (%s).",
-                       describe_gap(arena, leader, versus->ratio), name(out, baseline),
-                       interval_of(arena, versus));
+    const char *whom =
+        jb_string_printf(arena, "the baseline%s, %s", found.is_best_of_many ? "'s best" : "",
+                         name(out, found.point));
+    jb_versus_record versus;
+    if (!find_pairing(leader, found.point, &versus))
+        jb_text_printf(
+            &out->text, " It %s than %s (by medians, as the two were not paired).",
+            describe_gap(arena, leader, jb_result_cost(leader) / jb_result_cost(found.point)),
+            whom);
+    else if (versus.verdict == JB_VERDICT_FASTER || versus.verdict == JB_VERDICT_SLOWER)
+        jb_text_printf(&out->text, " It %s than %s (%s).",
+                       describe_gap(arena, leader, versus.ratio), whom,
+                       interval_of(arena, &versus));
     else
-        jb_text_printf(&out->text, " It is %s the baseline, %s (%s).",
-                       versus->verdict == JB_VERDICT_SAME ? "the same as"
-                                                          : "not clearly different from",
-                       name(out, baseline), signed_interval(arena, versus->low, versus->high));
+        jb_text_printf(&out->text, " It is %s %s (%s).",
+                       versus.verdict == JB_VERDICT_SAME ? "the same as"
+                                                         : "not clearly different from",
+                       whom, signed_interval(arena, versus.low, versus.high));
 }
 
 // In bytes a second where both have that, since a yardstick may move another amount.
@@ -204,10 +261,11 @@ const char *jb_verdict_of_problem(jb_arena *arena, const jb_spec_group *spec,
         return NULL;
     jb_text_add(&out.text, ".");
     add_ties(&out);
-    const jb_result *next = find_next(problem), *baseline = find_baseline(problem);
-    if (baseline && !baseline->best)
-        add_baseline(&out, baseline);
-    if (next && next != baseline)
+    const jb_result *next = find_next(problem);
+    baseline found = find_baseline(&out);
+    if (found.point && (!found.point->best || found.is_best_of_many))
+        add_baseline(&out, found);
+    if (next && next != found.point)
         jb_text_printf(&out.text, " The next, %s, %s.", name(&out, next),
                        describe_next(arena, next, problem->leader));
     add_extras(&out);
