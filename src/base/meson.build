@@ -16,6 +16,7 @@ sources += files(
   'scalar.c',
   'scratch.c',
   'shape.c',
+  'shelf.c',
   'text.c',
   'value.c',
   'wire.c',

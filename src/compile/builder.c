@@ -9,6 +9,8 @@
 #include "base/interrupt.h"
 #include "base/mutex.h"
 #include "base/scratch.h"
+#include "base/shelf.h"
+#include "base/wire.h"
 #include "compile/cache.h"
 #include "compile/scan.h"
 #include "compile/unfold.h"
@@ -20,6 +22,7 @@ struct jb_builder {
     jb_hash toolchains[JB_TOOLCHAIN_COUNT];
     atomic_bool *closing;
     struct timespec started;
+    jb_shelf images;
 
     jb_mutex lock; // guards the rest
     jb_arena arena;
@@ -33,9 +36,12 @@ jb_builder *jb_builder_create(const jb_toolkit *toolkit, bool use_cache, atomic_
     jb_arena arena = {0};
     jb_builder *builder = JB_NEW(&arena, jb_builder);
     const char *folder = use_cache ? jb_cache_folder(&arena) : NULL;
-    *builder =
-        (jb_builder){toolkit, folder ? jb_cache_open(&arena, folder) : NULL, .closing = closing,
-                     .lock = JB_MUTEX_INIT, .snapshot = {&builder->arena}};
+    *builder = (jb_builder){toolkit,
+                            folder ? jb_cache_open(&arena, folder) : NULL,
+                            .closing = closing,
+                            .images = {JB_MUTEX_INIT},
+                            .lock = JB_MUTEX_INIT,
+                            .snapshot = {&builder->arena}};
     builder->arena = arena;
     (void)timespec_get(&builder->started, TIME_UTC); // if it fails, less is cached
     for (int i = JB_COMPILER_AUTO + 1; i < JB_TOOLCHAIN_COUNT; i++) {
@@ -50,6 +56,7 @@ void jb_builder_destroy(jb_builder *builder)
 {
     if (builder->cache)
         jb_cache_trim(builder->cache);
+    jb_shelf_free(&builder->images);
     jb_scratch_remove(&builder->scratch);
     jb_arena_free(&builder->arena);
 }
@@ -112,7 +119,7 @@ static jb_channel_status exchange(jb_builder *builder, jb_bench *self,
         status = jb_channel_await_unless(channel, deadline, builder->closing);
     if (status != JB_CHANNEL_OK)
         return status;
-    return jb_channel_receive(channel, &self->arena, &jb_binary_shape, binary,
+    return jb_channel_receive(channel, &self->draft, &jb_binary_shape, binary,
                               jb_clock_seconds() + jb_worker_patience());
 }
 
@@ -125,7 +132,7 @@ static bool try_worker(jb_builder *builder, jb_bench *self, const jb_compile_ord
     if (!start_worker(self, &error)) {
         *binary = (jb_binary){.outcome = JB_BUILD_UNAVAILABLE,
                               .log = "",
-                              .message = jb_string_copy(&self->arena, error.message)};
+                              .message = jb_string_copy(&self->draft, error.message)};
         return false;
     }
     jb_channel_status status = exchange(builder, self, order, binary);
@@ -134,11 +141,11 @@ static bool try_worker(jb_builder *builder, jb_bench *self, const jb_compile_ord
     const char *ending = jb_worker_stop(&self->worker);
     *binary = (jb_binary){.outcome = JB_BUILD_REJECTED, .log = ""};
     binary->message = status == JB_CHANNEL_LATE
-                          ? jb_string_printf(&self->arena,
+                          ? jb_string_printf(&self->draft,
                                              "the compiler did not finish in %g s and was stopped; "
                                              "JITBENCH_WORKER_TIMEOUT sets that limit",
                                              jb_worker_patience())
-                          : jb_string_printf(&self->arena, "the compile worker %s", ending);
+                          : jb_string_printf(&self->draft, "the compile worker %s", ending);
     return status == JB_CHANNEL_CLOSED;
 }
 
@@ -201,12 +208,12 @@ static void obtain(jb_builder *builder, jb_bench *bench, jb_arena *scratch, jb_c
     jb_hash key = jb_request_identity(&order->request);
     jb_hash_add_hash(&key, builder->toolchains[order->request.compiler]);
     jb_hash_add_hash(&key, order->headers.hash);
-    if (cacheable && jb_cache_load(builder->cache, key, &bench->arena, binary) &&
+    if (cacheable && jb_cache_load(builder->cache, key, &bench->draft, binary) &&
         jb_hash_equal(binary->dependency_hash, hash_dependencies(builder, binary)))
         return;
     order->scratch = scratch_folder(builder, scratch, bench);
     compile_in_worker(builder, bench, order, binary);
-    check_unchanged(builder, &bench->arena, order, binary);
+    check_unchanged(builder, &bench->draft, order, binary);
     binary->dependency_hash = hash_dependencies(builder, binary);
     // A rejection may come of a passing lack of memory, so it is never kept.
     if (cacheable && (binary->outcome == JB_BUILD_OK || binary->outcome == JB_BUILD_TOO_LARGE) &&
@@ -214,15 +221,36 @@ static void obtain(jb_builder *builder, jb_bench *bench, jb_arena *scratch, jb_c
         jb_cache_store(builder->cache, key, binary);
 }
 
+static jb_binary *keep(jb_builder *builder, jb_arena *arena, jb_binary draft)
+{
+    jb_bytes image = draft.image;
+    bool shelved = jb_shelf_put(&builder->images, &image);
+    if (shelved)
+        draft.image = (jb_bytes){0};
+    jb_binary *binary = JB_NEW(arena, jb_binary);
+    jb_wire_copy(arena, &jb_binary_shape, &draft, binary);
+    if (shelved)
+        binary->image = image;
+    binary->cached = draft.cached; // the shape leaves it out
+    return binary;
+}
+
+void jb_builder_note_use(jb_builder *builder)
+{
+    jb_shelf_note_use(&builder->images);
+}
+
 jb_binary *jb_builder_obtain(jb_builder *builder, jb_bench *bench, const jb_request *request,
                              size_t alike)
 {
     jb_arena scratch = {0};
-    jb_binary *binary = JB_NEW(&bench->arena, jb_binary);
+    jb_binary draft = {0};
     jb_compile_order order = make_order(builder, &scratch, request);
     order.alike = alike;
-    obtain(builder, bench, &scratch, &order, binary);
-    binary->built_by = request->compiler;
+    obtain(builder, bench, &scratch, &order, &draft);
+    draft.built_by = request->compiler;
+    jb_binary *binary = keep(builder, &bench->arena, draft);
+    jb_arena_free(&bench->draft);
     jb_arena_free(&scratch);
     return binary;
 }

@@ -16,10 +16,14 @@ void jb_builder_destroy(jb_builder *builder);
 // What one thread builds with.
 typedef struct jb_bench {
     size_t number;
-    jb_arena arena; // holds the binaries that it made
+    jb_arena arena; // holds the binaries that it made, but for images that the builder holds
+    jb_arena draft; // holds the one that it is making
     jb_worker worker;
 } jb_bench;
 
 // `request` names a compiler. `alike` is as in jb_compile_order.
 jb_binary *jb_builder_obtain(jb_builder *builder, jb_bench *bench, const jb_request *request,
                              size_t alike);
+
+// Call it for each use of a binary, so that the images of earlier uses can leave memory again.
+void jb_builder_note_use(jb_builder *builder);

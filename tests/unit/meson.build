@@ -1,5 +1,6 @@
 # A folder for each part of src/. Each adds its files, one program each, to unit_tests.
 unit_tests = []
+subdir('base')
 subdir('stats')
 subdir('spec')
 subdir('binary')
