@@ -31,6 +31,14 @@ static bool rehearse(jb_session *session, jb_stage *stage, int set, int64_t exec
     return true;
 }
 
+// Inputs are loaded before the flush, or whoever follows a point on other inputs would find its own
+// in the cache by the copy, and the next in line by its kernel alone.
+static bool clear_for_rehearsal(jb_session *session, jb_stage *stage)
+{
+    return jb_stage_prepare(session, stage, (jb_start){rehearsal_set(stage)}) &&
+           jb_cache_flush(session);
+}
+
 static jb_gate_timing time_gate(jb_batch *batch, size_t index)
 {
     for (size_t i = batch->round_start; batch->keeps_beat && i < index; i++) {
@@ -50,11 +58,10 @@ bool jb_batch_lead_up(jb_session *session, jb_batch *batch, size_t index, jb_sta
     *start = jb_start_next(stage, 0);
     if (stage->job->bare)
         return jb_stage_prepare(session, stage, *start);
-    // Work that the host queues while a sample runs adds up to a microsecond to it, at random. So
-    // the
-    // sample before has ended by now, and all of this one is queued before the gate opens.
+    // Work that the host queues during a sample adds up to a microsecond to it, at random. So the
+    // last sample ends first, and all of this one is queued before the gate opens.
     return jb_session_wait(session) && rehearse(session, stage, 0, batch->lead_in) &&
-           (cache != JB_CACHE_WARM || jb_cache_flush(session)) &&
+           (cache != JB_CACHE_WARM || clear_for_rehearsal(session, stage)) &&
            rehearse(session, stage, rehearsal_set(stage), count_rehearsals(stage)) &&
            jb_stage_prepare(session, stage, *start) &&
            (cache == JB_CACHE_WARM || jb_cache_flush(session)) &&
