@@ -154,6 +154,12 @@ static bool try_image(lookup *search, size_t index, jb_device_code *found)
     return ok;
 }
 
+static bool are_same(const lookup *search, const jb_device_code *a, const jb_device_code *b)
+{
+    const jb_device_code *own = search->own->is_ptx == a->is_ptx ? search->own : a;
+    return jb_hash_equal(jb_code_identity(a, own), jb_code_identity(b, own));
+}
+
 // A template may be in many images. That is ambiguous only if their code differs.
 static bool choose_image(lookup *search, const jb_arch *arch, jb_device_code *chosen)
 {
@@ -170,8 +176,7 @@ static bool choose_image(lookup *search, const jb_arch *arch, jb_device_code *ch
             continue;
         if (!chosen->image.data)
             *chosen = found;
-        else if (!jb_hash_equal(jb_code_identity(chosen, search->own),
-                                jb_code_identity(&found, search->own)))
+        else if (!are_same(search, chosen, &found))
             return OBSTRUCT(
                 search,
                 "is ambiguous: it has differing builds of '%s' for %s; name the object file that "

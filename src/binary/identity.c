@@ -35,6 +35,30 @@ static void add_variables(jb_arena *arena, const jb_cubin *cubin, const jb_cubin
     }
 }
 
+// Its kernels, and then its variables as above.
+static void add_ptx(jb_arena *arena, const jb_device_code *code, const jb_device_code *own,
+                    jb_hash *hash)
+{
+    jb_ptx_module module = jb_ptx_read(arena, code->image.data),
+                  own_module = jb_ptx_read(arena, own->image.data);
+    jb_map held = {0};
+    JB_EACH (symbol, code->symbols)
+        jb_hash_add_string(hash, jb_ptx_extract_of(arena, &module, *symbol).text);
+    JB_EACH (variable, module.variables)
+        jb_map_put(arena, &held, jb_hash_of_string(jb_symbol_plain(arena, (*variable)->name)),
+                   variable);
+    JB_EACH (variable, own_module.variables) {
+        const char *name = (*variable)->name;
+        if (jb_symbol_is_compilers(name))
+            continue;
+        const jb_ptx_item **found =
+            jb_map_get(&held, jb_hash_of_string(jb_symbol_plain(arena, name)));
+        jb_hash_add_string(hash, (found ? jb_ptx_extract_of(arena, &module, (*found)->name)
+                                        : jb_ptx_extract_of(arena, &own_module, name))
+                                     .text);
+    }
+}
+
 jb_hash jb_code_identity(const jb_device_code *code, const jb_device_code *own)
 {
     jb_arena scratch = {0};
@@ -42,8 +66,7 @@ jb_hash jb_code_identity(const jb_device_code *code, const jb_device_code *own)
     jb_cubin *cubin, *own_cubin;
     jb_error ignored; // both have been read before
     if (code->is_ptx) {
-        JB_EACH (symbol, code->symbols)
-            jb_hash_add_string(&hash, jb_ptx_normalise(&scratch, code->image.data, *symbol));
+        add_ptx(&scratch, code, own, &hash);
     } else if (jb_cubin_read(&scratch, code->image, &cubin, &ignored) &&
                jb_cubin_read(&scratch, own->image, &own_cubin, &ignored)) {
         JB_EACH (symbol, code->symbols) {

@@ -11,7 +11,7 @@ typedef struct jb_device_code {
 } jb_device_code;
 
 // Equal for code whose kernels are the same, and that gives the variables of `own` the same initial
-// values. It looks past the names in PTX.
+// values. It looks past the names in PTX. Both must be of one kind.
 jb_hash jb_code_identity(const jb_device_code *code, const jb_device_code *own);
 
 // For two cubins that differ though their instructions are the same, a clause that says in what.

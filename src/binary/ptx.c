@@ -71,15 +71,18 @@ jb_ptx_module jb_ptx_read(jb_arena *arena, const char *at)
         if (!item.name) {
             item.is_function |= jb_string_starts(at, ".func") || jb_string_starts(at, ".entry");
             item.is_global |= jb_string_starts(at, ".global");
+            item.is_variable |= item.is_global || jb_string_starts(at, ".const");
         }
         depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
         bool ends = depth <= 0 && (*at == ';' || *at == '}');
         item.end = at = end;
         if (!ends)
             continue;
+        jb_ptx_item *kept = JB_CLONE(arena, &item);
         if (item.name)
-            jb_map_put(arena, &module.items, jb_hash_of(item.name, strlen(item.name)),
-                       JB_CLONE(arena, &item));
+            jb_map_put(arena, &module.items, jb_hash_of(item.name, strlen(item.name)), kept);
+        if (item.name && item.is_variable)
+            JB_PUSH(arena, module.variables, kept);
         item = (jb_ptx_item){.start = at};
         depth = 0;
     }

@@ -7,13 +7,14 @@
 // A function or a variable at the top level. It borrows its text.
 typedef struct jb_ptx_item {
     const char *name, *start, *end;
-    bool is_function, is_global;
+    bool is_function, is_variable, is_global; // a variable is __constant__ or else global
 } jb_ptx_item;
 
 typedef JB_LIST(const jb_ptx_item *) jb_ptx_items;
 
 typedef struct jb_ptx_module {
     jb_map items;
+    jb_ptx_items variables;
 } jb_ptx_module;
 
 jb_ptx_module jb_ptx_read(jb_arena *arena, const char *ptx);

@@ -168,8 +168,9 @@ static bool reproduce_ptx(const jb_pairing *pairing, const jb_cause *cause, bool
             jb_submit_variation(pairing->pool, &request, JB_COMPILER_NVCC, cause->equal_flags),
             &rebuilt, error))
         return false;
-    *reproduced = jb_hash_equal(jb_build_identity(rebuilt, rebuilt, &request.arch),
-                                jb_code_identity(&held, &held));
+    jb_device_code code = jb_build_code(pairing->arena, rebuilt, &request.arch);
+    *reproduced = rebuilt->outcome == JB_BUILD_OK &&
+                  jb_hash_equal(jb_code_identity(&code, &code), jb_code_identity(&held, &code));
     return true;
 }
 

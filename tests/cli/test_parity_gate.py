@@ -104,6 +104,11 @@ class TestHowTheCompilersReadIt:
         assert "scale.h:2: nvcc takes '#ifdef __GNUC__' and NVRTC does not" in reason
 
     @once
+    def test_a_branch_that_changes_only_what_the_host_reads_is_named(self, jitbench):
+        source = f"{GNU_SCALE}__device__ int told = SCALE;\n{kernel('*out = 1;')}"
+        assert "k.cu:1: nvcc takes" in said(read(jitbench, source, 1))
+
+    @once
     def test_a_branch_that_changes_only_the_optimisation_is_named(self, jitbench):
         source = """
             __global__ void k(float *out) {
