@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from harness import CASES
 from parity_cases import (
     POWER,
     SHARED,
@@ -95,6 +96,25 @@ RTC_OFFSET = "#ifdef __CUDACC_RTC__\n#define OFFSET 4\n#else\n#define OFFSET 5\n
 
 
 class TestHowTheCompilersReadIt:
+    @once
+    @pytest.mark.parametrize(
+        "name, words",
+        [
+            ("constexpr-host", "nvcc itself warns"),
+            ("gnuc-align", "gnuc-align.cu:1: nvcc takes '#if defined(__GNUC__)'"),
+            ("fast16", "fast16.cu:2:"),
+            ("long-overload", "long-overload.cu:4:"),
+            ("thrust-version", "THRUST_VERSION"),
+        ],
+    )
+    def test_the_code_is_the_same_or_the_line_is_named(self, jitbench, name, words):
+        source = jitbench.write(f"{name}.cu", (CASES / "meaning" / f"{name}.cu").read_text())
+        spec = jitbench("init", source.name).stdout
+        outcome = jitbench.spec("parity", spec, *SM_90, code=None)
+        parity = only(outcome)
+        if parity["code"] == "different" or name in ("constexpr-host", "gnuc-align"):
+            assert (outcome.code, parity["verdict"]) == (1, "fail") and words in said(parity)
+
     def test_only_the_branch_that_changes_the_code_is_named(self, jitbench):
         jitbench.write("lib/deep/scale.h", f"#pragma once\n{GNU_SCALE}")
         jitbench.write("lib/inc/all.h", '#include "../deep/scale.h"\n')
@@ -187,13 +207,16 @@ class TestOnAGpu:
     """With the stand-in driver, whose outputs are always equal."""
 
     def test_equal_outputs_and_times_are_a_ground_to_pass(self, standin):
-        def run(band, *options, code):
-            text = small("*out = SCALE;", above=GNU_SCALE, parity={"band": band})
+        def run(band, *options, code, role="out"):
+            args = [{"name": "out", "type": "float", "count": 1, "role": role}]
+            text = small("*out = SCALE;", above=GNU_SCALE, parity={"band": band}, args=args)
             return only(standin.spec("parity", text, *options, code=code))
 
         parity = run("99%", code=0)
         assert not parity["reasons"] and "on the ground of its run alone" in said(parity)
         assert "__GNUC__" in said(parity)
+        # To the stand-in, a buffer that is also an input looks unchanged.
+        assert "no evidence" in said(run("99%", code=1, role="inout"))
         assert run("0.01%", code=1)["verdict"] == "fail"
         assert run("99%", "--strict", code=1)["verdict"] == "fail"
 
