@@ -29,39 +29,73 @@ const char *jb_scalar_name(jb_scalar scalar)
 static bool encode_floating(jb_encoding encoding, double real, uint64_t *bits)
 {
     int fraction_bits = encoding.fraction_bits, bias = jb_exponent_bias(encoding);
-    if (!isfinite(real))
-        return false;
+    uint64_t sign = signbit(real) ? jb_sign_bit(encoding) : 0, nan = jb_sign_bit(encoding) - 1;
+    uint64_t beyond = jb_has_infinity(encoding) ? (2 * (uint64_t)bias + 1) << fraction_bits : nan;
+    if (!isfinite(real)) {
+        *bits = isnan(real) ? nan : beyond | sign;
+        return isnan(real) || jb_has_infinity(encoding);
+    }
     int exponent = real == 0 || ilogb(real) < 1 - bias ? 1 - bias : ilogb(real);
     // The significand's leading one carries into the exponent field, which also handles
     // subnormals and a rounding up to the next power of two.
     uint64_t significand = (uint64_t)nearbyint(ldexp(fabs(real), fraction_bits - exponent));
     *bits = ((uint64_t)(exponent + bias - 1) << fraction_bits) + significand;
-    if (*bits >> fraction_bits > 2 * (uint64_t)bias)
+    if (*bits >= beyond)
         return false;
-    *bits |= signbit(real) ? jb_sign_bit(encoding) : 0;
+    *bits |= sign;
     return true;
 }
 
-static bool encode_integer(jb_scalar scalar, jb_value value, uint64_t *bits)
+// Gives two's complement, of which the lowest `width` bits count.
+static bool encode_integer(int width, bool has_sign, jb_value value, jb_wide *bits)
 {
-    int64_t integer;
-    if (!jb_value_to_int(value, &integer))
+    bool negative;
+    if (!jb_value_to_wide(value, &negative, bits))
         return false;
-    *bits = (uint64_t)integer;
-    int width = scalar == JB_SCALAR_BOOL ? 1 : 8 * jb_scalars[scalar].encoding.size;
-    if (jb_scalars[scalar].encoding.has_sign)
-        return width == 64 || (*bits + (UINT64_C(1) << (width - 1))) >> width == 0;
-    return integer >= 0 && (width == 64 || *bits >> width == 0);
+    jb_wide most = ~(jb_wide)0 >> (8 * JB_WIDE_BYTES - width + has_sign);
+    bool fits = negative ? has_sign && *bits - 1 <= most : *bits <= most;
+    *bits = negative ? -*bits : *bits;
+    return fits;
+}
+
+bool jb_wide_encode(bool has_sign, jb_value value, void *bytes)
+{
+    jb_wide bits;
+    if (!encode_integer(8 * JB_WIDE_BYTES, has_sign, value, &bits))
+        return false;
+    memcpy(bytes, &bits, sizeof bits);
+    return true;
+}
+
+// An axis holds an infinity as a word.
+static bool to_real(jb_value value, double *real)
+{
+    bool negative;
+    jb_wide size;
+    if (value.kind == JB_VALUE_WORD)
+        return jb_word_to_special(value.word, real);
+    *real = jb_value_to_real(value);
+    if (value.kind != JB_VALUE_WIDE || !jb_value_to_wide(value, &negative, &size))
+        return jb_value_is_number(value);
+    *real = negative ? -(double)size : (double)size;
+    return true;
 }
 
 bool jb_scalar_encode(jb_scalar scalar, jb_value value, void *bytes)
 {
+    jb_encoding encoding = jb_scalars[scalar].encoding;
     uint64_t bits;
-    if (scalar == JB_SCALAR_NONE || !jb_value_is_number(value) ||
-        !(jb_scalar_is_floating(scalar)
-              ? encode_floating(jb_scalars[scalar].encoding, jb_value_to_real(value), &bits)
-              : encode_integer(scalar, value, &bits)))
-        return false;
+    jb_wide wide;
+    double real;
+    if (jb_scalar_is_floating(scalar)) {
+        if (!to_real(value, &real) || !encode_floating(encoding, real, &bits))
+            return false;
+    } else {
+        int width = scalar == JB_SCALAR_BOOL ? 1 : 8 * encoding.size;
+        if (scalar == JB_SCALAR_NONE || !encode_integer(width, encoding.has_sign, value, &wide))
+            return false;
+        bits = (uint64_t)wide;
+    }
     memcpy(bytes, &bits, jb_scalar_size(scalar));
     return true;
 }

@@ -22,6 +22,9 @@ const char *jb_scalar_name(jb_scalar scalar); // as CUDA spells it
 // formats round to nearest.
 bool jb_scalar_encode(jb_scalar scalar, jb_value value, void *bytes);
 
+// The same for a 128-bit integer, which is no jb_scalar.
+bool jb_wide_encode(bool has_sign, jb_value value, void *bytes);
+
 // An unsigned value beyond the signed range comes back as a double.
 jb_value jb_scalar_decode(jb_scalar scalar, const void *bytes);
 

@@ -35,6 +35,12 @@ JB_SHARED int jb_exponent_bias(jb_encoding encoding)
     return (1 << (8 * encoding.size - 2 - encoding.fraction_bits)) - 1;
 }
 
+// e4m3 has none: its highest exponent holds numbers, but for the NaN that has every bit set.
+JB_SHARED bool jb_has_infinity(jb_encoding encoding)
+{
+    return encoding.size > 1 || encoding.fraction_bits != 3;
+}
+
 JB_SHARED long long jb_bits_to_integer(jb_encoding encoding, jb_bits bits)
 {
     return (long long)((bits ^ jb_sign_bit(encoding)) - jb_sign_bit(encoding));
@@ -49,7 +55,7 @@ JB_SHARED double jb_bits_to_double(jb_encoding encoding, jb_bits bits)
     int bias = jb_exponent_bias(encoding);
     jb_bits sign = bits & jb_sign_bit(encoding);
     jb_bits fields = (bits ^ sign) << (52 - encoding.fraction_bits);
-    if ((int)(fields >> 52) > 2 * bias)
+    if (jb_has_infinity(encoding) ? (int)(fields >> 52) > 2 * bias : (bits ^ sign) == jb_sign_bit(encoding) - 1)
         fields |= 0x7ffULL << 52;
     double size = jb_double_from_bits(fields) * jb_double_from_bits((jb_bits)(2046 - bias) << 52);
     return sign && !isnan(size) ? -size : size;

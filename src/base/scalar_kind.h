@@ -7,7 +7,9 @@
 // clang-format off
 #define JB_CLASS_SCALARS(X) \
     X(F16, __half, 2, 1, 10, 5e-3, "cuda_fp16.h", __half2, "f16", "half", "nv_half") \
-    X(BF16, __nv_bfloat16, 2, 1, 7, 2e-2, "cuda_bf16.h", __nv_bfloat162, "bf16", "nv_bfloat16", "bfloat16")
+    X(BF16, __nv_bfloat16, 2, 1, 7, 2e-2, "cuda_bf16.h", __nv_bfloat162, "bf16", "nv_bfloat16", "bfloat16") \
+    X(E4M3, __nv_fp8_e4m3, 1, 1, 3, 0.13, "cuda_fp8.h", __nv_fp8x2_e4m3, "e4m3", "fp8_e4m3", "float8_e4m3fn") \
+    X(E5M2, __nv_fp8_e5m2, 1, 1, 2, 0.26, "cuda_fp8.h", __nv_fp8x2_e5m2, "e5m2", "fp8_e5m2", "float8_e5m2")
 #define JB_SCALARS(X) \
     X(BOOL, bool, 1, 0, 0, 0, 0, ) \
     X(I8, signed char, 1, 1, 0, 0, 0, ) X(I16, short, 2, 1, 0, 0, 0, ) \

@@ -1,10 +1,12 @@
 #include "base/value.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 jb_value jb_value_int(int64_t integer)
 {
@@ -51,8 +53,45 @@ bool jb_value_to_int(jb_value value, int64_t *integer)
     return true;
 }
 
+bool jb_value_to_wide(jb_value value, bool *negative, jb_wide *size)
+{
+    int64_t integer;
+    if (jb_value_to_int(value, &integer)) {
+        *negative = integer < 0;
+        *size = *negative ? -(uint64_t)integer : (uint64_t)integer;
+        return true;
+    }
+    if (value.kind != JB_VALUE_WIDE)
+        return false;
+    *negative = *value.word == '-';
+    const char *at = value.word + *negative;
+    unsigned base = strncasecmp(at, "0x", 2) == 0 ? 16 : 10;
+    *size = 0;
+    for (at += base == 16 ? 2 : 0; *at; at++) {
+        int digit = *at <= '9' ? *at - '0' : tolower((unsigned char)*at) - 'a' + 10;
+        if (__builtin_mul_overflow(*size, base, size) || __builtin_add_overflow(*size, digit, size))
+            return false;
+    }
+    return true;
+}
+
+bool jb_word_to_special(const char *word, double *real)
+{
+    const char *name = word + (*word == '-' || *word == '+');
+    name += *name == '.';
+    *real = *word == '-' ? -INFINITY : INFINITY;
+    if (strcasecmp(name, "nan") != 0)
+        return strcasecmp(name, "inf") == 0 || strcasecmp(name, "infinity") == 0;
+    *real = NAN;
+    return true;
+}
+
 bool jb_value_equal(jb_value a, jb_value b)
 {
+    bool signs[2];
+    jb_wide sizes[2];
+    if (a.kind == JB_VALUE_WIDE || b.kind == JB_VALUE_WIDE)
+        return jb_value_to_wide(a, &signs[0], &sizes[0]) && jb_value_to_wide(b, &signs[1], &sizes[1]) && signs[0] == signs[1] && sizes[0] == sizes[1];
     if (jb_value_is_number(a) && jb_value_is_number(b))
         return a.kind == JB_VALUE_REAL || b.kind == JB_VALUE_REAL
                    ? jb_value_to_real(a) == jb_value_to_real(b)
@@ -97,7 +136,7 @@ void jb_value_print(jb_text *text, jb_value value)
         print_integer(text, integer);
     else if (value.kind == JB_VALUE_REAL)
         print_shortest(text, value.real);
-    else if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED)
+    else if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED || value.kind == JB_VALUE_WIDE)
         jb_text_add(text, value.word);
     else
         jb_text_add(text, value.kind == JB_VALUE_BUFFER   ? "a buffer"

@@ -16,6 +16,7 @@ typedef enum jb_value_kind {
     JB_VALUE_BUFFER,     // `integer` elements into the buffer args[arg]
     JB_VALUE_OBJECT,     // args[arg], which is a struct, a vector or a tensor map
     JB_VALUE_UNRESOLVED, // depends on the device fact `word`, and there is no device
+    JB_VALUE_WIDE, // an integer beyond 64 signed bits, as the digits in `word`
 } jb_value_kind;
 
 typedef struct jb_value {
@@ -38,6 +39,15 @@ double jb_value_to_real(jb_value value);
 
 // Succeeds for integers, booleans and whole doubles in range.
 bool jb_value_to_int(jb_value value, int64_t *integer);
+
+__extension__ typedef unsigned __int128 jb_wide;
+enum { JB_WIDE_BYTES = sizeof(jb_wide) };
+
+// The sign and size of a whole number; false for any other, or beyond 128 bits.
+bool jb_value_to_wide(jb_value value, bool *negative, jb_wide *size);
+
+// Reads an infinity or a NaN as C, Python or YAML spells it.
+bool jb_word_to_special(const char *word, double *real);
 
 // Numbers compare by value, so 2 equals 2.0.
 bool jb_value_equal(jb_value a, jb_value b);

@@ -10,4 +10,5 @@ sources += files(
   'sass.c',
   'sections.c',
   'symbols.c',
+  'variables.c',
 )

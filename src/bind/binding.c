@@ -2,6 +2,12 @@
 
 #include <inttypes.h>
 
+jb_module jb_binary_module(const jb_binary *binary)
+{
+    jb_bytes image = binary->linked.size > 0 ? binary->linked : binary->image;
+    return (jb_module){jb_hash_of(image.data, image.size), image};
+}
+
 bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary)
 {
     if (binary->outcome != JB_BUILD_OK) {
@@ -10,8 +16,21 @@ bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary)
         binding->refusal = binary->message;
         return false;
     }
-    JB_PUSH(binding->arena, binding->job->modules,
-            (jb_module){jb_hash_of(binary->image.data, binary->image.size), binary->image});
+    if (binary->link_fault) {
+        binding->status = JB_STATUS_COMPILE_ERROR;
+        binding->refusal = binary->link_fault;
+        return false;
+    }
+    JB_PUSH(binding->arena, binding->job->modules, jb_binary_module(binary));
+    return true;
+}
+
+bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_binary **binary, jb_call *call)
+{
+    jb_pool *pool = binding->binder->pool;
+    if (!jb_pool_wait(pool, jb_pool_submit(pool, request), binary, binding->error) || !jb_binding_add_module(binding, *binary))
+        return false;
+    *call = jb_binary_call(*binary, 0, (int)binding->job->modules.count - 1);
     return true;
 }
 
@@ -36,6 +55,10 @@ jb_type_facts jb_arg_facts(const jb_binding *binding, const jb_work_arg *arg)
 
 static const char *name_lane(const jb_binding *binding, const jb_type_facts *type)
 {
+    if (type->wide)
+        return type->wide_sign ? "__int128" : "unsigned __int128";
+    if (type->to_pointer)
+        return "pointer";
     if (type->scalar || type->to_void)
         return jb_scalar_name(type->scalar);
     if (type->layout >= 0)

@@ -9,6 +9,8 @@ typedef struct jb_binding {
     const jb_work *work;
     const jb_binary *binary; // of the work's request
     jb_job *job;
+    const char *function; // whose parameter at `position` is being bound, in C++; else NULL
+    size_t position;
     // A part that returns false has set these two, or else `error`.
     jb_status status;
     const char *refusal;
@@ -22,6 +24,12 @@ typedef struct jb_binding {
 
 // Adds it to the job's modules, unless it did not build.
 bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary);
+
+// Waits for a build of the tool's own, adds it, and gives a call of its kernel.
+bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_binary **binary, jb_call *call);
+
+// What the driver is to load.
+jb_module jb_binary_module(const jb_binary *binary);
 
 // A call of one of the binary's functions, with no parameters yet.
 jb_call jb_binary_call(const jb_binary *binary, size_t kernel, int module);

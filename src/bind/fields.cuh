@@ -12,7 +12,7 @@ template <int JB_N> struct jitbench_at_most : jitbench_at_most<JB_N - 1> {
 };
 template <> struct jitbench_at_most<0> {
 };
-template <class JB_T> __device__ jitbench_members<0> jitbench_count(jitbench_at_most<0>);
+template <class JB_T> __device__ jitbench_members<0> jitbench_count_members(jitbench_at_most<0>);
 
 template <class... JB_Members>
 __device__ void jitbench_list_each(const char *jb_start, jb_field_list *jb_list,
@@ -24,7 +24,7 @@ __device__ void jitbench_list_each(const char *jb_start, jb_field_list *jb_list,
 #define JITBENCH_SPREAD(...) __VA_ARGS__
 #define JITBENCH_MEMBERS(count, braces, names)                                                     \
     template <class JB_T, class = decltype(JB_T{JITBENCH_SPREAD braces})>                          \
-    __device__ jitbench_members<count> jitbench_count(jitbench_at_most<count>);                    \
+    __device__ jitbench_members<count> jitbench_count_members(jitbench_at_most<count>);                    \
     template <class JB_T>                                                                          \
     __device__ void jitbench_visit(const JB_T &jb_object, const char *jb_start,                    \
                                    jb_field_list *jb_list, jitbench_members<count>)                \
@@ -40,7 +40,7 @@ template <class JB_T> struct jitbench_elements {
 template <class JB_T, decltype(sizeof(0)) JB_N> struct jitbench_elements<JB_T[JB_N]> {
     static constexpr int jb_count = JB_N;
 };
-template <class JB_T> constexpr int jitbench_format = jitbench_scalar<JB_T>::jb_kind;
+template <class JB_T> constexpr int jitbench_format = jitbench_wide<JB_T>::jb_value ? int(JB_SCALAR_U64) : int(jitbench_scalar<JB_T>::jb_kind);
 template <class JB_T> constexpr int jitbench_format<JB_T *> = JB_SCALAR_U64;
 
 template <class JB_T>
@@ -57,7 +57,7 @@ __device__ void jitbench_list(const JB_T &jb_object, const char *jb_start, jb_fi
         for (const auto &jb_element : jb_object)
             jitbench_list(jb_element, jb_start, jb_list);
     } else {
-        typedef decltype(jitbench_count<JB_T>(
+        typedef decltype(jitbench_count_members<JB_T>(
             jitbench_at_most<JITBENCH_MOST_MEMBERS>())) jb_members;
         static_assert(!jitbench_same<jb_members, jitbench_members<0>>::jb_value,
                       "an output struct must be plain data with no constructor, so that its fields "

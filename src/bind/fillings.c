@@ -48,11 +48,21 @@ void jb_fillings_submit(const jb_binder *binder, const jb_work *work)
 static bool build_generator(jb_binding *binding, const jb_generator *generator, jb_call *call)
 {
     const jb_binary *binary;
+    return jb_binding_build(binding, &generator->request, &binary, call);
+}
+
+// Code is first tried alone, where one build serves every point and no macro of the source can
+// change what it means. If that fails, it may be using the source's functions or constants.
+static bool write_generator(jb_binding *binding, jb_arena *arena, jb_generator_task task, const jb_contents *contents, jb_generator *generator)
+{
+    const jb_binary *binary;
     jb_pool *pool = binding->binder->pool;
-    if (!jb_pool_wait(pool, jb_pool_submit(pool, &generator->request), &binary, binding->error) ||
-        !jb_binding_add_module(binding, binary))
+    *generator = jb_generator_for_contents(arena, &task, contents);
+    if (!jb_pool_wait(pool, jb_pool_submit(pool, &generator->request), &binary, binding->error))
         return false;
-    *call = jb_binary_call(binary, 0, (int)binding->job->modules.count - 1);
+    task.with_source = true;
+    if (binary->outcome == JB_BUILD_REJECTED && !generator->has_source)
+        *generator = jb_generator_for_contents(arena, &task, contents);
     return true;
 }
 
@@ -151,12 +161,11 @@ static bool bind_filling(jb_binding *binding, const jb_work_arg *arg, const jb_c
         return true;
     jb_arena scratch = {0};
     jb_generator_task task = task_for(binding->binder, binding->work, arg);
-    jb_generator generator = is_code(spec)
-                                 ? jb_generator_for_contents(&scratch, &task, spec)
-                                 : jb_generator_for_default(&scratch, task.own_arch, buffer->scalar,
-                                                            (size_t)buffer->element_size);
+    jb_generator generator;
+    if (!is_code(spec))
+        generator = jb_generator_for_default(&scratch, task.own_arch, buffer->scalar, (size_t)buffer->element_size);
     filling->is_zero = says_zero(spec);
-    bool ok = bind_generator(binding, &generator, buffer->name, filling);
+    bool ok = (!is_code(spec) || write_generator(binding, &scratch, task, spec, &generator)) && bind_generator(binding, &generator, buffer->name, filling);
     jb_arena_free(&scratch);
     return ok;
 }
@@ -177,8 +186,8 @@ static bool bind_valid(jb_binding *binding, const jb_work_arg *arg, jb_buffer *b
     jb_arena scratch = {0};
     jb_generator_task task = task_for(binding->binder, binding->work, arg);
     task.element = jb_type_find(&scratch, "bool");
-    jb_generator generator = jb_generator_for_contents(&scratch, &task, arg->spec->valid);
-    bool ok = bind_generator(binding, &generator, buffer->name, &buffer->valid);
+    jb_generator generator;
+    bool ok = write_generator(binding, &scratch, task, arg->spec->valid, &generator) && bind_generator(binding, &generator, buffer->name, &buffer->valid);
     jb_hash_add_int(&buffer->valid.key, buffer->count);
     buffer->valid.varies = true; // it may read what an oracle gives
     jb_arena_free(&scratch);

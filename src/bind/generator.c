@@ -7,8 +7,6 @@
 #include "base/embedded.h"
 #include "compile/flags.h"
 
-#define KERNEL_NAME "jitbench_generate"
-
 // What code written for nvcc expects to find.
 static const char conveniences[] =
     "typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long long "
@@ -40,6 +38,8 @@ jb_type jb_generator_type_of(jb_arena *arena, const jb_work *work, int slot)
         return work->args.items[name->index].type;
     if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_NULL)
         return (jb_type){0};
+    if (value.kind == JB_VALUE_WIDE)
+        return jb_type_find(arena, "u64");
     if (value.kind == JB_VALUE_BOOL)
         return jb_type_find(arena, "bool");
     return jb_type_find(arena, value.kind == JB_VALUE_REAL ? "double" : "long long");
@@ -93,13 +93,14 @@ typedef struct writer {
     jb_text types, parameters, aliases, body;
     jb_text macros; // #undefs of the user's macros that would rename a name
     bool needs_source;
+    bool may_point; // its elements may hold pointers, which need not be to const
 } writer;
 
 static writer start_writing(jb_arena *arena, const jb_generator_task *task)
 {
     writer out = {.arena = arena,
                   .work = task ? task->work : NULL,
-                  .needs_source = task && !task->element.scalar};
+                  .needs_source = task && (task->with_source || !task->element.scalar), .may_point = task && !task->element.scalar};
     out.types = out.parameters = out.aliases = out.body = out.macros = (jb_text){.arena = arena};
     if (task)
         jb_text_printf(&out.types, "typedef %s jitbench_element;\n", task->element.name);
@@ -121,7 +122,7 @@ static void take_name(writer *out, const jb_work *work, int slot)
     out->needs_source |= !type.scalar;
     jb_text_printf(&out->types, "typedef %s jitbench_taken%zu;\n", type.name, index);
     jb_text_printf(&out->macros, "#undef %s\n", name);
-    jb_text_printf(&out->parameters, ", const jitbench_taken%zu %sjb_taken%zu", index,
+    jb_text_printf(&out->parameters, ", %sjitbench_taken%zu %sjb_taken%zu", out->may_point ? "" : "const ", index,
                    value.kind == JB_VALUE_BUFFER ? "*" : "", index);
     jb_text_printf(&out->aliases, "const auto &%s = jb_taken%zu; (void)%s;\n", name, index, name);
     JB_PUSH(out->arena, out->generator.slots, slot);
@@ -170,7 +171,7 @@ static jb_strings keep_preprocessor_flags(jb_arena *arena, const jb_request *req
 {
     jb_strings wanted = jb_strings_of((const char *[]){"-D", "-U", "-I", "-isystem", "-include",
                                                        "-expt-relaxed-constexpr", "-default-device",
-                                                       "-extended-lambda", NULL});
+                                                       "-extended-lambda", "-rdc", "-device-int128", NULL});
     jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
     jb_strings kept = {0};
     JB_EACH (flag, flags)
@@ -179,6 +180,24 @@ static jb_strings keep_preprocessor_flags(jb_arena *arena, const jb_request *req
              jb_string_starts(flag->value, "c++2")))
             JB_PUSH(arena, kept, jb_flag_text(arena, flag));
     return kept;
+}
+
+jb_request jb_generator_after_source(jb_arena *arena, const jb_work *work, const char *includes, const char *code)
+{
+    jb_text text = {.arena = arena};
+    write_includes(&text, includes);
+    
+    jb_code_add_line_mark(&text, "jitbench's generator", 1);
+    jb_text_printf(&text, "#define " JB_CPP_ADDRESS "(arg) 0\n%s%s", jb_embedded_text("bind/maker.cuh"), code);
+        jb_request request = work->request;
+        request.appendix = text.data;
+        request.flags = keep_preprocessor_flags(arena, &request);
+        request.flags_folder = ".";
+        request.layouts = (__typeof__(request.layouts)){0};
+        request.host = request.keep_ptx = false;
+    request.kernels = (jb_strings){0};
+    JB_PUSH(arena, request.kernels, JB_GENERATOR_KERNEL);
+    return request;
 }
 
 static jb_generator finish(writer *out, jb_arch own_arch, const char *declarations,
@@ -197,16 +216,10 @@ static jb_generator finish(writer *out, jb_arch own_arch, const char *declaratio
 
     jb_request *request = &out->generator.request;
     *request = jb_request_for_own_code("the spec's init or expect", text.data, own_arch);
-    if (out->needs_source && out->work) {
-        *request = out->work->request;
-        request->appendix = text.data;
-        request->flags = keep_preprocessor_flags(arena, request);
-        request->flags_folder = ".";
-        request->layouts.count = 0;
-        request->host = request->keep_ptx = false;
-    }
-    request->kernels = (jb_strings){0};
-    JB_PUSH(arena, request->kernels, KERNEL_NAME);
+    JB_PUSH(arena, request->kernels, JB_GENERATOR_KERNEL);
+    out->generator.has_source = out->needs_source && out->work;
+    if (out->generator.has_source)
+        *request = jb_generator_after_source(arena, out->work, "", text.data);
     return out->generator;
 }
 
@@ -214,7 +227,7 @@ static jb_generator finish_contents(writer *out, jb_arch own_arch)
 {
     const char *kernel = jb_string_printf(
         out->arena,
-        "extern \"C\" __global__ void " KERNEL_NAME
+        "extern \"C\" __global__ void " JB_GENERATOR_KERNEL
         "(jitbench_element *jb_out, long long jb_count, int jb_set, unsigned long long "
         "jb_seed%s)\n{\n%s"
         "#pragma unroll 1\nfor (long long jb_at = blockIdx.x * (long long)blockDim.x + "
@@ -270,7 +283,7 @@ jb_generator jb_generator_for_fields(jb_arena *arena, const jb_generator_task *t
     jb_text_printf(&declarations, "\n%s", jb_embedded_text("bind/fields.cuh"));
     // Only addresses are taken, so any memory can stand for the struct.
     return finish(&out, task->own_arch, declarations.data,
-                  "extern \"C\" __global__ void " KERNEL_NAME "(jb_field_list *jb_list)\n"
+                  "extern \"C\" __global__ void " JB_GENERATOR_KERNEL "(jb_field_list *jb_list)\n"
                   "{ if (blockIdx.x + threadIdx.x == 0) jitbench_list(*(const jitbench_element "
                   "*)jb_list, (const char *)jb_list, jb_list); }\n");
 }

@@ -1,12 +1,15 @@
 sources += files(
   'args/args.c',
   'args/buffer.c',
+  'args/symbol.c',
   'args/tensor_map.c',
+  'args/texture.c',
   'args/value.c',
   'bind.c',
   'binding.c',
   'fillings.c',
   'generator.c',
+  'maker.c',
   'steps.c',
 )
-embedded += files('fields.cuh', 'generator.cuh')
+embedded += files('defaults.cuh', 'fields.cuh', 'generator.cuh', 'maker.cuh')

@@ -1,11 +1,15 @@
 #include "bind/steps.h"
 
 #include "bind/args/args.h"
+#include "bind/maker.h"
 
 static void add_step(jb_binding *binding, const jb_work_step *step, jb_call call)
 {
-    JB_PUSH(binding->arena, binding->job->steps,
-            (jb_step){step->kind, call, step->launch, step->untimed});
+    // Only a kernel of the same part of the execution can be overtaken, and never the tool's own.
+    const jb_step *before = binding->job->steps.count > 0 ? JB_LAST(binding->job->steps) : NULL;
+    jb_launch launch = step->launch;
+    launch.dependent = launch.dependent && before && before->kind == JB_STEP_KERNEL && before->untimed == step->untimed;
+    JB_PUSH(binding->arena, binding->job->steps, (jb_step){step->kind, call, launch, step->untimed});
 }
 
 static bool bind_fill(jb_binding *binding, const jb_work_step *step)
@@ -51,19 +55,39 @@ static bool refuse_count(jb_binding *binding, const jb_kernel *kernel, const jb_
                      given.count, jb_strings_join(binding->arena, given, ", "));
 }
 
+static bool bind_defaults(jb_binding *binding, const jb_kernel *kernel, const jb_work_step *step, jb_call *call)
+{
+    for (size_t i = step->pass.count; i < kernel->parameters.count; i++) {
+        JB_PUSH(binding->arena, call->parameters, (jb_parameter){0});
+        if (jb_maker_bind_default(binding, kernel->name, step->pass.count, i, JB_LAST(call->parameters)))
+            continue;
+        return binding->status != JB_STATUS_PLANNED && refuse_count(binding, kernel, step);
+    }
+    return true;
+}
+
 static bool bind_call(jb_binding *binding, const jb_work_step *step)
 {
     const jb_kernel *kernel = &binding->binary->kernels.items[step->kernel];
-    if (kernel->parameters.count != step->pass.count)
+    bool may_have_defaults = step->kind == JB_STEP_KERNEL && step->pass.count < kernel->parameters.count;
+    if (kernel->parameters.count != step->pass.count && !may_have_defaults)
         return refuse_count(binding, kernel, step);
     jb_call call = jb_binary_call(binding->binary, (size_t)step->kernel, 0);
+    jb_call defaults = {0};
+    if (!bind_defaults(binding, kernel, step, &defaults))
+        return false;
+    binding->function = kernel->name;
     for (size_t i = 0; i < step->pass.count; i++) {
         JB_PUSH(binding->arena, call.parameters, (jb_parameter){0});
+        binding->position = i;
         if (!jb_args_pass(binding, step->pass.items[i].value, &kernel->parameters.items[i],
                           JB_LAST(call.parameters)))
-            return JB_MISFIT(binding, "'%s' does not fit parameter %zu of %s: %s",
+            return binding->status != JB_STATUS_PLANNED && JB_MISFIT(binding, "'%s' does not fit parameter %zu of %s: %s",
                              step->pass.items[i].text, i + 1, kernel->name, binding->refusal);
     }
+    binding->function = NULL;
+    JB_EACH (parameter, defaults.parameters)
+        JB_PUSH(binding->arena, call.parameters, *parameter);
     if (step->kind != JB_STEP_KERNEL || !jb_launch_is_empty(&step->launch))
         add_step(binding, step, call);
     return true;

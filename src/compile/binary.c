@@ -14,7 +14,7 @@ const jb_shape jb_binary_shape = JB_STRUCT_SHAPE(
     jb_binary, JB_PLAIN(jb_binary, outcome), JB_ONE(jb_binary, message, jb_shape_string),
     JB_ONE(jb_binary, log, jb_shape_string), JB_ONE(jb_binary, compiler, jb_shape_string),
     JB_MANY(jb_binary, options, jb_shape_string), JB_MANY(jb_binary, notes, jb_shape_string),
-    JB_ONE(jb_binary, image, jb_shape_bytes), JB_ONE(jb_binary, ptx, jb_shape_string),
+    JB_ONE(jb_binary, image, jb_shape_bytes), JB_ONE(jb_binary, linked, jb_shape_bytes), JB_ONE(jb_binary, link_fault, jb_shape_string), JB_ONE(jb_binary, ptx, jb_shape_string),
     JB_PLAIN(jb_binary, data_hash), JB_MANY(jb_binary, kernels, kernel_shape),
     JB_MANY(jb_binary, layouts, facts_shape), JB_PLAIN(jb_binary, built_by),
     JB_ONE(jb_binary, expansion, jb_shape_string), JB_ONE(jb_binary, unlike_nvcc, jb_shape_string),

@@ -4,6 +4,7 @@ sources += files(
   'cache.c',
   'choice.c',
   'flags.c',
+  'link.c',
   'pool.c',
   'request.c',
   'scan.c',

@@ -48,6 +48,8 @@ JITBENCH_SCALAR(dim3, JB_SCALAR_U32)
     struct type; JITBENCH_SCALAR(type, JB_SCALAR_##kind) \
     struct pair; JITBENCH_SCALAR(pair, JB_SCALAR_##kind)
 JB_CLASS_SCALARS(JITBENCH_CLASS)
+struct __nv_fp8x4_e4m3; JITBENCH_SCALAR(__nv_fp8x4_e4m3, JB_SCALAR_E4M3)
+struct __nv_fp8x4_e5m2; JITBENCH_SCALAR(__nv_fp8x4_e5m2, JB_SCALAR_E5M2)
 #pragma nv_diagnostic pop
 // clang-format on
 
@@ -68,6 +70,18 @@ template <class JB_T> struct jitbench_plain<JB_T *__restrict__> {
 };
 template <class JB_T> struct jitbench_plain<JB_T *const __restrict__> {
     typedef JB_T *jb_type;
+};
+
+template <class JB_T> struct jitbench_plain<JB_T &> : jitbench_plain<JB_T> {
+};
+
+// 1 for a 128-bit integer, and 3 if it has a sign. NVRTC may not know that type's name.
+template <class JB_T, bool = !__is_class(JB_T) && !__is_enum(JB_T) && sizeof(JB_T) == 16, class = void>
+struct jitbench_wide {
+    enum : int { jb_value = 0 };
+};
+template <class JB_T> struct jitbench_wide<JB_T, true, decltype(void(JB_T(1) % 2))> {
+    enum : int { jb_value = JB_T(-1) < JB_T(1) ? 3 : 1 };
 };
 
 template <class JB_A, class JB_B> struct jitbench_same {

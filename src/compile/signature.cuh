@@ -18,21 +18,37 @@ struct jitbench_position<JB_T, JB_First, JB_Rest...> {
 template <unsigned long long... JB_Numbers> struct jitbench_numbers {
 };
 
+// Its size tells a number.
+template <unsigned long long JB_Number> struct jitbench_one_more {
+    static_assert(JB_Number < 0xffffffffULL, "a 'cpp' number must be from 0 to 4294967294");
+    char jb_bytes[JB_Number + 1];
+};
+
+template <class JB_T> struct jitbench_is_pointer {
+    enum : bool { jb_value = false };
+};
+template <class JB_T> struct jitbench_is_pointer<JB_T *> {
+    enum : bool { jb_value = true };
+};
+
 template <class... JB_Asked> struct jitbench_describer {
-    // Bits 0-7 are the scalar, 8-11 say pointer, to const, to void and to a vector, 16-31 are the
+    // Bits 0-7 are the scalar, 8-11 say pointer, to const, to void and to a vector, 12 and 13 a
+    // 128-bit integer and its sign, 14 a bit-field, 15 a pointer to a pointer, 16-31 are the
     // position among the asked types from 1, and 32-63 the size.
     template <class JB_T> struct jb_kind_of {
         enum : unsigned long long {
-            jb_bits = int(jitbench_scalar<JB_T>::jb_kind) |
+            jb_bits = int(jitbench_scalar<JB_T>::jb_kind) | jitbench_wide<JB_T>::jb_value << 12 |
                       jitbench_position<JB_T, JB_Asked...>::jb_value << 16
         };
+    };
+    template <class JB_T, decltype(sizeof(0)) JB_N> struct jb_kind_of<JB_T *[JB_N]> : jb_kind_of<JB_T *> {
     };
     template <class JB_T> struct jb_kind_of<JB_T *> {
         typedef typename jitbench_plain<JB_T>::jb_type jb_target;
         enum : unsigned long long {
             jb_bits = int(jitbench_scalar<jb_target>::jb_kind) | 1 << 8 |
                       jitbench_same<JB_T, const JB_T>::jb_value << 9 |
-                      jitbench_same<jb_target, void>::jb_value << 10 | __is_class(jb_target) << 11 |
+                      jitbench_same<jb_target, void>::jb_value << 10 | __is_class(jb_target) << 11 | jitbench_is_pointer<jb_target>::jb_value << 15 |
                       jitbench_position<jb_target, JB_Asked...>::jb_value << 16
         };
     };

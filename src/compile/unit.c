@@ -35,6 +35,7 @@ jb_unit jb_unit_assemble(jb_arena *arena, const jb_request *request, const char 
     jb_text text = {.arena = arena};
     write_type_header(&text, request, "__half", "cuda_fp16.h");
     write_type_header(&text, request, "__nv_bfloat16", "cuda_bf16.h");
+    write_type_header(&text, request, "__nv_fp8", "cuda_fp8.h");
     jb_text_add(&text, source);
     if (request->appendix)
         jb_text_add(&text, request->appendix);

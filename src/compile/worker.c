@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "base/channel.h"
+#include "compile/link.h"
 
 const jb_shape jb_compile_order_shape = JB_STRUCT_SHAPE(
     jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
@@ -29,6 +30,7 @@ int jb_compile_worker_serve(int channel)
                JB_CHANNEL_OK;
         if (open) {
             jb_toolchain_of(order.request.compiler)->compile(&arena, &order, &binary);
+            jb_link_device_code(&arena, &order.toolkit, &order.request, &binary);
             open = jb_channel_send(channel, &jb_binary_shape, &binary, INFINITY) == JB_CHANNEL_OK;
         }
         jb_arena_free(&arena);

@@ -28,9 +28,11 @@ static const jb_shape patch_shape =
                     JB_ONE(RECORD, details, jb_shape_bytes));
 #undef RECORD
 
+static const jb_shape call_shape;
+
 static const jb_shape parameter_shape =
     JB_STRUCT_SHAPE(jb_parameter, JB_ONE(jb_parameter, bytes, jb_shape_bytes),
-                    JB_MANY(jb_parameter, patches, patch_shape));
+                    JB_MANY(jb_parameter, patches, patch_shape), JB_ASIDE(0, jb_parameter, maker, OPTIONAL, call_shape), JB_PLAIN(jb_parameter, trailing));
 
 #define RECORD jb_call
 static const jb_shape call_shape = JB_STRUCT_SHAPE(
@@ -57,7 +59,7 @@ static const jb_shape tolerance_shape =
 #define RECORD jb_buffer
 static const jb_shape buffer_shape = JB_STRUCT_SHAPE(
     RECORD, STRING(name), PLAIN(role), PLAIN(count), PLAIN(element_size), PLAIN(scalar),
-    PLAIN(complex), PLAIN(symbol), JB_ONE(RECORD, init, filling_shape),
+    PLAIN(complex), STRING(symbol), PLAIN(points), JB_ONE(RECORD, init, filling_shape),
     ASIDE(CHECKING, checked, ONE, jb_shape_bool), ASIDE(CHECKING, fields, OPTIONAL, call_shape),
     ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, valid, ONE, filling_shape), ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
     ASIDE(CARRIED, dump_path, ONE, jb_shape_string),
@@ -103,6 +105,24 @@ jb_job *jb_job_copy(jb_arena *arena, const jb_job *job)
     COPY_ITEMS(arena, copy->buffers);
     COPY_ITEMS(arena, copy->steps);
     return copy;
+}
+
+jb_module jb_job_module(const jb_job *job, int module, int stream)
+{
+    jb_module own = job->modules.items[module];
+    bool holds_addresses = false;
+    JB_EACH (constant, job->constants)
+        holds_addresses |= constant->value.patches.count > 0;
+    JB_EACH (buffer, job->buffers)
+        holds_addresses |= buffer->symbol && buffer->points;
+    if (holds_addresses && stream > 0)
+        jb_hash_add_int(&own.key, stream);
+    return own;
+}
+
+size_t jb_parameter_size(const jb_parameter *parameter)
+{
+    return parameter->bytes.size - (size_t)parameter->trailing;
 }
 
 size_t jb_buffer_bytes(const jb_buffer *buffer)

@@ -25,6 +25,10 @@ typedef struct jb_patch {
 typedef struct jb_parameter {
     jb_bytes bytes;
     JB_LIST(jb_patch) patches;
+    // A kernel that finishes the value, or NULL. It is given the value, the `trailing` bytes that
+    // follow it, and an int to set if a number does not fit.
+    struct jb_call *maker;
+    int64_t trailing;
 } jb_parameter;
 
 typedef struct jb_call {
@@ -90,7 +94,8 @@ typedef struct jb_buffer {
     int64_t count, element_size;
     jb_scalar scalar; // JB_SCALAR_NONE for a struct
     bool complex;
-    bool symbol;     // copied to the first module's variable of that name before a launch, and back
+    const char *symbol; // the first module's variable that it is copied to before a launch, and back
+    bool points; // its initial contents may hold addresses in the buffers that its `init` reaches
     bool checked;    // an output that must be written and match
     jb_call *fields; // for a checked struct: a kernel that fills a jb_field_list
     jb_filling init, expect;
@@ -129,6 +134,12 @@ jb_hash jb_call_behaviour(const jb_call *call);
 
 // A copy whose modules, buffers and steps can be changed, in `arena`.
 jb_job *jb_job_copy(jb_arena *arena, const jb_job *job);
+
+// Streams share a module, unless its variables hold addresses: those differ from stream to stream.
+jb_module jb_job_module(const jb_job *job, int module, int stream);
+
+// Without what trails it.
+size_t jb_parameter_size(const jb_parameter *parameter);
 
 // Saturates, so that an absurd size is simply too large to allocate.
 size_t jb_buffer_bytes(const jb_buffer *buffer);

@@ -20,22 +20,6 @@ static int64_t position_of(const jb_npy_header *npy, int64_t index)
     return position;
 }
 
-// In every format, a NaN has all its bits set, and any infinity only those of the exponent.
-static bool encode_beyond_range(jb_scalar to, double real, void *out)
-{
-    size_t size = jb_scalar_size(to);
-    uint64_t sign = UINT64_C(1) << (8 * size - 1);
-    for (uint64_t bits = sign - 1; bits; bits &= bits - 1) {
-        double meaning = jb_value_to_real(jb_scalar_decode(to, &bits));
-        if (isnan(real) ? isnan(meaning) : isinf(meaning)) {
-            bits |= real < 0 ? sign : 0;
-            memcpy(out, &bits, size);
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool convert_number(const jb_npy_type *from, const unsigned char *in, jb_scalar to,
                            void *out, jb_value *value)
 {
@@ -49,7 +33,7 @@ static bool convert_number(const jb_npy_type *from, const unsigned char *in, jb_
     }
     *value = jb_scalar_decode(from->scalar, bytes);
     return jb_scalar_encode(to, *value, out) ||
-           (jb_scalar_is_floating(to) && encode_beyond_range(to, jb_value_to_real(*value), out));
+           jb_scalar_encode(to, jb_value_real(copysign(INFINITY, jb_value_to_real(*value))), out);
 }
 
 static bool add_item(jb_text *chunk, const jb_npy_header *npy, const unsigned char *item,

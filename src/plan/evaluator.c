@@ -27,7 +27,7 @@ static bool evaluate_arg(jb_evaluator *evaluator, size_t index, jb_value *value)
     *value = (jb_value){.kind = arg->kind == JB_ARG_BUFFER ? JB_VALUE_BUFFER : JB_VALUE_OBJECT,
                         .arg = (int)index};
     const jb_value_part *part = arg->value.items;
-    if (arg->value.count != 1 || *part->path || part->lanes.count != 1)
+    if (arg->value.count != 1 || *part->path || part->lanes.count != 1 || jb_arg_is_cpp(arg))
         return true;
     const char *type_name = NULL;
     if (!jb_evaluate_text(evaluator, arg->type, &type_name))
@@ -44,7 +44,8 @@ static bool evaluate_arg(jb_evaluator *evaluator, size_t index, jb_value *value)
     if (!jb_scalar_encode(type.scalar, *value, &bits))
         return refuse_value(evaluator, part->lanes.items[0], arg->name,
                             jb_string_printf(arena, "a number that fits %s", type_name), *value);
-    *value = jb_scalar_decode(type.scalar, &bits);
+    if (value->kind != JB_VALUE_WIDE || jb_scalar_is_floating(type.scalar))
+        *value = jb_scalar_decode(type.scalar, &bits);
     return true;
 }
 
@@ -143,7 +144,7 @@ bool jb_evaluate_amount(jb_evaluator *evaluator, const jb_expr *expr, const char
     if (!expr || !jb_evaluate(evaluator, expr, &value))
         return !expr;
     *amount = jb_value_to_real(value);
-    return value.kind == JB_VALUE_UNRESOLVED || *amount >= 0 ||
+    return value.kind == JB_VALUE_UNRESOLVED || (*amount >= 0 && isfinite(*amount)) ||
            refuse_value(evaluator, expr, what, "a number of at least 0", value);
 }
 

@@ -1,7 +1,14 @@
 sources += files(
   'build_axes.c',
+  'args/args.c',
+  'args/buffer.c',
+  'args/parts.c',
+  'args/tensor_map.c',
+  'args/texture.c',
+  'args/value.c',
   'baseline.c',
   'convert.c',
+  'cpp.c',
   'data.c',
   'evaluator.c',
   'filter.c',
@@ -11,6 +18,5 @@ sources += files(
   'plan.c',
   'wanted.c',
   'work.c',
-  'work_args.c',
   'workload.c',
 )

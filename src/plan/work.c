@@ -6,6 +6,7 @@
 #include "base/code.h"
 #include "base/file.h"
 #include "compile/commands.h"
+#include "plan/cpp.h"
 #include "spec/flags.h"
 
 enum { MOST_STEPS = 100000, MOST_PASSED = 1000000, MOST_KERNELS = 1000 };
@@ -195,6 +196,7 @@ static bool resolve_launch(jb_evaluator *evaluator, const jb_launch_spec *spec, 
         (spec->cluster.count > 0 &&
          !resolve_dimensions(evaluator, spec->cluster, "cluster", 1, launch->cluster)) ||
         !jb_evaluate_count(evaluator, spec->shared, "shared", 0, &launch->shared) ||
+ !jb_evaluate_count(evaluator, spec->dependent, "dependent", 0, &launch->dependent) ||
         !jb_evaluate_count(evaluator, spec->carveout, "carveout", -1, &carveout))
         return false;
     if (carveout > 100)
@@ -316,15 +318,19 @@ bool jb_work_resolve(jb_arena *arena, const jb_work_choice *choice, const jb_dev
     jb_evaluator_set_axes(&evaluator, choice->axes);
     *work = (jb_work){.variant = variant, .values = evaluator.values};
     bool kept; // evaluated again only to learn what it leaves unresolved
+    if (!jb_evaluate_where(&evaluator, &kept) || !resolve_request(&evaluator, choice, inputs, work) ||
+        !jb_measure_evaluate(variant->measure, &evaluator.environment, &work->measure, error))
+        return false;
+    jb_cpp_allow_questions(&evaluator, work, choice->answers);
     // The args come last, because a repeated step forgets the values that they leave behind.
     bool ok =
-        jb_evaluate_where(&evaluator, &kept) && resolve_request(&evaluator, choice, inputs, work) &&
+        
         resolve_steps(&evaluator, work) &&
         resolve_metrics(&evaluator, variant->metrics, &work->metrics) &&
-        jb_measure_evaluate(variant->measure, &evaluator.environment, &work->measure, error) &&
+        
         jb_work_resolve_args(&evaluator, choice->spec, inputs, work);
     work->unresolved = evaluator.unresolved;
-    return ok;
+    return ok && jb_cpp_check_questions(work, choice->answers, error);
 }
 
 const jb_work_step *jb_work_main_step(const jb_work *work)

@@ -2,16 +2,23 @@
 // A count is -1, and an amount NaN, where it depends on an unknown device.
 #pragma once
 
+#include "compile/binary.h"
 #include "plan/evaluator.h"
 #include "plan/inputs.h"
 #include "spec/measure.h"
 
 typedef JB_LIST(jb_value) jb_values;
 
+typedef JB_LIST(int) jb_arg_indices;
+
+// In the code of a value, this macro stands for the address of the arg that it is given.
+#define JB_CPP_ADDRESS "JITBENCH_ADDRESS"
+
 typedef struct jb_work_part {
     const char *path;
     jb_values lanes;
     int layout; // among the request's layouts; -1 for the whole of a built-in type
+    const char *code; // C++, in place of the lanes
 } jb_work_part;
 
 enum { JB_MOST_TENSOR_RANK = 5 };
@@ -20,19 +27,29 @@ enum { JB_MOST_TENSOR_RANK = 5 };
 typedef struct jb_tensor_map {
     int64_t rank, swizzle_bytes;
     int64_t dims[JB_MOST_TENSOR_RANK], box[JB_MOST_TENSOR_RANK];
-    int64_t strides[JB_MOST_TENSOR_RANK]; // bytes, from the second dimension on; zeros if packed
+    int64_t strides[JB_MOST_TENSOR_RANK]; // bytes, from the second dimension on
+    int64_t by_pointer; // the kernel takes its address
 } jb_tensor_map;
+
+// It has no padding either.
+typedef struct jb_texture {
+    int64_t rank, dims[3]; // zeros beyond the rank; a first zero is the whole buffer
+    int64_t filter, address, normalized;
+    int64_t is_array; // it reads a copy in a CUDA array, and not the buffer itself
+} jb_texture;
 
 typedef struct jb_work_arg {
     const jb_arg *spec;
     jb_type type; // zero for an untyped value
     int layout;   // among the request's layouts if the type is from the source; else -1
     JB_LIST(jb_work_part) parts; // of a value
+    jb_arg_indices reached; // the buffers that their code names
     int64_t count;
     const jb_data_file *init_file, *expect_file;
     double rtol, atol; // NaN for the defaults
     double outliers;
-    jb_value over; // the buffer that a tensor map describes
+    jb_value over; // the buffer that a tensor map or a texture describes
+    jb_texture texture;
     jb_tensor_map tensor_map;
 } jb_work_arg;
 
@@ -42,6 +59,7 @@ typedef struct jb_launch {
     int64_t shared;
     int carveout; // -1 for the driver's choice
     int cooperative;
+    int64_t dependent;
 } jb_launch;
 
 typedef struct jb_passed {
@@ -80,7 +98,14 @@ typedef struct jb_work {
     jb_measure measure;
     jb_metrics metrics;
     jb_strings unresolved; // the unknown device facts that it depends on
+    bool asks; // some of it is unresolved until it is evaluated with its build's answers
 } jb_work;
+
+// What a work's build says of the source.
+typedef struct jb_answers {
+    jb_request asked;
+    jb_type_facts_list facts;
+} jb_answers;
 
 typedef struct jb_work_choice {
     const jb_spec *spec;
@@ -88,6 +113,7 @@ typedef struct jb_work_choice {
     const jb_value *axes;      // sizes, then params
     size_t flag_set;
     jb_arch arch;
+    const jb_answers *answers; // NULL before the build
 } jb_work_choice;
 
 // `work` belongs to `arena`, and borrows from the spec and the inputs.

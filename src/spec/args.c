@@ -1,4 +1,4 @@
-// `args`: values, buffers and tensor maps, and which keys each may have.
+// `args`: values, buffers, tensor maps and textures, and which keys each may have.
 #include <string.h>
 
 #include "spec/reader.h"
@@ -23,7 +23,7 @@ typedef bool read_leaf_fn(jb_reader *reader, const char *path, const jb_node *no
 static bool read_fields(jb_reader *reader, const char *path, const jb_node *node,
                         read_leaf_fn *read_leaf, void *target)
 {
-    if (node->kind == JB_NODE_MAP) {
+    if (node->kind == JB_NODE_MAP && !jb_cpp_of(node)) {
         JB_EACH (pair, node->pairs) {
             const char *longer;
             if (!extend_path(reader, path, pair->key, &longer) ||
@@ -74,6 +74,7 @@ const jb_form jb_form_value = {read_value, "{}"};
 static bool read_code_leaf(jb_reader *reader, const char *path, const jb_node *node, void *target)
 {
     jb_contents *contents = target;
+    node = jb_cpp_of(node) ? jb_cpp_of(node) : node;
     if (node->kind == JB_NODE_LIST)
         return JB_REFUSE(reader->error, node->place,
                          "write an expression of i, or save the values and use {file: x.npy}",
@@ -168,8 +169,21 @@ static bool check_tensor_map(jb_reader *reader, const jb_node *node, const jb_ar
                          "write {of: BUFFER, dims: [n, m], box: [32, 8]}",
                          "the tensor map '%s' needs 'of', 'dims' and 'box'", arg->name);
     return forbid(reader, node, arg,
-                  (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL},
+                  (const char *[]){"value", "count", "symbol", "texture", "role", "init", CHECKING_KEYS, NULL},
                   "a tensor map", "set it on the buffer");
+}
+
+static bool check_texture(jb_reader *reader, const jb_node *node, const jb_arg *arg)
+{
+    if (!arg->texture->of)
+        return JB_REFUSE(reader->error, arg->place, "write {of: BUFFER, dims: [width, height]}", "the texture '%s' needs 'of'", arg->name);
+    return forbid(reader, node, arg, (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL}, "a texture", "set it on the buffer");
+}
+
+bool jb_arg_is_cpp(const jb_arg *arg)
+{
+    const jb_value_part *part = arg->value.items;
+    return arg->value.count == 1 && !*part->path && part->lanes.count == 1 && part->lanes.items[0]->root->op == JB_OP_CPP;
 }
 
 static bool check_value(jb_reader *reader, const jb_node *node, const jb_arg *arg)
@@ -192,6 +206,7 @@ static const struct {
     bool (*check)(jb_reader *reader, const jb_node *node, const jb_arg *arg);
 } kinds[JB_ARG_KINDS] = {
     {JB_ARG_TENSOR_MAP, "tensor_map", check_tensor_map},
+    {JB_ARG_TEXTURE, "texture", check_texture},
     {JB_ARG_VALUE, "value", check_value},
     {JB_ARG_BUFFER, NULL, check_buffer},
 };

@@ -52,12 +52,15 @@ typedef enum jb_operator {
     JB_OP_SQRT,
     JB_OP_LOG2,
     JB_OP_SIZEOF,
+    JB_OP_CPP, // the whole of an expression whose text is C++
 } jb_operator;
 
 typedef struct jb_term {
     jb_operator op;
     int height;
     int slot;       // of a name, once bound; or a jb_device_fact
+    bool may_be_sources; // a name in C++ or in sizeof, which the spec need not have
+    size_t offset; // of a name in C++ text
     bool real;      // C would give it a floating type; for a name, set when it is bound
     jb_value value; // a constant; a name's word
     jb_place place;
@@ -81,15 +84,25 @@ typedef JB_LIST(jb_expr *) jb_exprs;
 bool jb_expr_parse(jb_arena *arena, const char *text, jb_place place, jb_expr **expr,
                    jb_error *error);
 
+// C++ for the compiler. Any of its names may turn out to be the source's.
+jb_expr *jb_expr_of_cpp(jb_arena *arena, const char *text, jb_place place);
+
 // Works out each term's `real` again, once its names have theirs. As in C, `c ? 1 : 0.5` is a
 // double whichever side is chosen.
 void jb_expr_infer_types(const jb_expr *expr);
+
+// Has the compiler answer. A value is unresolved until it has.
+typedef struct jb_questioner {
+    bool (*measure)(struct jb_questioner *self, const char *type, jb_value *value); // false for no type
+    bool (*compute)(struct jb_questioner *self, const jb_expr *cpp, jb_value *value, jb_error *error);
+} jb_questioner;
 
 // Gives names and device facts their values.
 typedef struct jb_environment {
     bool (*lookup)(struct jb_environment *self, const jb_term *name, jb_value *value,
                    jb_error *error);
     jb_arena *arena; // for the text of results
+    jb_questioner *questioner; // NULL where the answer is needed before compiling
 } jb_environment;
 
 // The result may be JB_VALUE_UNRESOLVED.

@@ -22,6 +22,8 @@ static bool refuse_operand(const evaluation *run, const jb_term *term, jb_value 
                            const char *wanted)
 {
     jb_arena *arena = run->environment->arena;
+    if (operand.kind == JB_VALUE_WIDE)
+        return refuse(run, term, jb_string_printf(arena, "'%s' is too large for 64 bits with a sign", operand.word), "pass it as it is, or compute with it in {cpp: ...}");
     return refuse(run, term,
                   jb_string_printf(arena, "%s%s%s stands where %s is needed",
                                    operand.kind == JB_VALUE_WORD ? "the word '" : "",
@@ -114,7 +116,7 @@ static bool apply_to_reals(const evaluation *run, const jb_term *term, double a,
     default: *value = jb_value_int(compare(term->op, (a > b) - (a < b))); return true;
     }
     *value = jb_value_real(result);
-    return isfinite(result) ||
+    return isfinite(result) || (isinf(result) && (isinf(a) || isinf(b))) ||
            refuse(run, term, "overflow, or a result that is not a number,", avoid_it);
 }
 
@@ -160,11 +162,12 @@ static bool measure_type(const evaluation *run, const jb_term *term, jb_value na
                       ? jb_type_size(jb_type_find(run->environment->arena, name.word))
                       : 0;
     *value = jb_value_int((int64_t)size);
-    return size > 0 ||
+    jb_questioner *questioner = run->environment->questioner;
+    return size > 0 || (questioner && name.kind == JB_VALUE_WORD && questioner->measure(questioner, jb_type_find(run->environment->arena, name.word).name, value)) ||
            refuse(run, term,
                   jb_string_printf(run->environment->arena, "'%s' is not a built-in type",
                                    jb_value_text(run->environment->arena, name)),
-                  "write its size as a number");
+                  questioner ? "the source has no such type either" : "this is needed before compiling, so write its size as a number");
 }
 
 static bool apply(const evaluation *run, const jb_term *term, jb_value a, jb_value b,
@@ -172,6 +175,11 @@ static bool apply(const evaluation *run, const jb_term *term, jb_value a, jb_val
 {
     if (a.kind == JB_VALUE_UNRESOLVED || b.kind == JB_VALUE_UNRESOLVED) {
         *value = a.kind == JB_VALUE_UNRESOLVED ? a : b;
+        return true;
+    }
+    if (term->op == JB_OP_NEGATE && a.kind == JB_VALUE_WIDE) {
+        *value = a;
+        value->word = *a.word == '-' ? a.word + 1 : jb_string_printf(run->environment->arena, "-%s", a.word);
         return true;
     }
     if (term->op == JB_OP_SIZEOF)
@@ -220,11 +228,20 @@ static bool evaluate_logic(const evaluation *run, const jb_term *term, jb_value 
     return true;
 }
 
+static bool evaluate_cpp(const evaluation *run, const jb_term *term, jb_value *value)
+{
+    jb_questioner *questioner = run->environment->questioner;
+    if (questioner)
+        return questioner->compute(questioner, run->expr, value, run->error);
+    return JB_REFUSE(run->error, term->place, "write it with the spec's own names", "'%s' is needed before compiling, so it cannot be 'cpp'", run->expr->text);
+}
+
 static bool evaluate(const evaluation *run, const jb_term *term, jb_value *value)
 {
     jb_value a, b = jb_value_int(0);
     switch (term->op) {
     case JB_OP_CONSTANT: *value = term->value; return true;
+    case JB_OP_CPP: return evaluate_cpp(run, term, value);
     case JB_OP_NAME:
     case JB_OP_DEVICE: return run->environment->lookup(run->environment, term, value, run->error);
     case JB_OP_CHOOSE:

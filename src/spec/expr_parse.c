@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/code.h"
 #include "spec/expr.h"
 #include "spec/number.h"
 
@@ -190,7 +191,7 @@ static jb_term *parse_sizeof(parser *in, jb_place place)
     in->at = end + 1;
     name += *name == '$';
     jb_term *type = make(in, (jb_term){jb_is_name(name) ? JB_OP_NAME : JB_OP_CONSTANT,
-                                       .value = jb_value_word(name), .place = inner});
+                                       .may_be_sources = true, .value = jb_value_word(name), .place = inner});
     return make(in, (jb_term){JB_OP_SIZEOF, .place = place, .operands = {type}});
 }
 
@@ -283,6 +284,25 @@ static jb_term *parse_prefix(parser *in, jb_operator op, int level, jb_place pla
     return operand ? make(in, (jb_term){op, .place = place, .operands = {operand}}) : NULL;
 }
 
+// An integer that only 64 unsigned bits or 128 can hold.
+static bool takes_wide(parser *in, jb_value *value)
+{
+    bool is_hexadecimal = in->at[0] == '0' && tolower((unsigned char)in->at[1]) == 'x', negative;
+    size_t length = is_hexadecimal ? 2 + strspn(in->at + 2, "0123456789abcdefABCDEF_") : strspn(in->at, "0123456789_");
+    const char *end = in->at + length + strspn(in->at + length, "uUlL");
+    if (jb_is_name_part(*end) || *end == '.' || (*in->at == '0' && !is_hexadecimal))
+        return false;
+    jb_text digits = {.arena = in->arena};
+    for (size_t i = 0; i < length; i++)
+        jb_text_append(&digits, in->at + i, in->at[i] != '_');
+    jb_wide size;
+    *value = (jb_value){.kind = JB_VALUE_WIDE, .word = jb_text_string(&digits)};
+    if (!jb_value_to_wide(*value, &negative, &size) || size <= INT64_MAX)
+        return false;
+    in->at = end;
+    return true;
+}
+
 static jb_term *parse_operand(parser *in)
 {
     enum { TIGHTEST = 10 };
@@ -303,10 +323,15 @@ static jb_term *parse_operand(parser *in)
         return parse_word(in, place);
     if (jb_is_name_start(*in->at))
         return parse_name(in, place);
+    jb_term special = {.place = place, .value.kind = JB_VALUE_REAL};
+    if (*in->at == '.' && jb_word_to_special(in->at, &special.value.real)) { // YAML's .inf
+        in->at += strlen(in->at);
+        return make(in, special);
+    }
     if (!isdigit((unsigned char)in->at[*in->at == '.']))
         return refuse(in, "a number or a name");
     jb_term number = {.place = place};
-    return jb_number_scan(&in->at, place, &number.value, in->error) ? make(in, number) : NULL;
+    return takes_wide(in, &number.value) || jb_number_scan(&in->at, place, &number.value, in->error) ? make(in, number) : NULL;
 }
 
 static const struct infix *peek_infix(parser *in)
@@ -363,4 +388,16 @@ bool jb_expr_parse(jb_arena *arena, const char *text, jb_place place, jb_expr **
     if ((*expr)->root)
         infer_type((*expr)->root);
     return (*expr)->root != NULL;
+}
+
+jb_expr *jb_expr_of_cpp(jb_arena *arena, const char *text, jb_place place)
+{
+    jb_expr *expr = JB_NEW(arena, jb_expr);
+    *expr = (jb_expr){.text = text, .place = place};
+    parser in = {.arena = arena, .expr = expr};
+    size_t length;
+    for (const char *at = text; (at = jb_code_next_name(at, &length)); at += length)
+        make(&in, (jb_term){JB_OP_NAME, .may_be_sources = true, .offset = (size_t)(at - text), .value = jb_value_word(jb_string_slice(arena, at, length)), .place = place});
+    expr->root = make(&in, (jb_term){JB_OP_CPP, .place = place});
+    return expr;
 }

@@ -9,11 +9,13 @@
 #include "spec/type.h"
 
 #define SCALAR "{\"type\": [\"string\", \"number\", \"boolean\"]}"
+#define CPP "{\"type\": \"object\", \"properties\": {\"cpp\": " SCALAR "}, \"required\": [\"cpp\"], \"additionalProperties\": false}"
+#define EXPR "{\"anyOf\": [" SCALAR ", " CPP "]}"
 #define ITEM "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}"
 #define ONE_OR_MANY(item) "{\"anyOf\": [" item ", {\"type\": \"array\", \"items\": " item "}]}"
 #define UP_TO(most)                                                                                \
-    "{\"anyOf\": [" SCALAR ", {\"type\": \"array\", \"minItems\": 1, \"maxItems\": " #most         \
-    ", \"items\": " SCALAR "}]}"
+    "{\"anyOf\": [" EXPR ", {\"type\": \"array\", \"minItems\": 1, \"maxItems\": " #most         \
+    ", \"items\": " EXPR "}]}"
 #define BOOLEAN                                                                                    \
     "{\"anyOf\": [{\"type\": \"boolean\"}, {\"enum\": [\"true\", \"false\", \"yes\", \"no\", "     \
     "\"on\", \"off\", \"y\", \"n\", 0, 1]}]}"
@@ -38,8 +40,24 @@ bool jb_read_name(jb_reader *reader, const char *text, jb_place place)
                                        "avoid and, or, not, true, false and null");
 }
 
+const jb_node *jb_cpp_of(const jb_node *node)
+{
+    return node->kind == JB_NODE_MAP && node->pairs.count == 1 ? jb_node_get(node, "cpp") : NULL;
+}
+
+static bool read_cpp(jb_reader *reader, const jb_node *code, jb_expr **expr)
+{
+    if (!expect_scalar(reader, "cpp", code) || !jb_reader_check_length(reader, code->text, code->place))
+        return false;
+    *expr = jb_expr_of_cpp(reader->arena, code->text, jb_node_place_within(code, 0));
+    JB_PUSH(reader->arena, reader->unbound, *expr);
+    return jb_reader_spend(reader, 2 + (*expr)->term_count, code->text, code->place);
+}
+
 bool jb_read_expr(jb_reader *reader, const char *what, const jb_node *node, jb_expr **expr)
 {
+    if (jb_cpp_of(node))
+        return read_cpp(reader, jb_cpp_of(node), expr);
     bool is_null = node->kind == JB_NODE_NULL && *node->text;
     if ((!is_null && !expect_scalar(reader, what, node)) ||
         !jb_reader_check_length(reader, node->text, node->place) ||
@@ -197,6 +215,16 @@ FORM(boolean, BOOLEAN)
                      "'%s' must be true or false, not '%s'", key->name, node->text);
 }
 
+// true, or the variable's name.
+FORM(symbol, SCALAR)
+{
+    jb_arg *arg = (jb_arg *)((char *)target - key->offset);
+    if (read_boolean(reader, key, node, target))
+        return true;
+    arg->symbol = true;
+    return read_name(reader, key, node, &arg->variable);
+}
+
 // For keys whose default is true, so that a zeroed struct holds the defaults.
 FORM(opposite, BOOLEAN)
 {
@@ -270,7 +298,7 @@ FORM(table, "\"TABLE\"")
            jb_table_read(reader, key->table, node, object);
 }
 
-FORM(expr, SCALAR)
+FORM(expr, EXPR)
 {
     return jb_read_expr(reader, key->name, node, target);
 }
@@ -349,7 +377,7 @@ FORM(code, "{\"type\": \"string\"}")
     return expect_scalar(reader, key->name, node);
 }
 
-FORM(lets, MAP_OF(ITEM))
+FORM(lets, MAP_OF("{\"anyOf\": [" ITEM ", " CPP "]}"))
 {
     jb_variant *variant = (jb_variant *)((char *)target - key->offset);
     if (!jb_node_expect(node, JB_NODE_MAP, key->name, reader->error))

@@ -6,6 +6,8 @@ const char *const jb_role_names[] = {"in", "out", "inout", "scratch", NULL};
 const char *const jb_compiler_names[] = {"auto", "nvrtc", "nvcc", NULL};
 const char *const jb_rank_names[] = {"time", "bytes", "flops", "items", NULL};
 const char *const jb_strategy_names[] = {"adaptive", "random", NULL};
+const char *const jb_filter_names[] = {"point", "linear", NULL};
+const char *const jb_address_names[] = {"clamp", "border", "wrap", "mirror", NULL};
 static const char *const check_names[] = {"each", "sum", "unordered", NULL};
 
 #define KEY(key, member, form_name, ...)                                                           \
@@ -28,6 +30,7 @@ const jb_table jb_launch_table = TABLE("'launch'", NULL,
     KEY("shared", shared, expr, "Bytes of dynamic shared memory."),
     KEY("carveout", carveout, expr, "The percentage of L1 to prefer as shared memory."),
     KEY("cluster", cluster, dimensions, "Blocks in a cluster."),
+    KEY("dependent", dependent, expr, "It may start before the step before it has ended."),
     KEY("cooperative", cooperative, boolean, "Launch so that the whole grid can synchronise."));
 #undef TARGET
 
@@ -52,13 +55,24 @@ static const jb_table tensor_map_table = TABLE("'tensor_map'", NULL,
     KEY("swizzle", swizzle, template, "none, 32B, 64B or 128B."));
 #undef TARGET
 
+#define TARGET jb_texture_spec
+static const jb_table texture_table = TABLE("'texture'", NULL,
+    KEY("of", of, expr, "The buffer that holds its texels."),
+    KEY("dims", dims, dimensions, "Texels along each dimension, x first."),
+    KEY("filter", filter, template, "How texels are blended.", .choices = jb_filter_names),
+    KEY("address", address, template, "What lies beyond its edges.", .choices = jb_address_names),
+    KEY("normalized", normalized, expr, "Coordinates go from 0 to 1."));
+#undef TARGET
+
 #define TARGET jb_arg
 static const jb_table arg_table = TABLE("an arg", NULL,
     KEY("name", name, name, "How expressions refer to it."),
     KEY("type", type, template, "The type as CUDA spells it, or f32, u8, c64 and the like."),
     KEY("value", value, value, "Makes it a by-value argument.", .merge = JB_MERGE_KEYS),
     KEY("count", count, expr, "Makes it a buffer of this many elements."),
-    KEY("symbol", symbol, boolean, "It is the source's __constant__ or __device__ variable."),
+    KEY("symbol", symbol, symbol, "true or a name: it is that __constant__ or __device__ variable."),
+    KEY("texture", texture, table, "Makes it a cudaTextureObject_t over a buffer.",
+        .table = &texture_table, .merge = JB_MERGE_KEYS),
     KEY("tensor_map", tensor_map, table, "Makes it a CUtensorMap over a buffer.",
         .table = &tensor_map_table, .merge = JB_MERGE_KEYS),
     KEY("role", role, choice, "What the kernel may do to it.", .choices = jb_role_names),

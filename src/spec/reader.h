@@ -73,6 +73,7 @@ bool jb_reader_spend(jb_reader *reader, size_t items, const char *text, jb_place
 bool jb_reader_check_length(jb_reader *reader, const char *text, jb_place place);
 
 // Pieces of the forms.
+const jb_node *jb_cpp_of(const jb_node *node); // the code of {cpp: CODE}; else NULL
 bool jb_read_expr(jb_reader *reader, const char *what, const jb_node *node, jb_expr **expr);
 bool jb_read_exprs(jb_reader *reader, const char *what, const jb_node *node, jb_exprs *exprs);
 bool jb_read_template(jb_reader *reader, const char *text, jb_place place, jb_template **pattern);
@@ -81,7 +82,7 @@ bool jb_read_flags(jb_reader *reader, const jb_node *node, jb_templates *flags);
 bool jb_read_name(jb_reader *reader, const char *text, jb_place place);
 
 // forms.c
-extern const jb_form jb_form_text, jb_form_name, jb_form_folders, jb_form_boolean, jb_form_opposite,
+extern const jb_form jb_form_text, jb_form_symbol, jb_form_name, jb_form_folders, jb_form_boolean, jb_form_opposite,
     jb_form_choice, jb_form_count, jb_form_node, jb_form_expr, jb_form_conditions, jb_form_pass,
     jb_form_dimensions, jb_form_extents, jb_form_template, jb_form_kernel, jb_form_path,
     jb_form_code, jb_form_table, jb_form_lets, jb_form_defines, jb_form_flags, jb_form_flag_sets,

@@ -126,8 +126,26 @@ static bool bind(jb_reader *reader, const jb_variant *variant, jb_term *term)
         return true;
     // A type's name needs no quotes: sizeof(float), T == double.
     term->op = JB_OP_CONSTANT;
+    if (term->may_be_sources)
+        return true;
+    double special;
+    if (jb_word_to_special(term->value.word, &special) && !is_axis_word(reader->spec->sizes, term->value.word) && !is_axis_word(variant->params, term->value.word)) {
+        term->value = jb_value_real(special);
+        return true;
+    }
     return jb_type_size(jb_type_find(reader->arena, term->value.word)) > 0 ||
            refuse_name(reader, variant, term);
+}
+
+// A value is made once, before buffers have their contents.
+static bool check_cpp_use(jb_reader *reader, const jb_variant *variant, const jb_expr *expr, const jb_term *term)
+{
+    if (expr->root->op != JB_OP_CPP || term->op != JB_OP_NAME)
+        return true;
+    const jb_name *name = &variant->scope.names.items[term->slot];
+    bool is_buffer = name->kind == JB_NAME_ARG && variant->args.items[name->index].kind == JB_ARG_BUFFER;
+    return !is_buffer || expr->text[term->offset + strlen(name->name)] != '[' ||
+           JB_REFUSE(reader->error, term->place, "write 'buffer + elements' for an address", "'cpp' cannot read the elements of '%s'", name->name);
 }
 
 enum { UNVISITED = 0, VISITING = -1 };
@@ -252,21 +270,31 @@ static bool check_definitions(jb_reader *reader, const jb_variant *variant)
     return true;
 }
 
+// A pointer or a struct may be given the address of an output, or of its own buffer.
+static bool may_hold_addresses(jb_arena *arena, const jb_arg *arg)
+{
+    const char *type = arg->type ? jb_template_constant(arg->type) : NULL;
+    return !type || !jb_type_find(arena, type).scalar;
+}
+
 // Code sees a buffer only if it has contents by then. Any other mention may be a local variable,
 // so only indexing is refused.
 static bool note_use(jb_reader *reader, const jb_variant *variant, const jb_arg *owner,
-                     jb_contents *contents, int slot, bool indexed)
+                     jb_contents *contents, int slot, bool indexed, bool after_ampersand)
 {
     const jb_name *name = &variant->scope.names.items[slot];
     const jb_arg *arg = name->kind == JB_NAME_ARG ? &variant->args.items[name->index] : NULL;
     bool is_buffer = arg && arg->kind == JB_ARG_BUFFER;
+    bool is_address = is_buffer && (!indexed || after_ampersand) && contents == owner->init && may_hold_addresses(reader->arena, owner);
+    contents->takes_addresses |= is_address;
     // A `valid` sees what is expected of an output.
-    if (is_buffer && arg->role == JB_ROLE_OUT && contents != owner->valid)
+    if (is_buffer && !is_address && arg->role == JB_ROLE_OUT && contents != owner->valid)
         return !indexed ||
                JB_REFUSE(reader->error, contents->place,
                          "read the inputs instead, or give it 'role: inout'",
                          "the output '%s' has no contents before the launch", arg->name);
-    if (is_buffer && contents == owner->init && arg >= owner) {
+    bool has_own_rule = is_address && (arg == owner || arg->role == JB_ROLE_OUT);
+    if (is_buffer && !has_own_rule && contents == owner->init && arg >= owner) {
         if (indexed)
             jb_error_set_at(reader->error, contents->place,
                             "the init of '%s' can read only earlier buffers, not '%s'", owner->name,
@@ -278,7 +306,7 @@ static bool note_use(jb_reader *reader, const jb_variant *variant, const jb_arg 
     JB_EACH (used, contents->uses)
         if (*used == slot)
             return true;
-    if (name->kind != JB_NAME_STEP && !(arg && arg->kind == JB_ARG_TENSOR_MAP))
+    if (name->kind != JB_NAME_STEP && (!arg || is_buffer || arg->kind == JB_ARG_VALUE))
         JB_PUSH(reader->arena, contents->uses, slot);
     return true;
 }
@@ -293,7 +321,7 @@ static bool find_uses(jb_reader *reader, const jb_variant *variant, const jb_arg
             const int *slot = jb_map_get(&variant->scope.by_name, jb_hash_of(at, length));
             bool is_index = length == 1 && *at == 'i';
             if (slot && !is_index &&
-                !note_use(reader, variant, owner, contents, *slot, at[length] == '['))
+                !note_use(reader, variant, owner, contents, *slot, at[length] == '[', at > contents->parts.items[i].code && at[-1] == '&'))
                 return false;
         }
     }
@@ -306,7 +334,7 @@ bool jb_scope_build(jb_reader *reader, jb_variant *variant)
         return false;
     JB_EACH (expr, reader->unbound)
         JB_EACH (term, (*expr)->names)
-            if (!bind(reader, variant, *term))
+            if (!bind(reader, variant, *term) || !check_cpp_use(reader, variant, *expr, *term))
                 return false;
     JB_EACH (arg, variant->args)
         if (!find_uses(reader, variant, arg, arg->init) ||

@@ -65,6 +65,7 @@ typedef struct jb_contents {
     jb_template *file;
     JB_LIST(jb_code_part) parts;
     JB_LIST(int) uses; // the slots of the names that the code mentions
+    bool takes_addresses; // of buffers, and may keep them
 } jb_contents;
 
 typedef struct jb_tensor_map_spec {
@@ -73,12 +74,23 @@ typedef struct jb_tensor_map_spec {
     jb_template *swizzle;
 } jb_tensor_map_spec;
 
+typedef struct jb_texture_spec {
+    jb_expr *of, *normalized;
+    jb_exprs dims;
+    jb_template *filter, *address;
+} jb_texture_spec;
+
+enum { JB_FILTER_POINT, JB_FILTER_LINEAR };
+enum { JB_ADDRESS_CLAMP, JB_ADDRESS_BORDER, JB_ADDRESS_WRAP, JB_ADDRESS_MIRROR };
+extern const char *const jb_filter_names[], *const jb_address_names[];
+
 typedef enum jb_role { JB_ROLE_IN, JB_ROLE_OUT, JB_ROLE_INOUT, JB_ROLE_SCRATCH } jb_role;
 typedef enum jb_check { JB_CHECK_EACH, JB_CHECK_SUM, JB_CHECK_UNORDERED } jb_check;
 typedef enum jb_arg_kind {
     JB_ARG_VALUE,
     JB_ARG_BUFFER,
     JB_ARG_TENSOR_MAP,
+    JB_ARG_TEXTURE,
     JB_ARG_KINDS
 } jb_arg_kind;
 
@@ -90,7 +102,9 @@ typedef struct jb_arg {
     jb_value_parts value;
     jb_expr *count;
     bool symbol;
+    const char *variable; // the symbol's name, if that is not the arg's
     jb_tensor_map_spec *tensor_map;
+    jb_texture_spec *texture;
     jb_role role;
     jb_contents *init, *expect, *valid;
     jb_expr *rtol, *atol;
@@ -99,9 +113,12 @@ typedef struct jb_arg {
     jb_check check;
 } jb_arg;
 
+// Whether all of its value is one {cpp: ...}.
+bool jb_arg_is_cpp(const jb_arg *arg);
+
 typedef struct jb_launch_spec {
     jb_exprs block, grid, threads, cluster;
-    jb_expr *shared, *carveout;
+    jb_expr *shared, *carveout, *dependent;
     bool cooperative;
 } jb_launch_spec;
 

@@ -41,6 +41,10 @@ static const struct {
      {"c64", "cuFloatComplex", "cuComplex", "cufftComplex"}},
     {{"double2", JB_SCALAR_F64, 2, true}, NULL, {"c128", "cuDoubleComplex", "cufftDoubleComplex"}},
     {{"__half2", JB_SCALAR_F16, 2, false}, NULL, {"nv_half2"}},
+    {{"__nv_fp8x4_e4m3", JB_SCALAR_E4M3, 4, false}, NULL, {0}},
+    {{"__nv_fp8x4_e5m2", JB_SCALAR_E5M2, 4, false}, NULL, {0}},
+    {{"__int128", JB_SCALAR_NONE, 1, false}, NULL, {"i128", "__int128_t"}},
+    {{"unsigned __int128", JB_SCALAR_NONE, 1, false}, NULL, {"u128", "__uint128_t"}},
     JB_CLASS_SCALARS(CLASS_ROWS)};
 
 // Drops `const` and `std::`, and folds white space.
@@ -59,6 +63,10 @@ static const char *normalise(jb_arena *arena, const char *name)
 
 jb_type jb_type_find(jb_arena *arena, const char *name)
 {
+    if (jb_string_ends(name, "*") && !strchr(name, '<')) {
+        jb_type target = jb_type_find(arena, jb_string_trim(arena, jb_string_slice(arena, name, strcspn(name, "*"))));
+        return (jb_type){.name = jb_string_printf(arena, "%s%s %s", jb_string_starts(name, "const ") ? "const " : "", target.name, strchr(name, '*'))};
+    }
     name = normalise(arena, name);
     for (size_t i = 0; i < JB_COUNT(built_in); i++) {
         jb_type type = built_in[i].type;
@@ -87,6 +95,8 @@ const char *jb_type_for_casts(jb_arena *arena, jb_type type)
 
 static bool is_short_name(const char *name)
 {
+    if (strcmp(name, "e4m3") == 0 || strcmp(name, "e5m2") == 0)
+        return true;
     size_t letters = jb_string_starts(name, "bf") ? 2 : strchr("fiuc", *name) != NULL;
     return letters > 0 && name[letters] && !name[letters + strspn(name + letters, "0123456789")];
 }
@@ -120,7 +130,7 @@ const char *jb_type_spell_out(jb_arena *arena, const char *code, const char *sou
     for (const char *at = code; (at = jb_code_next_name(at, &length)); at += length) {
         const char *name = jb_string_slice(arena, at, length);
         jb_type type = jb_type_find(arena, name);
-        if (!type.scalar || strcmp(type.name, name) == 0 || stays_as_written(name, source))
+        if (!type.lanes || strcmp(type.name, name) == 0 || stays_as_written(name, source))
             continue;
         jb_text_append(&text, copied, (size_t)(at - copied));
         jb_text_add(&text, as_macro ? jb_type_for_casts(arena, type) : type.name);

@@ -40,6 +40,21 @@ static const char *name_of(const jb_buffer *buffer, const jb_filling *filling)
     return filling == &buffer->init ? "init" : "expect";
 }
 
+static bool is_table(const jb_buffer *buffer, const jb_filling *filling)
+{
+    return buffer->points && filling == &buffer->init;
+}
+
+// Where the code that fills `block` finds another buffer, or its own.
+static bool find_source(jb_session *session, const jb_job *job, const jb_buffer *buffer, const jb_filling *filling, int set, const jb_buffer *read, jb_block **source)
+{
+    const jb_filling *seen = seen_by(buffer, filling, read);
+    if (seen != filling && !jb_contents_make(session, job, read, seen, set, source))
+        return false;
+    const jb_block *contents = *source;
+    return !is_table(buffer, filling) || (jb_table_stand_in(session, read, set, source) && jb_session_copy(session, (*source)->device, contents->device, contents->bytes));
+}
+
 static bool run_code(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                      const jb_filling *filling, int set, jb_block *block)
 {
@@ -48,8 +63,8 @@ const jb_call *call = &filling->call;
     JB_EACH (parameter, call->parameters) {
         JB_EACH (patch, parameter->patches) {
             const jb_buffer *read = jb_job_buffer(job, patch->buffer);
-            jb_block *source;
-            if (!jb_contents_make(session, job, read, seen_by(buffer, filling, read), set, &source))
+            jb_block *source = block;
+            if (!find_source(session, job, buffer, filling, set, read, &source))
                 return false;
             addresses[read - job->buffers.items] = source->device;
         }
@@ -68,8 +83,9 @@ const jb_call *call = &filling->call;
     parameters[0] = &block->device;
     parameters[1] = (void *)&buffer->count;
 parameters[2] = &set;
+    CUdeviceptr own_stand_in = is_table(buffer, filling) ? addresses[buffer - job->buffers.items] : 0;
     return jb_session_launch(session, session->streams[0], function, (size_t)buffer->count,
-                             parameters) &&
+                             parameters) && (!own_stand_in || jb_session_copy(session, own_stand_in, block->device, block->bytes)) &&
            jb_session_wait(session);
 }
 
@@ -92,7 +108,8 @@ bool jb_contents_make(jb_session *session, const jb_job *job, const jb_buffer *b
     if (!jb_store_block(session, jb_contents_key(job, buffer, filling, set), JB_MEMORY_DEVICE, filling == &buffer->valid ? (size_t)buffer->count : bytes, result))
         return false;
     jb_block *block = *result;
-    if (block->filled || is_oracles)
+    // What a table points to may have been freed since.
+    if ((block->filled && !is_table(buffer, filling)) || is_oracles)
         return true;
     if (filling->origin == JB_ORIGIN_FILE)
         return block->filled = read_file(session, filling, block);

@@ -24,7 +24,8 @@
     X(EventSynchronize, 2000) X(StreamDestroy, 4000) \
     X(EventRecord, 2000) X(EventElapsedTime, 2000) X(GraphInstantiateWithFlags, 11040) \
     X(GraphUpload, 11010) X(GraphLaunch, 10000) X(GraphDestroy, 10000) X(GraphExecDestroy, 10000) \
-    X(LaunchKernelEx, 11060) X(TensorMapEncodeTiled, 12000)
+    X(LaunchKernelEx, 11060) X(TensorMapEncodeTiled, 12000) X(Array3DCreate, 3020) \
+    X(ArrayDestroy, 2000) X(Memcpy3DAsync, 3020) X(TexObjectCreate, 5000) X(TexObjectDestroy, 5000)
 // clang-format on
 
 typedef struct jb_driver {

@@ -1,6 +1,7 @@
 #include "worker/execute.h"
 
 #include "base/clock.h"
+#include "worker/args/args.h"
 #include "worker/contents.h"
 #include "worker/steps/steps.h"
 #include "worker/timers/gate.h"
@@ -80,9 +81,12 @@ static jb_region plan_reset(const jb_stage *stage, const jb_staged_buffer *buffe
     jb_hash held = slot->holds;
     slot->holds = spec->role == JB_ROLE_IN ? jb_contents_key(job, spec, &spec->init, start.set)
                                            : jb_store_key(job->key, spec->name, 0);
+    const jb_block *initial = jb_staged_initial(buffer, start.set, stream);
+    if (spec->points)
+        jb_hash_add_hash(&slot->holds, initial->holds);
     bool is_own = jb_hash_equal(held, slot->holds);
-    if (buffer->initial[start.set])
-        region.source = spec->role == JB_ROLE_IN && is_own ? 0 : buffer->initial[start.set]->device;
+    if (initial)
+        region.source = spec->role == JB_ROLE_IN && is_own ? 0 : initial->device;
     else if (spec->role == JB_ROLE_SCRATCH && !jb_job_has_checked_output(job))
         region.fill = is_own ? JB_NO_BYTE : 0; // with no check to pass, it keeps what it wrote
     else if (start.checked && !start.stale)
@@ -124,14 +128,22 @@ bool jb_stage_poison_shared(jb_session *session, const jb_stage *stage, jb_start
                    (void *[]){&bytes, &poison}, NULL);
 }
 
+// Another point may have left its own values in the module's variables, or in a texture's array.
+static bool refresh_copies(jb_session *session, const jb_staged_buffer *buffer, int set, int stream)
+{
+    const jb_block *slot = buffer->working[stream];
+    bool has_own_symbol = buffer->symbols && (stream == 0 || buffer->symbols[stream] != buffer->symbols[0]);
+    return (!has_own_symbol || jb_session_copy(session, buffer->symbols[stream], slot->device, buffer->bytes)) &&
+           (buffer->spec->role != JB_ROLE_IN || jb_textures_refresh(session, slot, jb_staged_initial(buffer, set, stream)));
+}
+
 bool jb_stage_prepare(jb_session *session, jb_stage *stage, jb_start start)
 {
     if (!reset_buffers(session, stage, start))
         return false;
-    // Another point may have left its own values in the module's variables.
     JB_EACH (buffer, stage->buffers)
-        if (buffer->symbol &&
-            !jb_session_copy(session, buffer->symbol, buffer->working[0]->device, buffer->bytes))
+ for (int stream = 0; stream < stage->job->measure.streams; stream++)
+ if (!refresh_copies(session, buffer, start.set, stream))
             return false;
     JB_EACH (constant, stage->constants)
         if (!jb_session_copy(session, constant->symbol, constant->value->device,
@@ -174,8 +186,8 @@ bool jb_stage_enqueue(jb_session *session, jb_stage *stage, jb_start start)
 bool jb_stage_fetch_symbols(jb_session *session, const jb_stage *stage)
 {
     JB_EACH (buffer, stage->buffers)
-        for (int stream = 0; buffer->symbol && stream < stage->job->measure.streams; stream++)
-            if (!jb_session_copy(session, buffer->working[stream]->device, buffer->symbol,
+        for (int stream = 0; buffer->symbols && stream < stage->job->measure.streams; stream++)
+            if (!jb_session_copy(session, buffer->working[stream]->device, buffer->symbols[stream],
                                  buffer->bytes))
                 return false;
     return true;

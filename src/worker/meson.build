@@ -1,6 +1,9 @@
 sources += files(
   'args/args.c',
+  'args/made.c',
+  'args/table.c',
   'args/tensor_map.c',
+  'args/texture.c',
   'collect/conditions.c',
   'collect/energy.c',
   'collect/nvml.c',

@@ -39,8 +39,7 @@ static bool place_copies(jb_session *session, jb_stage *stage, jb_staged_buffer 
     if (stage->job->measure.copies == JB_COPIES_NONE || buffer->spec->symbol ||
         role == JB_ROLE_SCRATCH || buffer->bytes == 0)
         return true;
-    if (role != JB_ROLE_OUT &&
-        !place_host(session, stage, buffer, jb_store_key(key, "upload", 0), &buffer->upload))
+    if (role != JB_ROLE_OUT && !buffer->spec->points && !place_host(session, stage, buffer, jb_store_key(key, "upload", 0), &buffer->upload))
         return false;
     if (role == JB_ROLE_IN)
         return true;
@@ -52,18 +51,18 @@ static bool place_copies(jb_session *session, jb_stage *stage, jb_staged_buffer 
     return true;
 }
 
-static bool find_symbol(jb_session *session, const jb_stage *stage, const char *name, size_t bytes,
-                        CUdeviceptr *address)
+static bool find_symbol(jb_session *session, const jb_stage *stage, const char *name, size_t bytes, int stream, CUdeviceptr *address)
 {
     CUmodule module;
     size_t size = 0;
-    if (!jb_store_module(session, &stage->job->modules.items[0], &module, NULL))
+    jb_module image = jb_job_module(stage->job, 0, stream);
+    if (!jb_store_module(session, &image, &module, NULL))
         return false;
     CUresult result = session->driver.ModuleGetGlobal(address, &size, module, name);
     if (result == CUDA_ERROR_NOT_FOUND)
         return JB_SESSION_FAIL(
             session, JB_STATUS_BAD_ARGUMENTS,
-            "the code has no __constant__ or __device__ variable '%s' at global scope", name);
+            "the code has no __constant__ or __device__ variable '%s'", name);
     if (!jb_session_check(session, result, "cuModuleGetGlobal"))
         return false;
     return bytes <= size ||
@@ -117,9 +116,12 @@ static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *
         jb_hash_add_hash(&stage->inputs, slot);
         jb_hash_add_hash(&stage->inputs, jb_store_key(spec->init.key, "streams", job->measure.streams));
     }
-    if (!place_copies(session, stage, &buffer, jb_store_key(spec->init.key, spec->name, spec->role)) ||
-        (spec->symbol && !find_symbol(session, stage, spec->name, buffer.bytes, &buffer.symbol)))
+    if (!place_copies(session, stage, &buffer, jb_store_key(spec->init.key, spec->name, spec->role)) )
         return false;
+    buffer.symbols = spec->symbol ? JB_NEW_ARRAY(&stage->arena, CUdeviceptr, (size_t)job->measure.streams) : NULL;
+    for (int stream = 0; spec->symbol && stream < job->measure.streams; stream++)
+        if (!find_symbol(session, stage, spec->symbol, buffer.bytes, stream, &buffer.symbols[stream]))
+            return false;
     JB_PUSH(&stage->arena, stage->buffers, buffer);
     return true;
 }
@@ -132,19 +134,35 @@ static const CUdeviceptr *working_addresses(jb_session *session, const jb_stage 
     return addresses;
 }
 
-static bool place_constant(jb_session *session, jb_stage *stage, const jb_constant *spec)
+static bool place_table(jb_session *session, jb_stage *stage, jb_staged_buffer *buffer, int set)
+{
+    int streams = stage->job->measure.streams;
+    jb_block **tables = buffer->tables[set] = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)streams);
+    for (int stream = 0; stream < streams; stream++) {
+        if (!jb_table_for_stream(session, stage->job, buffer->spec, set, buffer->initial[set], working_addresses(session, stage, stream), &tables[stream]))
+            return false;
+        JB_PUSH(&stage->arena, stage->blocks, tables[stream]);
+        if (buffer->spec->role == JB_ROLE_IN)
+            jb_hash_add_hash(&stage->inputs, tables[stream]->holds);
+    }
+    return true;
+}
+
+static bool place_constant(jb_session *session, jb_stage *stage, const jb_constant *spec, int stream)
 {
     jb_call holder = {.parameters = {(jb_parameter *)&spec->value, 1, 0}};
     jb_staged_constant constant;
-    size_t bytes = spec->value.bytes.size;
+    size_t bytes = jb_parameter_size(&spec->value);
     void **patched;
-    if (!find_symbol(session, stage, spec->name, bytes, &constant.symbol) ||
-        !jb_parameters_patch(session, &session->request, stage->job, &holder,
-                             working_addresses(session, stage, 0), 0, &patched) ||
-        !take_block(session, stage, jb_store_key(jb_hash_of(patched[0], bytes), "constant", 0),
-                    JB_MEMORY_DEVICE, bytes, &constant.value) ||
-        !jb_session_upload(session, constant.value->device, patched[0], bytes))
+    if (!find_symbol(session, stage, spec->name, bytes, stream, &constant.symbol))
         return false;
+    JB_EACH (placed, stage->constants)
+        if (stream > 0 && placed->symbol == constant.symbol) // the streams share their module
+            return true;
+    if (!jb_parameters_patch(session, &session->request, stage->job, &holder, working_addresses(session, stage, stream), 0, &patched) ||
+        !jb_store_bytes(session, (jb_bytes){patched[0], bytes}, &constant.value))
+        return false;
+    JB_PUSH(&stage->arena, stage->blocks, constant.value);
     JB_PUSH(&stage->arena, stage->constants, constant);
     return true;
 }
@@ -197,8 +215,13 @@ static bool place_afresh(jb_session *session, jb_stage *stage)
     JB_EACH (buffer, job->buffers)
         if (!place_buffer(session, stage, buffer))
             return false;
+    JB_EACH (buffer, stage->buffers)
+        for (int set = 0; buffer->spec->points && set < stage->history.sets; set++)
+            if (!place_table(session, stage, buffer, set))
+                return false;
     JB_EACH (constant, job->constants)
-        if (!place_constant(session, stage, constant))
+        for (int stream = 0; stream < job->measure.streams; stream++)
+        if (!place_constant(session, stage, constant, stream))
             return false;
     return patch_steps(session, stage);
 }

@@ -9,10 +9,16 @@ typedef struct jb_staged_buffer {
     size_t bytes;
     // What it must start from, in each set; NULL for an output, and for scratch with no init.
     jb_block *initial[JB_INPUT_SETS];
+    jb_block **tables[JB_INPUT_SETS]; // in its place for each stream, if it holds pointers
     jb_block **working; // what kernels are given: a slot for each stream, shared with rivals
     jb_block *upload, **downloads; // host memory, where copies are timed
-    CUdeviceptr symbol;
+    CUdeviceptr *symbols; // for each stream; NULL unless it is one
 } jb_staged_buffer;
+
+static inline const jb_block *jb_staged_initial(const jb_staged_buffer *buffer, int set, int stream)
+{
+    return buffer->tables[set] ? buffer->tables[set][stream] : buffer->initial[set];
+}
 
 typedef struct jb_staged_step {
     const jb_step *spec;

@@ -121,6 +121,17 @@ bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_
     return (*block)->held || hold(session, *block, bytes);
 }
 
+bool jb_store_bytes(jb_session *session, jb_bytes bytes, jb_block **result)
+{
+    jb_hash key = jb_store_key(jb_hash_of(bytes.data, bytes.size), "bytes", 0);
+    if (!jb_store_block(session, key, JB_MEMORY_DEVICE, bytes.size, result))
+        return false;
+    jb_block *block = *result;
+    block->holds = key;
+    block->filled = block->filled || jb_session_upload(session, block->device, bytes.data, bytes.size);
+    return block->filled;
+}
+
 bool jb_store_slot(jb_session *session, jb_hash key, size_t bytes, jb_block **result)
 {
     if (session->store.unguarded) // the allocation must end where the buffer does
@@ -183,7 +194,16 @@ bool jb_store_module(jb_session *session, const jb_module *module, CUmodule *res
 
 bool jb_store_drop_blocks(jb_session *session)
 {
-    return release_before(session, UINT64_MAX);
+    if (!release_before(session, UINT64_MAX))
+        return false;
+    JB_EACH (each, session->store.textures) {
+        jb_stored_texture texture = **each;
+        **each = (jb_stored_texture){0};
+        if ((texture.object && !JB_CUDA(session, TexObjectDestroy, texture.object)) || (texture.array && !JB_CUDA(session, ArrayDestroy, texture.array)))
+            return false;
+    }
+    session->store.textures.count = 0;
+    return true;
 }
 
 bool jb_store_clear(jb_session *session)

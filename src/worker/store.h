@@ -28,11 +28,23 @@ typedef struct jb_block {
 uint64_t turn;
 } jb_block;
 
+// A block with this turn stays until all are dropped.
+#define JB_LAST_TURN (UINT64_MAX - 1)
+
+typedef struct jb_stored_texture {
+    CUtexObject object;
+    CUarray array; // NULL if it reads `source` itself
+    CUdeviceptr source;
+    size_t row_bytes, rows, slices;
+    jb_hash holds; // names what the array was last given
+} jb_stored_texture;
+
 typedef struct jb_store {
     jb_arena arena;
     jb_map blocks, modules, notes;
     JB_LIST(jb_block *) all_blocks;
     JB_LIST(CUmodule) all_modules;
+    JB_LIST(jb_stored_texture *) textures;
     size_t device_bytes, comfortable_bytes;
     bool ran_short; // set when an allocation is refused
 bool unguarded; // a sanitizer watches the allocations' edges, which bands would hide from it
@@ -43,6 +55,9 @@ bool unguarded; // a sanitizer watches the allocations' edges, which bands would
 // Finds or allocates; with no room, the point is skipped.
 bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_t bytes,
                     jb_block **block);
+
+// A block on the device with these contents, which its `holds` names.
+bool jb_store_bytes(jb_session *session, jb_bytes bytes, jb_block **block);
 
 // A guarded block of at least that size, which serves every job that asks for `key`. Growing it
 // frees it.

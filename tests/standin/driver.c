@@ -374,6 +374,11 @@ CALL(GraphInstantiateWithFlags, (CUgraphExec *executable, CUgraph graph, unsigne
 CALL(GraphUpload, (CUgraphExec executable, CUstream stream), (void)0)
 CALL(GraphDestroy, (CUgraph graph), (void)0)
 CALL(GraphExecDestroy, (CUgraphExec executable), free(((CUgraph)executable)->operations); free(executable))
+CALL(Array3DCreate, (CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *shape), *array = checked(malloc(1)))
+CALL(ArrayDestroy, (CUarray array), free(array))
+CALL(Memcpy3DAsync, (const CUDA_MEMCPY3D *what, CUstream stream), (void)0)
+CALL(TexObjectCreate, (CUtexObject *object, const CUDA_RESOURCE_DESC *resource, const CUDA_TEXTURE_DESC *reading, const CUDA_RESOURCE_VIEW_DESC *view), *object = 1)
+CALL(TexObjectDestroy, (CUtexObject object), (void)0)
 CALL(TensorMapEncodeTiled, (CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank, void *address, const cuuint64_t *dims, const cuuint64_t *strides,
      const cuuint32_t *box, const cuuint32_t *steps, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
      CUtensorMapFloatOOBfill fill), memset(map, 0, sizeof *map))

@@ -6,6 +6,7 @@ static const jb_arg_binder *const binders[JB_ARG_KINDS] = {
     [JB_ARG_VALUE] = &jb_value_binder,
     [JB_ARG_BUFFER] = &jb_buffer_binder,
     [JB_ARG_TENSOR_MAP] = &jb_tensor_map_binder,
+    [JB_ARG_TEXTURE] = &jb_texture_binder,
 };
 
 bool jb_args_declare(jb_binding *binding)

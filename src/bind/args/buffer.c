@@ -12,6 +12,10 @@ static bool is_integer(jb_scalar scalar)
 // or with another sign. Reading one number format as another is a mistake.
 static bool may_point_to(const jb_type_facts *parameter, const jb_type_facts *element)
 {
+    if (element->pointer)
+        return parameter->to_pointer || parameter->to_void || parameter->scalar == JB_SCALAR_U64 || parameter->scalar == JB_SCALAR_I64;
+    if (parameter->to_pointer && element->scalar && jb_scalar_is_floating(element->scalar))
+        return false;
     if (!parameter->scalar)
         return parameter->layout < 0 || element->layout < 0 || parameter->layout == element->layout;
     if (!element->scalar || parameter->scalar == element->scalar)
@@ -62,11 +66,15 @@ static bool declare(jb_binding *binding, const jb_work_arg *arg)
         .element_size = element.size,
         .scalar = element.pointer ? JB_SCALAR_U64 : element.scalar,
         .complex = arg->type.complex,
-        .symbol = spec->symbol && !variant->host,
+        .points = spec->init && !spec->init->file && (element.pointer || (!element.scalar && spec->init->takes_addresses)),
         .tolerance = {arg->rtol, arg->atol, arg->outliers, spec->exact, spec->check}};
     // A reference leaves an output with an `expect` of its own alone.
     buffer.checked = jb_buffer_is_output(&buffer) && !variant->yardstick &&
                      !(variant->is_reference && spec->expect);
+    if (buffer.checked && element.pointer && spec->expect)
+        return JB_MISFIT(binding, "the pointers in '%s' cannot be expected; have the kernel write offsets, or give it 'role: scratch'", spec->name);
+    if (spec->symbol && !variant->host && !jb_find_variable(binding, spec, jb_buffer_bytes(&buffer), &buffer.symbol))
+        return false;
     JB_PUSH(binding->arena, binding->job->buffers, buffer);
     return true;
 }

@@ -11,7 +11,10 @@ typedef struct jb_arg_binder {
                  jb_parameter *parameter);
 } jb_arg_binder;
 
-extern const jb_arg_binder jb_value_binder, jb_buffer_binder, jb_tensor_map_binder;
+extern const jb_arg_binder jb_value_binder, jb_buffer_binder, jb_tensor_map_binder, jb_texture_binder;
+
+// symbol.c: the name that the binary has for the arg's variable, which must hold `bytes`.
+bool jb_find_variable(jb_binding *binding, const jb_arg *arg, size_t bytes, const char **symbol);
 
 // buffer.c: writes a buffer's address, or null, at byte `at`.
 bool jb_encode_pointer(jb_binding *binding, jb_value value, const jb_type_facts *type, int64_t at,

@@ -5,13 +5,13 @@
 
 enum { TENSOR_MAP_BYTES = 128 };
 
-// Gives rows with no stride a packed one, and returns the bytes that the map spans.
-static double fill_strides(jb_tensor_map *map, double element_size)
+// Gives rows their packed strides if asked to, and returns the bytes that the map spans.
+static double fill_strides(jb_tensor_map *map, double element_size, bool is_packed)
 {
     double reach = element_size * (double)map->dims[0], packed = reach;
     for (int i = 1; i < map->rank; i++) {
         int64_t *stride = &map->strides[i - 1];
-        if (!*stride)
+        if (is_packed)
             *stride = packed < 0x1p62 ? (int64_t)packed : INT64_MAX;
         reach += (double)(map->dims[i] - 1) * (double)*stride;
         packed = (double)*stride * (double)map->dims[i];
@@ -22,10 +22,9 @@ static double fill_strides(jb_tensor_map *map, double element_size)
 static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_facts *type,
                  jb_parameter *parameter)
 {
-    if (type->pointer || type->scalar || type->size != TENSOR_MAP_BYTES)
-        return JB_MISFIT(binding, "it takes %s, but '%s' is a CUtensorMap%s",
-                         jb_type_describe(binding, type), arg->spec->name,
-                         type->pointer ? " passed by value" : "");
+    bool is_opaque = type->pointer ? type->size == sizeof(uint64_t) && !type->to_pointer : type->size == TENSOR_MAP_BYTES;
+    if (type->scalar || !is_opaque)
+        return JB_MISFIT(binding, "it takes %s, but '%s' is a CUtensorMap", jb_type_describe(binding, type), arg->spec->name);
     if (binding->work->unresolved.count > 0)
         return true;
     const jb_work_arg *of = &binding->work->args.items[arg->over.arg];
@@ -36,7 +35,8 @@ static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_fact
             "a tensor map's elements have 1, 2, 4 or 8 bytes, but those of '%s' have %" PRId64,
             of->spec->name, size);
     jb_tensor_map *map = JB_CLONE(binding->arena, &arg->tensor_map);
-    double reach = (double)size * (double)offset + fill_strides(map, (double)size),
+    map->by_pointer = type->pointer;
+    double reach = (double)size * (double)offset + fill_strides(map, (double)size, arg->spec->tensor_map->strides.count == 0),
            room = (double)size * (double)of->count;
     // TMA clips to the dims, so dims that overstate the buffer would send it past the guard bands.
     if (offset < 0 || reach > room)

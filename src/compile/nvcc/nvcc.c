@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "binary/ptx.h"
+#include "compile/link.h"
 #include "compile/nvcc/command.h"
 #include "compile/nvcc/glue.h"
 #include "compile/nvcc/nvcc.h"
@@ -210,6 +211,7 @@ static void identify(const jb_toolkit *toolkit, jb_hash *hash)
             jb_hash_add_string(hash, flags);
     }
     jb_hash_add_string(hash, jb_environment_get("NVCC_CCBIN"));
+    jb_link_identify(toolkit, hash);
     jb_file_add_release(hash, jb_path_find_program(&arena, "gcc"));
     jb_arena_free(&arena);
     // The host compiler also takes headers from the folders that these name.

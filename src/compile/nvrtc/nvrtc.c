@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "binary/ptx.h"
 #include "compile/flags.h"
+#include "compile/link.h"
 #include "compile/nvrtc/expand.h"
 #include "compile/nvrtc/library.h"
 #include "compile/nvrtc/precompiled.h"
@@ -406,6 +407,7 @@ static void identify(const jb_toolkit *toolkit, jb_hash *hash)
 {
     jb_file_add_release(hash, toolkit->nvrtc);
     jb_file_add_release(hash, toolkit->nvrtc_builtins);
+    jb_link_identify(toolkit, hash);
     jb_toolchain_nvcc.identify(toolkit, hash);
 }
 

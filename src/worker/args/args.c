@@ -13,6 +13,7 @@ static bool patch_pointer(jb_session *session, const jb_patch *patch, const jb_b
 static jb_patcher *const patchers[JB_ARG_KINDS] = {
     [JB_ARG_BUFFER] = patch_pointer,
     [JB_ARG_TENSOR_MAP] = jb_patch_tensor_map,
+    [JB_ARG_TEXTURE] = jb_patch_texture,
 };
 
 bool jb_parameters_patch(jb_session *session, jb_arena *arena, const jb_job *job,
@@ -30,6 +31,8 @@ bool jb_parameters_patch(jb_session *session, jb_arena *arena, const jb_job *job
             if (!patchers[patch->kind](session, patch, buffer, address, bytes + patch->at))
                 return false;
         }
+        if (parameter->maker && !jb_parameter_finish(session, job, parameter, bytes))
+            return false;
     }
     return true;
 }

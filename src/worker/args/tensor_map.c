@@ -41,7 +41,7 @@ bool jb_patch_tensor_map(jb_session *session, const jb_patch *patch, const jb_bu
     }
     if (session->gpu.capability < 90)
         return JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "tensor maps need sm_90 or later");
-    alignas(128) CUtensorMap encoded;
+    alignas(128) CUtensorMap encoded = {0};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver wants a pointer here
     void *pointer = (void *)(uintptr_t)address;
     CUresult result = session->driver.TensorMapEncodeTiled(
@@ -55,6 +55,16 @@ bool jb_patch_tensor_map(jb_session *session, const jb_patch *patch, const jb_bu
                                "multiples of 16 bytes, a box's sides at most 256, and a box's row "
                                "no longer than the swizzle",
                                buffer->name);
-    memcpy(into, &encoded, sizeof encoded);
-    return jb_session_check(session, result, "cuTensorMapEncodeTiled");
+    if (!jb_session_check(session, result, "cuTensorMapEncodeTiled"))
+        return false;
+    if (!map->by_pointer) {
+        memcpy(into, &encoded, sizeof encoded);
+        return true;
+    }
+    jb_block *block;
+    if (!jb_store_bytes(session, (jb_bytes){&encoded, sizeof encoded}, &block))
+        return false;
+    block->turn = JB_LAST_TURN;
+    memcpy(into, &block->device, sizeof block->device);
+    return true;
 }

@@ -34,6 +34,14 @@ static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
     return true;
 }
 
+static void move_tables(const jb_job *job, jb_block **copies, const CUdeviceptr *on_host, const CUdeviceptr *from, const CUdeviceptr *to)
+{
+    for (size_t i = 0; i < job->buffers.count; i++) {
+        size_t band = on_host[i] - (uintptr_t)copies[i]->host;
+        jb_table_move(job, &job->buffers.items[i], from, to, (char *)copies[i]->host + band);
+    }
+}
+
 // The guard bands travel with the data, so that an overrun on the CPU is found like any other.
 static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_step *step,
                     int stream)
@@ -51,11 +59,16 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
             return false;
         addresses[i] = (uintptr_t)copies[i]->host + working->band;
     }
+    CUdeviceptr *on_device = JB_NEW_ARRAY(&session->request, CUdeviceptr, job->buffers.count);
+    for (size_t i = 0; i < stage->buffers.count; i++)
+        on_device[i] = stage->buffers.items[i].working[stream]->device;
+    move_tables(job, copies, addresses, on_device, addresses);
     void **parameters;
     if (!jb_parameters_patch(session, &session->request, job, &step->spec->call, addresses, 0,
                              &parameters))
         return false;
     entry(parameters);
+    move_tables(job, copies, addresses, addresses, on_device);
     for (size_t i = 0; i < stage->buffers.count; i++) {
         const jb_block *working = stage->buffers.items[i].working[stream];
         if (!jb_session_upload(session, working->device - working->band, copies[i]->host,

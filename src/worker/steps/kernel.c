@@ -7,14 +7,14 @@
 
 // Points that share a build share its functions, and with them these attributes.
 typedef struct function_settings {
+    CUfunction function;
     bool known;
     int most_threads, registers, static_shared, local_bytes;
     int carveout, dynamic_shared; // as last set
-    bool large_clusters;
     double load_ms;
 } function_settings;
 
-enum { SHARED_WITHOUT_OPT_IN = 48 * 1024, PORTABLE_CLUSTER = 8 };
+enum { SHARED_WITHOUT_OPT_IN = 48 * 1024 };
 
 static bool learn(jb_session *session, CUfunction function, function_settings *settings)
 {
@@ -25,7 +25,9 @@ static bool learn(jb_session *session, CUfunction function, function_settings *s
                       JB_CUDA(session, FuncGetAttribute, &settings->static_shared,
                               CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function) &&
                       JB_CUDA(session, FuncGetAttribute, &settings->local_bytes,
-                              CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+                              CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function) &&
+ // A cluster of over 8 blocks needs this, whether the launch or the source asks for it.
+ (session->gpu.capability < 90 || JB_CUDA(session, FuncSetAttribute, function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
     settings->carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
     // The limit without opting in is on static and dynamic memory together.
     settings->dynamic_shared = SHARED_WITHOUT_OPT_IN - settings->static_shared;
@@ -55,8 +57,7 @@ static bool check_dimensions(jb_session *session, const jb_launch *launch)
                                    " blocks along %c are no multiple of the cluster's %" PRId64,
                                    launch->grid[i], "xyz"[i], launch -> cluster[i]);
     }
-    return !launch->cluster[0] || gpu->capability >= 90 ||
-           JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "clusters need sm_90 or later");
+    return (!launch->cluster[0] && !launch->dependent) || gpu->capability >= 90 || JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "%s need sm_90 or later", launch->dependent ? "dependent launches" : "clusters");
 }
 
 static bool check_limits(jb_session *session, const jb_launch *launch,
@@ -78,27 +79,19 @@ static bool check_limits(jb_session *session, const jb_launch *launch,
     return true;
 }
 
-static bool apply_settings(jb_session *session, const jb_staged_step *step)
+static bool apply_settings(jb_session *session, const jb_launch *launch, function_settings *settings)
 {
-    const jb_launch *launch = &step->spec->launch;
-    function_settings *settings = step->own;
     if (launch->shared > settings->dynamic_shared) {
-        if (!JB_CUDA(session, FuncSetAttribute, step->function,
+        if (!JB_CUDA(session, FuncSetAttribute, settings->function,
                      CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)launch->shared))
             return false;
         settings->dynamic_shared = (int)launch->shared;
     }
     if (launch->carveout != settings->carveout) {
-        if (!JB_CUDA(session, FuncSetAttribute, step->function,
+        if (!JB_CUDA(session, FuncSetAttribute, settings->function,
                      CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, launch->carveout))
             return false;
         settings->carveout = launch->carveout;
-    }
-    if (volume(launch->cluster) > PORTABLE_CLUSTER && !settings->large_clusters) {
-        if (!JB_CUDA(session, FuncSetAttribute, step->function,
-                     CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1))
-            return false;
-        settings->large_clusters = true;
     }
     return true;
 }
@@ -106,7 +99,7 @@ static bool apply_settings(jb_session *session, const jb_staged_step *step)
 static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
     const jb_launch *launch = &step->spec->launch;
-    const function_settings *settings = step->own;
+    const function_settings *settings = *(function_settings **)step->own;
     int threads = (int)volume(launch->block), blocks;
     if (!JB_CUDA(session, OccupancyMaxActiveBlocksPerMultiprocessor, &blocks, step->function,
                  threads, (size_t)launch->shared))
@@ -123,27 +116,35 @@ static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
     return true;
 }
 
-static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
+static bool find_function(jb_session *session, jb_module image, const char *symbol, function_settings **result)
 {
-    const jb_call *call = &step->spec->call;
-    const jb_module *image = &stage->job->modules.items[call->module];
+    function_settings *settings = *result = jb_store_note(&session->store, jb_store_key(image.key, symbol, 0), sizeof *settings);
     CUmodule module;
     double load_ms = 0;
-    if (!jb_store_module(session, image, &module, &load_ms))
+    if (settings->known)
+        return true;
+    if (!jb_store_module(session, &image, &module, &load_ms))
         return false;
     // With lazy loading, the code reaches the GPU only now.
     double start = jb_clock_seconds();
-    if (!JB_CUDA(session, ModuleGetFunction, &step->function, module, call->symbol))
+    if (!JB_CUDA(session, ModuleGetFunction, &settings->function, module, symbol) || !learn(session, settings->function, settings))
         return false;
-    function_settings *settings = step->own =
-        jb_store_note(&session->store, jb_store_key(image->key, call->symbol, 0), sizeof *settings);
-    if (!settings->known) {
-        if (!learn(session, step->function, settings))
+    settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
+    return true;
+}
+
+static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
+{
+    const jb_call *call = &step->spec->call;
+    int streams = stage->job->measure.streams;
+    function_settings **by_stream = step->own = JB_NEW_ARRAY(&stage->arena, function_settings *, (size_t)streams);
+    for (int stream = 0; stream < streams; stream++)
+        if (!find_function(session, jb_job_module(stage->job, call->module, stream), call->symbol, &by_stream[stream]))
             return false;
-        settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
-    }
+    function_settings *settings = by_stream[0];
+    step->function = settings->function;
     stage->uses_shared |= settings->static_shared > 0 || step->spec->launch.shared > 0;
-return check_limits(session, &step->spec->launch, settings) && apply_settings(session, step) &&
+return check_limits(session, &step->spec->launch, settings) && apply_settings(session, &step->spec->launch, settings) &&
            (step->spec->untimed || describe(session, stage, step));
 }
 
@@ -152,7 +153,7 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
 {
     (void)stage;
     const jb_launch *launch = &step->spec->launch;
-    CUlaunchAttribute attributes[2] = {0};
+    CUlaunchAttribute attributes[3] = {0};
     CUlaunchConfig config = {
         (unsigned)launch->grid[0],
         (unsigned)launch->grid[1],
@@ -173,11 +174,14 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
     if (launch->cooperative)
         attributes[config.numAttrs++] =
             (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
-    if (!apply_settings(session, step))
+    if (launch->dependent)
+        attributes[config.numAttrs++] = (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value.programmaticStreamSerializationAllowed = 1};
+    function_settings *settings = ((function_settings **)step->own)[stream];
+    if (!apply_settings(session, launch, settings))
         return false;
     session->queued++;
     CUresult result =
-        session->driver.LaunchKernelEx(&config, step->function, step->parameters[stream], NULL);
+        session->driver.LaunchKernelEx(&config, settings->function, step->parameters[stream], NULL);
     if (jb_session_check(session, result, "cuLaunchKernelEx"))
         return true;
     bool too_large = result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES ||

@@ -17,7 +17,7 @@ static bool enqueue(jb_session *session, const jb_execution *execution, CUdevice
             continue;
         int size = buffer->spec->scalar ? (int)jb_scalar_size(buffer->spec->scalar) : 1;
         for (int stream = 0; stream < execution->stage->job->measure.streams; stream++) {
-            jb_region region = {buffer->working[stream]->device, buffer->initial[execution->start.set]->device, (long long)buffer->bytes};
+            jb_region region = {buffer->working[stream]->device, jb_staged_initial(buffer, execution->start.set, stream)->device, (long long)buffer->bytes};
             if (!jb_session_launch(session, session->streams[0], session->support.changes, buffer->bytes / 16, (void *[]){&region, &size, &tally}))
                 return false;
         }

@@ -60,6 +60,9 @@ static bool is_used(const jb_job *job, const jb_buffer *buffer)
     JB_EACH (constant, job->constants)
         if (jb_call_reaches(&(jb_call){.parameters = {&constant->value, 1, 0}}, buffer))
             return true;
+    JB_EACH (table, job->buffers)
+        if (table->points && jb_call_reaches(&table->init.call, buffer))
+            return true;
     return buffer->symbol;
 }
 
