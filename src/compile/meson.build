@@ -3,6 +3,7 @@ sources += files(
   'builder.c',
   'cache.c',
   'choice.c',
+  'commands.c',
   'flags.c',
   'link.c',
   'pool.c',

@@ -1,5 +1,4 @@
 sources += files(
-  '../compile/commands.c',
   'branches.c',
   'builds.c',
   'cause.c',
