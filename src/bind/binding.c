@@ -1,6 +1,29 @@
 #include "bind/binding.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+// As the host compiler and the linker say it. NULL if the build lacked no file.
+static const char *find_missing(jb_arena *arena, const char *log)
+{
+    jb_strings lines = jb_string_split(arena, log ? log : "", '\n');
+    JB_EACH (line, lines) {
+        const char *header = strstr(*line, "fatal error: "), *library = strstr(*line, "cannot find -l");
+        if (header && strstr(header, "No such file"))
+            return header + strlen("fatal error: ");
+        if (library)
+            return library;
+    }
+    return NULL;
+}
+
+static bool refuse_build(jb_binding *binding, const jb_binary *binary)
+{
+    const char *missing = binding->work->request.optional ? find_missing(binding->arena, binary->log) : NULL;
+    binding->status = missing || binary->outcome != JB_BUILD_REJECTED ? JB_STATUS_SKIPPED : JB_STATUS_COMPILE_ERROR;
+    binding->refusal = missing ? jb_string_printf(binding->arena, "this machine lacks what it needs: %s", missing) : binary->message;
+    return false;
+}
 
 jb_module jb_binary_module(const jb_binary *binary)
 {
@@ -10,18 +33,15 @@ jb_module jb_binary_module(const jb_binary *binary)
 
 bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary)
 {
-    if (binary->outcome != JB_BUILD_OK) {
-        binding->status =
-            binary->outcome == JB_BUILD_TOO_LARGE ? JB_STATUS_SKIPPED : JB_STATUS_COMPILE_ERROR;
-        binding->refusal = binary->message;
-        return false;
-    }
+    if (binary->outcome != JB_BUILD_OK)
+        return refuse_build(binding, binary);
     if (binary->link_fault) {
         binding->status = JB_STATUS_COMPILE_ERROR;
         binding->refusal = binary->link_fault;
         return false;
     }
     JB_PUSH(binding->arena, binding->job->modules, jb_binary_module(binary));
+    JB_LAST(binding->job->modules)->is_library = binary == binding->binary && binding->work->request.host;
     return true;
 }
 
@@ -39,8 +59,10 @@ jb_call jb_binary_call(const jb_binary *binary, size_t kernel, int module)
 {
     const jb_kernel *called = &binary->kernels.items[kernel];
     jb_hash code = called->code_hash;
-    if (jb_hash_equal(code, (jb_hash){0}))
+    if (jb_hash_equal(code, (jb_hash){0})) {
         code = jb_hash_of(binary->image.data, binary->image.size);
+        jb_hash_add_string(&code, called->symbol);
+    }
     jb_hash_add_hash(&code, binary->data_hash);
     return (jb_call){.module = module, .symbol = called->symbol, .code = code};
 }

@@ -194,7 +194,8 @@ jb_request jb_generator_after_source(jb_arena *arena, const jb_work *work, const
         request.flags = keep_preprocessor_flags(arena, &request);
         request.flags_folder = ".";
         request.layouts = (__typeof__(request.layouts)){0};
-        request.host = request.keep_ptx = false;
+        request.host = request.calls_gpu = request.keep_ptx = false;
+    request.functions = request.link = (jb_strings){0};
     request.kernels = (jb_strings){0};
     JB_PUSH(arena, request.kernels, JB_GENERATOR_KERNEL);
     return request;

@@ -1,5 +1,8 @@
 #include "bind/steps.h"
 
+#include <string.h>
+
+#include "base/json.h"
 #include "bind/args/args.h"
 #include "bind/maker.h"
 
@@ -66,6 +69,24 @@ static bool bind_defaults(jb_binding *binding, const jb_kernel *kernel, const jb
     return true;
 }
 
+static bool is_stream(jb_value value)
+{
+    return value.kind == JB_VALUE_WORD && strcmp(value.word, JB_STREAM_WORD) == 0;
+}
+
+// A cudaStream_t points to a struct.
+static bool pass_stream(jb_binding *binding, const jb_work_step *step, const jb_type_facts *type,
+                        jb_call *call)
+{
+    if (step->kind != JB_STEP_CALL)
+        return JB_MISFIT(binding, "only a 'call' can be given the stream");
+    if (!type->pointer || type->scalar || type->layout >= 0)
+        return JB_MISFIT(binding, "it takes %s, not a cudaStream_t", jb_type_describe(binding, type));
+    *JB_LAST(call->parameters) = jb_parameter_make(binding->arena, NULL, (size_t)type->size);
+    JB_PUSH(binding->arena, call->stream_parameters, (int64_t)call->parameters.count - 1);
+    return true;
+}
+
 static bool bind_call(jb_binding *binding, const jb_work_step *step)
 {
     const jb_kernel *kernel = &binding->binary->kernels.items[step->kernel];
@@ -80,8 +101,9 @@ static bool bind_call(jb_binding *binding, const jb_work_step *step)
     for (size_t i = 0; i < step->pass.count; i++) {
         JB_PUSH(binding->arena, call.parameters, (jb_parameter){0});
         binding->position = i;
-        if (!jb_args_pass(binding, step->pass.items[i].value, &kernel->parameters.items[i],
-                          JB_LAST(call.parameters)))
+        jb_value value = step->pass.items[i].value;
+        const jb_type_facts *type = &kernel->parameters.items[i];
+        if (is_stream(value) ? !pass_stream(binding, step, type, &call) : !jb_args_pass(binding, value, type, JB_LAST(call.parameters)))
             return binding->status != JB_STATUS_PLANNED && JB_MISFIT(binding, "'%s' does not fit parameter %zu of %s: %s",
                              step->pass.items[i].text, i + 1, kernel->name, binding->refusal);
     }
@@ -93,10 +115,54 @@ static bool bind_call(jb_binding *binding, const jb_work_step *step)
     return true;
 }
 
+static bool bind_host_call(jb_binding *binding, const jb_work_step *step)
+{
+    binding->job->keeps_state = true;
+    if (binding->job->measure.submit == JB_SUBMIT_GRAPH)
+        return JB_MISFIT(binding, "a host function cannot be submitted as a graph; it may make and launch one itself");
+    return bind_call(binding, step);
+}
+
+// NULL for what Python is not given by value.
+static json_t *python_value(jb_value value)
+{
+    switch (value.kind) {
+    case JB_VALUE_INT: return json_integer(value.integer);
+    case JB_VALUE_REAL: return jb_json_real(value.real);
+    case JB_VALUE_BOOL: return json_boolean(value.integer);
+    case JB_VALUE_WORD: return jb_json_string(value.word);
+    default: return NULL;
+    }
+}
+
+// Its one parameter is the order that worker/steps/reference.py reads.
+static bool bind_python(jb_binding *binding, const jb_work_step *step)
+{
+    const jb_work *work = binding->work;
+    json_t *order = jb_memory_checked(json_object()), *values = jb_memory_checked(json_object());
+    JB_EACH (passed, step->pass) {
+        json_t *value = python_value(passed->value);
+        if (value)
+            jb_json_set(values, passed->text, value);
+    }
+    jb_json_set(order, "file", jb_json_string(work->python->path));
+    jb_json_set(order, "function", jb_json_string(work->python_function));
+    jb_json_set(order, "torch", json_boolean(work->variant->arrays == JB_ARRAYS_TORCH));
+    jb_json_set(order, "values", values);
+    jb_text text = {.arena = binding->arena};
+    jb_json_print(&text, order, JSON_ENSURE_ASCII);
+    jb_call call = {.code = work->python->hash};
+    JB_PUSH(binding->arena, call.parameters, jb_parameter_make(binding->arena, text.data, text.length));
+    add_step(binding, step, call);
+    return true;
+}
+
 static bool (*const binders[JB_STEP_KINDS])(jb_binding *binding, const jb_work_step *step) = {
     [JB_STEP_KERNEL] = bind_call,
     [JB_STEP_FILL] = bind_fill,
     [JB_STEP_HOST] = bind_call,
+    [JB_STEP_CALL] = bind_host_call,
+    [JB_STEP_PYTHON] = bind_python,
 };
 
 bool jb_steps_bind(jb_binding *binding)

@@ -36,7 +36,7 @@ typedef enum jb_build_outcome {
     JB_BUILD_UNAVAILABLE, // the machine lacks the compiler
 } jb_build_outcome;
 
-// What a host function's library exports: it calls the function with these parameters' bytes.
+// A library exports this, and a function's position in the request, for each host function.
 #define JB_HOST_ENTRY "jitbench_call"
 
 // Ends a message that may be the fault of NVRTC, and not of the code.

@@ -274,7 +274,7 @@ bool jb_pool_wait(jb_pool *pool, jb_build *build, const jb_binary **binary, jb_e
         return false;
     jb_builder_note_use(pool->builder);
     *binary = build->binary;
-    return (*binary)->outcome != JB_BUILD_UNAVAILABLE ||
+    return (*binary)->outcome != JB_BUILD_UNAVAILABLE || build->request.optional ||
            JB_FAIL(error, JB_EXIT_MACHINE, "%s", (*binary)->message);
 }
 

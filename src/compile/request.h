@@ -30,7 +30,11 @@ typedef struct jb_request {
     const char *variant; // under JB_COMPILER_AUTO, all of its builds get one compiler; may be NULL
     jb_strings kernels;  // as written in C++
     JB_LIST(jb_layout_query) layouts;
-    bool host;        // kernels.items[0] is a CPU function, and the image is a shared library
+    jb_strings functions; // those of `kernels` that are host functions
+    jb_strings link;      // libraries: names, or paths from `flags_folder`
+    bool host;        // the image is a shared library, which exports `functions`
+    bool calls_gpu;   // that library's kernels are timed, so it needs their machine code
+    bool optional;    // the machine may lack the compiler, a header or a library for it
     bool untouched;   // NVRTC gets the text as it is, with no preparation
     bool expand_only; // NVRTC gives the expansion of the source, and compiles nothing
     bool keep_ptx;    // wanted even where the image is a cubin

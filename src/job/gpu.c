@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "base/interrupt.h"
 #include "base/process.h"
+#include "base/scratch.h"
 
 struct jb_gpu {
     jb_arena arena;
@@ -16,6 +17,8 @@ struct jb_gpu {
     const jb_gpu_survey *survey;
     jb_worker worker;
     bool many_queues; // its workers give each stream a queue of its own, which slows their start
+    jb_scratch scratch; // for its workers' libraries, from the first that needs it
+    
     bool opening;     // the answer to JB_GPU_OPEN is still to be read
     jb_arena given_arena;
     jb_map given; // the jobs that this worker has
@@ -30,7 +33,10 @@ static void forget_given(jb_gpu *gpu)
 static const char *lose_worker(jb_gpu *gpu)
 {
     forget_given(gpu);
-    return jb_worker_stop(&gpu->worker);
+    
+    const char *ending = jb_worker_stop(&gpu->worker);
+    jb_scratch_remove(&gpu->scratch);
+    return ending;
 }
 
 void jb_gpu_replace_worker(jb_gpu *gpu)
@@ -124,6 +130,7 @@ void jb_gpu_close(jb_gpu *gpu, bool gently)
         return;
     jb_worker_dismiss(&gpu->worker, gently ? jb_worker_patience() : 0);
     forget_given(gpu);
+    jb_scratch_remove(&gpu->scratch);
     jb_arena_free(&gpu->arena);
 }
 
@@ -188,6 +195,17 @@ bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_erro
     return make_ready(gpu, true, error);
 }
 
+static bool note_libraries(jb_gpu *gpu, const jb_job *job, jb_error *error)
+{
+    for (; job; job = job->oracle) {
+        
+        JB_EACH (module, job->modules)
+            if (module->is_library && !gpu->scratch.path && !jb_scratch_create(&gpu->arena, &gpu->scratch, error))
+                return false;
+    }
+    return true;
+}
+
 static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error)
 {
@@ -202,12 +220,17 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
     }
     if (!gpu->worker.pid && !make_ready(gpu, true, error))
         return false;
+    JB_EACH (job, jobs)
+        if (!note_libraries(gpu, *job, error))
+            return false;
+    request.folder = gpu->scratch.path;
     jb_arena scratch = {0};
     JB_EACH (job, jobs) {
         if (!jb_map_get(&gpu->given, (*job)->key))
             JB_PUSH(&scratch, request.jobs, **job);
         jb_map_put(&gpu->given_arena, &gpu->given, (*job)->key, gpu);
         JB_PUSH(&scratch, request.order, (*job)->key);
+        
     }
     send_request(gpu, &request);
     jb_arena_free(&scratch);
@@ -229,8 +252,10 @@ bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job
                       error);
 }
 
+
 bool jb_gpu_forget(jb_gpu *gpu, jb_error *error)
 {
+    
     jb_arena scratch = {0};
     jb_gpu_reply reply;
     bool ok =

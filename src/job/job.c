@@ -19,7 +19,7 @@ static const jb_shape hash_shape = JB_PLAIN_SHAPE(jb_hash), int_shape = JB_PLAIN
 
 #define RECORD jb_module
 static const jb_shape module_shape =
-    JB_STRUCT_SHAPE(RECORD, PLAIN(key), ASIDE(CARRIED, image, ONE, jb_shape_bytes));
+    JB_STRUCT_SHAPE(RECORD, PLAIN(key), PLAIN(is_library), ASIDE(CARRIED, image, ONE, jb_shape_bytes));
 #undef RECORD
 
 #define RECORD jb_patch
@@ -37,7 +37,7 @@ static const jb_shape parameter_shape =
 #define RECORD jb_call
 static const jb_shape call_shape = JB_STRUCT_SHAPE(
     RECORD, ASIDE(NAMING, module, ONE, int_shape), ASIDE(NAMING, symbol, ONE, jb_shape_string),
-    PLAIN(code), JB_MANY(RECORD, parameters, parameter_shape));
+    PLAIN(code), JB_MANY(RECORD, parameters, parameter_shape), JB_MANY(RECORD, stream_parameters, jb_shape_int));
 #undef RECORD
 
 #define RECORD jb_step
@@ -145,6 +145,14 @@ jb_buffer *jb_job_buffer(const jb_job *job, const char *name)
         if (strcmp(buffer->name, name) == 0)
             return buffer;
     return NULL;
+}
+
+bool jb_job_calls_host(const jb_job *job)
+{
+    JB_EACH (step, job->steps)
+        if (step->kind == JB_STEP_CALL)
+            return true;
+    return false;
 }
 
 bool jb_job_has_time(const jb_job *job)

@@ -11,6 +11,7 @@ enum { JB_INPUT_SETS = 2 };
 typedef struct jb_module {
     jb_hash key; // of the image
     jb_bytes image;
+    bool is_library; // of host functions; else the driver loads it
 } jb_module;
 
 // A part of a parameter that depends on where a buffer lies, and so is left to the worker.
@@ -36,6 +37,7 @@ typedef struct jb_call {
     const char *symbol;
     jb_hash code; // equal for functions that do the same, whatever their names and modules
     JB_LIST(jb_parameter) parameters;
+    JB_LIST(int64_t) stream_parameters; // the positions of those that get the stream
 } jb_call;
 
 // The one parameter of a JB_STEP_OPERATION. It brings its own memory.
@@ -156,6 +158,9 @@ bool jb_job_has_checked_output(const jb_job *job);
 
 // Whether one of the call's parameters points into the buffer.
 bool jb_call_reaches(const jb_call *call, const jb_buffer *buffer);
+
+// Whether one of its steps is a JB_STEP_CALL.
+bool jb_job_calls_host(const jb_job *job);
 
 // False if every timed grid is empty.
 bool jb_job_has_time(const jb_job *job);

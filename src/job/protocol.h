@@ -41,6 +41,7 @@ typedef struct jb_gpu_request {
     jb_gpu_verb verb;
     int device;
     const char *cupti;         // its path; NULL to leave the search to the loader
+    const char *folder;        // where it may keep the libraries of `jobs`
     JB_LIST(jb_bytes) support; // an image for each part
     jb_timer timer;
     jb_collector collector;
@@ -99,6 +100,12 @@ typedef struct jb_gpu_findings {
     jb_resources resources; // as the driver has them
 } jb_gpu_findings;
 
+// What one sample of a job with a host function ran. The names are still symbols.
+typedef struct jb_gpu_call {
+    jb_hash job;
+    jb_call_record record;
+} jb_gpu_call;
+
 typedef struct jb_gpu_reply {
     // In a notice: what it is doing ("the kernel"), and its limit in seconds, or 0 for the usual.
     const char *activity;
@@ -117,6 +124,7 @@ typedef struct jb_gpu_reply {
     jb_reals times;      // µs
     jb_method method;    // that read them
     jb_reals subtracted; // that method's overhead in each, which they no longer include
+    JB_LIST(jb_gpu_call) calls;
     jb_gpu_reading reading;
     jb_energy_record energy;
 } jb_gpu_reply;

@@ -18,5 +18,6 @@ sources += files(
   'plan.c',
   'wanted.c',
   'work.c',
+  'work_python.c',
   'workload.c',
 )

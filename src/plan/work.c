@@ -155,9 +155,15 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         .compiler = variant->compiler,
         .variant = variant->name,
         .untouched = variant->untouched,
-        .host = variant->host,
+        .host = variant->calls || (variant->host && !variant->python),
+.calls_gpu = variant->calls,
     };
     work->buildable = work->request.arch.capability != 0;
+    if (work->request.host) {
+        work->request.compiler = JB_COMPILER_NVCC;
+        work->request.link = variant->link;
+    }
+    work->request.optional = variant->optional;
     if (!resolve_source(evaluator, choice->spec, inputs, work))
         return false;
     JB_EACH (define, variant->defines)
@@ -261,7 +267,7 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     if (spec->fill)
         return resolve_fill(evaluator, spec, step);
     const char *kernel = NULL;
-    if (!resolve_build_text(evaluator, spec->kernel, work, &kernel))
+    if (!resolve_build_text(evaluator, spec->call ? spec->call : spec->kernel, work, &kernel))
         return false;
     if (work->request.source.text)
         kernel = jb_type_spell_out(arena, kernel, work->request.source.text, false);
@@ -269,10 +275,14 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     if (work->request.kernels.count > MOST_KERNELS)
         return JB_REFUSE(evaluator->error, spec->place, "pass 'step' as an argument",
                          "one execution cannot use more than %d kernels", MOST_KERNELS);
-    step->kind = work->variant->host ? JB_STEP_HOST : JB_STEP_KERNEL;
+    step->kind = spec->call ? JB_STEP_CALL : JB_STEP_KERNEL;
+    if (work->variant->host)
+        step->kind = JB_STEP_HOST;
+    if (step->kind != JB_STEP_KERNEL)
+        jb_strings_add_once(arena, &work->request.functions, kernel);
     step->kernel = jb_strings_find(work->request.kernels, kernel);
     return resolve_pass(evaluator, spec, step) &&
-           (!spec->launch || resolve_launch(evaluator, spec->launch, &step->launch));
+           (step->kind != JB_STEP_KERNEL || !spec->launch || resolve_launch(evaluator, spec->launch, &step->launch));
 }
 
 static bool resolve_steps(jb_evaluator *evaluator, jb_work *work)
@@ -326,6 +336,7 @@ bool jb_work_resolve(jb_arena *arena, const jb_work_choice *choice, const jb_dev
     bool ok =
         
         resolve_steps(&evaluator, work) &&
+(!variant->python || jb_work_resolve_python(&evaluator, choice->spec, inputs, work)) &&
         resolve_metrics(&evaluator, variant->metrics, &work->metrics) &&
         
         jb_work_resolve_args(&evaluator, choice->spec, inputs, work);
@@ -336,7 +347,7 @@ bool jb_work_resolve(jb_arena *arena, const jb_work_choice *choice, const jb_dev
 const jb_work_step *jb_work_main_step(const jb_work *work)
 {
     JB_EACH (step, work->steps)
-        if (step->kernel >= 0 && !step->untimed)
+        if (step->kind == JB_STEP_KERNEL && !step->untimed)
             return step;
     return NULL;
 }

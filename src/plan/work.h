@@ -71,6 +71,8 @@ typedef enum jb_step_kind {
     JB_STEP_KERNEL,
     JB_STEP_FILL,
     JB_STEP_HOST,      // a function on the CPU, given copies of the buffers
+    JB_STEP_CALL,      // a host function, given the buffers where they are
+    JB_STEP_PYTHON,    // a reference in a process of its own; `pass` has the names that it may use
     JB_STEP_OPERATION, // a call of the driver, which only `probe` times
     JB_STEP_KINDS,
 } jb_step_kind;
@@ -95,6 +97,8 @@ typedef struct jb_work {
     bool buildable;        // false if the request depends on an unknown device
     JB_LIST(jb_work_arg) args;
     JB_LIST(jb_work_step) steps;
+    const jb_source *python; // the file of a Python reference
+    const char *python_function;
     jb_measure measure;
     jb_metrics metrics;
     jb_strings unresolved; // the unknown device facts that it depends on
@@ -124,7 +128,10 @@ bool jb_work_resolve(jb_arena *arena, const jb_work_choice *choice, const jb_dev
 bool jb_work_resolve_args(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
                           jb_work *work);
 
-// The first timed launch, or NULL.
+bool jb_work_resolve_python(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
+                            jb_work *work);
+
+// The first timed launch of a kernel, or NULL.
 const jb_work_step *jb_work_main_step(const jb_work *work);
 
 bool jb_launch_is_empty(const jb_launch *launch);

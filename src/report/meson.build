@@ -1,4 +1,5 @@
 sources += files(
+  'calls.c',
   'columns.c',
   'compare/changes.c',
   'compare/render.c',

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "report/calls.h"
 #include "report/identical.h"
 #include "report/selftest.h"
 #include "report/verdict.h"
@@ -204,17 +205,22 @@ jb_paragraphs jb_section_counts(jb_arena *arena, const jb_spec_group *spec, jb_t
     return summary;
 }
 
+static void add_sentences(jb_arena *arena, jb_paragraphs *summary, jb_strings sentences,
+                          size_t most, const char *what)
+{
+    for (size_t i = 0; i < sentences.count && i < most; i++)
+        jb_paragraphs_add(arena, summary, JB_TONE_PLAIN, sentences.items[i]);
+    if (sentences.count > most)
+        jb_paragraphs_add(arena, summary, JB_TONE_DIM,
+                          jb_report_left_out(arena, sentences.count - most, what));
+}
+
 jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_table_kind kind,
                                  size_t most_sentences)
 {
     jb_paragraphs summary = jb_section_counts(arena, spec, kind);
-    jb_strings identical = jb_identical_sentences(arena, spec);
-    for (size_t i = 0; i < identical.count && i < most_sentences; i++)
-        jb_paragraphs_add(arena, &summary, JB_TONE_PLAIN, identical.items[i]);
-    if (identical.count > most_sentences)
-        jb_paragraphs_add(
-            arena, &summary, JB_TONE_DIM,
-            jb_report_left_out(arena, identical.count - most_sentences, "more identical set"));
+    add_sentences(arena, &summary, jb_identical_sentences(arena, spec), most_sentences, "more identical set");
+    add_sentences(arena, &summary, jb_call_sentences(arena, spec), most_sentences, "more host function");
     return summary;
 }
 

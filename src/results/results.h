@@ -61,6 +61,8 @@ typedef enum jb_method {
     JB_METHOD_SERIAL, // CUPTI's serial records
     JB_METHOD_EVENTS,
     JB_METHOD_HOST,
+    JB_METHOD_ACTIVITY,        // from the first start to the last end of all the GPU's work
+    JB_METHOD_SERIAL_ACTIVITY, // the same, from serial records
     JB_METHOD_COUNT,
 } jb_method;
 
@@ -85,6 +87,22 @@ typedef struct jb_versus_record {
     const char *fingerprint; // the other point's, when they were compared
 } jb_versus_record;
 
+// A kernel that a host function launched; or its "(copy)" or "(memset)".
+typedef struct jb_launched_record {
+    const char *name;
+    int64_t launches; // in one execution
+    double share;     // of the time that all of them took, from 0 to 1
+} jb_launched_record;
+
+typedef JB_LIST(jb_launched_record) jb_launched_list;
+
+typedef struct jb_call_record {
+    jb_launched_list kernels; // in the order that they first started
+    bool host_paced;          // it waits for the GPU between them
+} jb_call_record;
+
+extern const jb_shape jb_call_record_shape;
+
 typedef struct jb_energy_record {
     double joules, watts; // of the whole card, over executions back to back
 } jb_energy_record;
@@ -108,6 +126,7 @@ typedef struct jb_result {
     jb_versus_record *versus;
     jb_versus_record *versus_leader; // for points that were raced against the problem's leader
     const char *identical_to;        // the id of an earlier point with the same code and launch
+    jb_call_record *call;
     jb_energy_record *energy;
     struct jb_parity_record *parity;   // see parity.h
     struct jb_explain_record *explain; // see explain.h

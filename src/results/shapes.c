@@ -44,6 +44,14 @@ static const jb_shape versus_shape =
                     REAL(high), JB_ONE(RECORD, verdict, verdict_shape), STRING(fingerprint));
 #undef RECORD
 
+#define RECORD jb_launched_record
+static const jb_shape launched_shape = JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, name, jb_shape_string), COUNT(launches), REAL(share));
+#undef RECORD
+
+#define RECORD jb_call_record
+const jb_shape jb_call_record_shape = JB_STRUCT_SHAPE(RECORD, JB_MANY(RECORD, kernels, launched_shape), BOOLEAN(host_paced));
+#undef RECORD
+
 #define RECORD jb_energy_record
 static const jb_shape energy_shape = JB_STRUCT_SHAPE(RECORD, REAL(joules), REAL(watts));
 #undef RECORD
@@ -56,7 +64,7 @@ const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     BOOLEAN(yardstick), STRING(rank), PART(launch, launch_shape), SETTINGS(measure),
     PART(build, jb_build_record_shape), PART(verify, verify_shape), PART(time_us, time_shape),
     PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
-    STRING(identical_to), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
+    STRING(identical_to), PART(call, jb_call_record_shape), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
     PART(explain, jb_explain_record_shape), STRINGS(unresolved), STRINGS(warnings),
     PART(device, jb_shape_int), PART(shard, jb_shape_int), BOOLEAN(borrowed), STRING(workload),
     STRING(problem_workload), STRING(fingerprint), STRING(contest));

@@ -8,6 +8,7 @@ const char *const jb_rank_names[] = {"time", "bytes", "flops", "items", NULL};
 const char *const jb_strategy_names[] = {"adaptive", "random", NULL};
 const char *const jb_filter_names[] = {"point", "linear", NULL};
 const char *const jb_address_names[] = {"clamp", "border", "wrap", "mirror", NULL};
+static const char *const arrays_names[] = {"numpy", "torch", NULL};
 static const char *const check_names[] = {"each", "sum", "unordered", NULL};
 
 #define KEY(key, member, form_name, ...)                                                           \
@@ -24,9 +25,9 @@ static const char *const check_names[] = {"each", "sum", "unordered", NULL};
 #define TARGET jb_launch_spec
 const jb_table jb_launch_table = TABLE("'launch'", NULL,
     KEY("block", block, dimensions, "Threads in a block: one value or up to three."),
-    KEY("grid", grid, dimensions, "Blocks in the grid.", .rival = "threads"),
+    KEY("grid", grid, dimensions, "Blocks in the grid.", .rivals = {"threads"}),
     KEY("threads", threads, dimensions, "Threads in all; the grid is cdiv(threads, block).",
-        .rival = "grid"),
+        .rivals = {"grid"}),
     KEY("shared", shared, expr, "Bytes of dynamic shared memory."),
     KEY("carveout", carveout, expr, "The percentage of L1 to prefer as shared memory."),
     KEY("cluster", cluster, dimensions, "Blocks in a cluster."),
@@ -36,11 +37,13 @@ const jb_table jb_launch_table = TABLE("'launch'", NULL,
 
 #define TARGET jb_step_spec
 static const jb_table step_table = TABLE("a step", NULL,
-    KEY("kernel", kernel, kernel, "The kernel, as written in C++.", .rival = "fill"),
+    KEY("kernel", kernel, kernel, "The kernel, as written in C++.", .rivals = {"fill", "call"}),
+    KEY("call", call, kernel, "A host function, which is given device pointers.",
+        .rivals = {"fill", "kernel"}),
     KEY("pass", pass, pass, "What the kernel is given."),
     KEY("launch", launch, table, "Laid over the inherited launch.", .table = &jb_launch_table,
         .merge = JB_MERGE_KEYS),
-    KEY("fill", fill, expr, "A buffer to fill with 'value'.", .rival = "kernel"),
+    KEY("fill", fill, expr, "A buffer to fill with 'value'.", .rivals = {"kernel", "call"}),
     KEY("value", value, expr, "What 'fill' writes; 0 by default."),
     KEY("repeat", repeat, expr, "Runs the step this many times, with 'step' counting from 0."),
     KEY("timed", untimed, opposite, "false makes a leading step set-up."));
@@ -114,11 +117,16 @@ static const jb_table measure_table = TABLE("'measure'", NULL,
 
 #define TARGET jb_variant
 const jb_table jb_work_table = TABLE("a spec", NULL,
-    KEY("source", source, path, "The .cu file, relative to the spec.", .rival = "code"),
-    KEY("code", code, code, "The CUDA text itself.", .rival = "source"),
-    KEY("kernel", lone.kernel, kernel, "The kernel, as written in C++.", .rival = "steps"),
-    KEY("steps", steps, steps, "Launches and fills that are timed as one.", .table = &step_table,
-        .rival = "kernel"),
+    KEY("source", source, path, "The .cu file, relative to the spec.", .rivals = {"code"}),
+    KEY("code", code, code, "The CUDA text itself.", .rivals = {"source"}),
+    KEY("kernel", lone.kernel, kernel, "The kernel, as written in C++.",
+        .rivals = {"steps", "call"}),
+    KEY("call", lone.call, kernel, "A host function, which is given device pointers.",
+        .rivals = {"steps", "kernel"}),
+    KEY("steps", steps, steps, "Launches, calls and fills that are timed as one.",
+        .table = &step_table, .rivals = {"kernel", "call"}),
+    KEY("link", link, libraries, "Libraries for host functions, by name or path.",
+        .merge = JB_MERGE_APPEND),
     KEY("compiler", compiler, choice, "What builds the source.", .choices = jb_compiler_names),
     KEY("prepare", untouched, opposite, "false gives NVRTC the text untouched."),
     KEY("params", params, axes, "Choices that are swept and ranked.", .merge = JB_MERGE_KEYS),
@@ -137,11 +145,14 @@ const jb_table jb_work_table = TABLE("a spec", NULL,
 
 const jb_table jb_variant_table = TABLE("a variant", &jb_work_table,
     KEY("name", name, name, "The variant's name."),
+    KEY("optional", optional, boolean, "It is skipped where nvcc, a header or a library is missing."),
     KEY("verify", yardstick, opposite, "false makes it a yardstick: timed, but never the best."));
 
 const jb_table jb_reference_table = TABLE("'reference'", &jb_work_table,
     KEY("name", name, name, "A label."),
-    KEY("host", lone.kernel, kernel, "A CPU function in the source, built with nvcc."));
+    KEY("host", lone.kernel, kernel, "A CPU function in the source, built with nvcc."),
+    KEY("python", python, python, "A Python function, as FILE:FUNCTION."),
+    KEY("arrays", arrays, choice, "What 'python' is given buffers as.", .choices = arrays_names));
 #undef TARGET
 
 #define TARGET jb_search_spec

@@ -36,6 +36,8 @@ typedef struct jb_table {
     const struct jb_table *shared; // more keys that are allowed here
 } jb_table;
 
+enum { JB_MOST_RIVALS = 2 };
+
 struct jb_key {
     const char *name;
     const jb_form *form;
@@ -44,7 +46,8 @@ struct jb_key {
     const char *const *choices; // the default first
     const jb_table *table;
     jb_merge merge;
-    const char *rival; // cannot be set with this key, and is dropped when a variant sets this one
+    // They cannot be set with this key, which is dropped when a variant sets one of them.
+    const char *rivals[JB_MOST_RIVALS];
 };
 
 // The top level is jb_spec_table over jb_work_table; a variant and a reference add to the latter.
@@ -97,7 +100,7 @@ bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overr
 extern const jb_form jb_form_args, jb_form_value, jb_form_contents, jb_form_condition;
 
 // steps.c
-extern const jb_form jb_form_steps;
+extern const jb_form jb_form_steps, jb_form_libraries, jb_form_python;
 
 // Makes a lone kernel the one step, or checks that there are steps.
 bool jb_steps_finish(jb_reader *reader, jb_variant *variant);

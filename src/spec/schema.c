@@ -93,8 +93,9 @@ static json_t *describe_table(const jb_table *table)
     for (; table; table = table->shared) {
         for (const jb_key *key = table->keys; key->name; key++) {
             jb_json_set(properties, key->name, describe_key(key));
-            if (key->rival && json_object_get(properties, key->rival))
-                jb_json_append(rivalries, forbid_both(key->rival, key->name));
+            for (size_t i = 0; i < JB_MOST_RIVALS && key->rivals[i]; i++)
+                if (json_object_get(properties, key->rivals[i]))
+                    jb_json_append(rivalries, forbid_both(key->rivals[i], key->name));
         }
     }
     json_t *schema = PACK("{s:s,s:b,s:o}", "type", "object", "additionalProperties", false,

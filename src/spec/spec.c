@@ -112,23 +112,39 @@ static bool read_work(loading *load, const jb_table *table, const jb_node *work,
            jb_scope_build(reader, variant);
 }
 
+static bool runs_on_cpu(const jb_node *reference)
+{
+    return jb_node_get(reference, "host") || jb_node_get(reference, "python");
+}
+
+static bool refuse_reference_keys(jb_reader *reader, const jb_node *reference, const char *kind,
+                                  const char *const *keys, const char *hint)
+{
+    const jb_node *idle = select_pairs(reader->arena, reference, keys, true);
+    JB_EACH (pair, idle->pairs)
+        if (pair->value->kind != JB_NODE_NULL || strcmp(pair->key->text, "params") == 0)
+            return JB_REFUSE(reader->error, pair->key->place, hint,
+                             "a %sreference cannot have '%s'", kind, pair->key->text);
+    return true;
+}
+
 // Keys that would do nothing there.
 static bool check_reference_keys(jb_reader *reader, const jb_node *reference)
 {
+    static const char *const of_any[] = {"params", "where", "metrics", "measure", NULL};
+    static const char *const of_host[] = {"kernel", "call", "steps", "launch", NULL};
+    static const char *const of_python[] = {"kernel", "call", "steps", "launch", "host", "pass", NULL};
+    static const char untimed[] = "remove it: a reference runs untimed for each point's inputs, and "
+                                  "'let' gives it values of its own";
     bool host = jb_node_get(reference, "host") != NULL;
-    const jb_node *idle =
-        select_pairs(reader->arena, reference,
-                     (const char *[]){"params", "where", "metrics", "measure",
-                                      host ? "kernel" : NULL, "steps", "launch", NULL},
-                     true);
-    JB_EACH (pair, idle->pairs)
-        if (pair->value->kind != JB_NODE_NULL || strcmp(pair->key->text, "params") == 0)
-            return JB_REFUSE(reader->error, pair->key->place,
-                             "remove it: a reference runs untimed for each point's inputs, and "
-                             "'let' gives it values of its own",
-                             "a %sreference cannot have '%s'", host ? "host " : "",
-                             pair->key->text);
-    return true;
+    if (!refuse_reference_keys(reader, reference, host ? "host " : "", of_any, untimed))
+        return false;
+    if (jb_node_get(reference, "python"))
+        return refuse_reference_keys(reader, reference, "Python ", of_python,
+                                     "remove it: the function gets what its parameters name");
+    return refuse_reference_keys(reader, reference, "compiled ", (const char *[]){"arrays", NULL},
+                                 "it goes with 'python'") &&
+           (!host || refuse_reference_keys(reader, reference, "host ", of_host, untimed));
 }
 
 // A reference takes the point's problem and data from the variant, and nothing of its method.
@@ -138,20 +154,22 @@ static bool read_reference(loading *load, const jb_node *variant_node, jb_varian
     const jb_node *own = load->spec->reference_node;
     jb_variant *reference = JB_NEW(arena, jb_variant);
     reference->is_reference = true;
-    reference->host = jb_node_get(own, "host") != NULL;
+    reference->host = runs_on_cpu(own);
+    // Python has no source of its own, and one is still needed for structs and for `init`.
+    const char *const taken[] = {"params", "let", "args", jb_node_get(own, "python") ? "source" : NULL,
+                                 "code", "defines", "flags", "compiler", NULL};
     const jb_node *work = jb_table_merge(
         arena, &jb_work_table, load->inherited,
-        select_pairs(arena, variant_node, (const char *[]){"params", "let", "args", NULL}, true));
+        select_pairs(arena, variant_node, taken, true));
     work = jb_table_merge(arena, &jb_work_table, work, own);
     work = select_pairs(arena, work,
                         (const char *[]){"where", "metrics", reference->host ? "kernel" : NULL,
-                                         "steps", "launch", NULL},
-                        false);
+                                         "call", "steps", "launch", NULL}, false);
     variant->reference = reference;
     if (!read_work(load, &jb_reference_table, work, reference))
         return false;
     reference->name = "reference";
-    reference->compiler = reference->host ? JB_COMPILER_NVCC : reference->compiler;
+    
     return true;
 }
 

@@ -122,10 +122,10 @@ typedef struct jb_launch_spec {
     bool cooperative;
 } jb_launch_spec;
 
-// A launch, or a fill.
+// A launch, a call of a host function, or a fill.
 typedef struct jb_step_spec {
     jb_place place;
-    jb_template *kernel;
+    jb_template *kernel, *call;
     jb_exprs *pass; // NULL passes every arg
     jb_launch_spec *launch;
     jb_expr *fill, *value, *repeat;
@@ -167,6 +167,11 @@ typedef struct jb_scope {
 // The slot, or -1.
 int jb_scope_find(const jb_scope *scope, const char *name);
 
+// In `pass`, for a host function: the stream that is being timed.
+#define JB_STREAM_WORD "stream"
+
+typedef enum jb_arrays { JB_ARRAYS_NUMPY, JB_ARRAYS_TORCH } jb_arrays;
+
 typedef enum jb_compiler { JB_COMPILER_AUTO, JB_COMPILER_NVRTC, JB_COMPILER_NVCC } jb_compiler;
 
 // A variant with all that it inherits filled in. A spec without variants has one, named "default".
@@ -193,7 +198,12 @@ typedef struct jb_variant {
     jb_scope scope;
     const struct jb_variant *reference; // it has this variant's params
     bool is_reference;
-    bool host; // in a reference: its one step names a CPU function
+    bool host; // in a reference: it runs on the CPU, as a function of the source or in Python
+    const jb_node *python; // FILE:FUNCTION, in place of any step
+    jb_arrays arrays;
+    bool calls; // one of its steps calls a host function
+    jb_strings link;
+    bool optional;
 } jb_variant;
 
 typedef enum jb_rank { JB_RANK_TIME, JB_RANK_BYTES, JB_RANK_FLOPS, JB_RANK_ITEMS } jb_rank;

@@ -1,4 +1,6 @@
 // `steps`, and the lone kernel that stands for one step.
+#include <string.h>
+
 #include "spec/reader.h"
 
 static bool check_launch(jb_reader *reader, const jb_step_spec *step)
@@ -25,10 +27,10 @@ static const jb_node *inherit(jb_reader *reader, const jb_table *table, const jb
 
 static bool check_step(jb_reader *reader, const jb_step_spec *step, const jb_step_spec *previous)
 {
-    if (!step->kernel && !step->fill)
+    if (!step->kernel && !step->call && !step->fill)
         return JB_REFUSE(reader->error, step->place,
-                         "write {kernel: NAME} or {fill: BUFFER, value: 0}",
-                         "a step needs 'kernel' or 'fill'");
+                         "write {kernel: NAME}, {call: FUNCTION} or {fill: BUFFER, value: 0}",
+                         "a step needs 'kernel', 'call' or 'fill'");
     if (step->fill ? step->pass || step->launch : step->value != NULL)
         return JB_REFUSE(reader->error, step->place, "make them two steps",
                          "a step has either 'fill' and 'value', or 'kernel', 'pass' and 'launch'");
@@ -37,7 +39,7 @@ static bool check_step(jb_reader *reader, const jb_step_spec *step, const jb_ste
         return JB_HINT(reader->error,
                        "set-up comes first, and the steps after it are timed as one");
     }
-    return step->fill || check_launch(reader, step);
+    return !step->kernel || check_launch(reader, step);
 }
 
 static bool read_steps(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
@@ -52,6 +54,7 @@ static bool read_steps(jb_reader *reader, const jb_key *key, const jb_node *node
             !check_step(reader, &step, variant->steps.count ? JB_LAST(variant->steps) : NULL))
             return false;
         JB_PUSH(reader->arena, variant->steps, step);
+        variant->calls |= step.call != NULL;
     }
     return (variant->steps.count > 0 && !JB_LAST(variant->steps)->untimed) ||
            JB_REFUSE(reader->error, node->place, "add a step without 'timed: false'",
@@ -60,15 +63,53 @@ static bool read_steps(jb_reader *reader, const jb_key *key, const jb_node *node
 
 const jb_form jb_form_steps = {read_steps, "{\"type\": \"array\", \"items\": \"TABLE\"}"};
 
+static bool read_libraries(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
+{
+    jb_nodes items = jb_node_items(reader->arena, node);
+    JB_EACH (item, items) {
+        if (node->style == JB_STYLE_APPENDED) {
+            if (!read_libraries(reader, key, *item, target))
+                return false;
+            continue;
+        }
+        if (!jb_node_expect(*item, JB_NODE_SCALAR, key->name, reader->error))
+            return false;
+        const char *text = (*item)->text;
+        if (!*text || *text == '-')
+            return JB_REFUSE(reader->error, (*item)->place, "write, say, 'link: [cublas]'",
+                             "'%s' is no library's name or path", text);
+        jb_strings_add_once(reader->arena, target, text);
+    }
+    return true;
+}
+
+const jb_form jb_form_libraries = {
+    read_libraries, "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}"};
+
+static bool read_python(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
+{
+    if (!jb_node_expect(node, JB_NODE_SCALAR, key->name, reader->error))
+        return false;
+    const char *colon = strrchr(node->text, ':');
+    *(const jb_node **)target = node;
+    return (colon && colon > node->text && jb_is_name(colon + 1)) ||
+           JB_REFUSE(reader->error, node->place, "write, say, 'python: \"reference.py:softmax\"'",
+                     "'%s' is not FILE:FUNCTION", node->text);
+}
+
+const jb_form jb_form_python = {read_python, "{\"type\": \"string\"}"};
+
 bool jb_steps_finish(jb_reader *reader, jb_variant *variant)
 {
-    if (variant->steps.count > 0)
+    if (variant->steps.count > 0 || variant->python)
         return true;
-    if (!variant->lone.kernel) {
+    const jb_template *function = variant->lone.call ? variant->lone.call : variant->lone.kernel;
+    if (!function) {
         jb_error_set_at(reader->error, variant->place, "there is no 'kernel' to run");
-        return JB_HINT(reader->error, "add 'kernel: NAME' or 'steps'");
+        return JB_HINT(reader->error, "add 'kernel: NAME', 'call: FUNCTION' or 'steps'");
     }
-    variant->lone.place = variant->lone.kernel->place;
+    variant->lone.place = function->place;
+    variant->calls = variant->lone.call != NULL;
     JB_PUSH(reader->arena, variant->steps, variant->lone);
-    return variant->host || check_launch(reader, &variant->lone);
+    return variant->host || variant->calls || check_launch(reader, &variant->lone);
 }

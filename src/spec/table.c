@@ -65,15 +65,25 @@ static bool is_set(const jb_node *node)
     return node && node->kind != JB_NODE_NULL;
 }
 
+// One of the key's rivals that the mapping sets, or NULL.
+static const char *find_rival(const jb_key *key, const jb_node *map)
+{
+    for (size_t i = 0; i < JB_MOST_RIVALS && key->rivals[i]; i++)
+        if (is_set(jb_node_get(map, key->rivals[i])))
+            return key->rivals[i];
+    return NULL;
+}
+
 bool jb_table_check_keys(jb_reader *reader, const jb_table *table, const jb_node *map)
 {
     JB_EACH (pair, map->pairs) {
         const jb_key *key = jb_table_find(table, pair->key->text);
         if (!key)
             return refuse_key(reader, table, pair->key);
-        if (key->rival && is_set(pair->value) && is_set(jb_node_get(map, key->rival))) {
+        const char *rival = find_rival(key, map);
+        if (rival && is_set(pair->value)) {
             jb_error_set_at(reader->error, pair->key->place, "'%s' and '%s' cannot both be set",
-                            key->name, key->rival);
+                            key->name, rival);
             return JB_HINT(reader->error, "remove one of them");
         }
     }
@@ -194,7 +204,7 @@ const jb_node *jb_table_merge(jb_arena *arena, const jb_table *table, const jb_n
     JB_EACH (pair, base->pairs) {
         const jb_key *key = jb_table_find(table, pair->key->text);
         const jb_node *value = jb_map_get(&over_values, jb_hash_of_string(pair->key->text));
-        bool displaced = key && key->rival && is_set(jb_node_get(over, key->rival));
+        bool displaced = key && find_rival(key, over);
         if (is_set(value))
             JB_PUSH(arena, merged->pairs,
                     (jb_pair){pair->key, merge_value(arena, key, pair->value, value)});

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "binary/symbols.h"
 #include "job/oracle.h"
 
 jb_build_record *jb_build_record_make(jb_arena *arena, const jb_binary *binary)
@@ -58,6 +59,31 @@ void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_rep
     if (strcmp(verify.against, "none") == 0)
         verify.max_abs = verify.max_rel = verify.max_ulp = verify.rms_rel = NAN;
     entry->result->verify = JB_CLONE(arena, &verify);
+}
+
+static jb_call_record *make_call_record(jb_arena *arena, const jb_call_record *seen)
+{
+    jb_call_record *call = JB_CLONE(arena, &(jb_call_record){.host_paced = seen->host_paced});
+    JB_EACH (kernel, seen->kernels)
+        JB_PUSH(arena, call->kernels,
+                (jb_launched_record){jb_string_printable(arena, jb_symbol_name(arena, kernel->name)),
+                                     kernel->launches, round(1e4 * kernel->share) / 1e4});
+    return call;
+}
+
+void jb_record_call(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply)
+{
+    JB_EACH (call, reply->calls)
+        if (!entry->result->call && jb_hash_equal(call->job, entry->job->key))
+            entry->result->call = make_call_record(arena, &call->record);
+    if (entry->result->call && entry->result->call->host_paced)
+        jb_record_warning(arena, &entry->result->warnings,
+                          "its host function waits for the GPU before it has queued all its work, "
+                          "so the host's pace is in the time");
+    if (reply->method == JB_METHOD_HOST && entry->job->measure.span != JB_SPAN_WALL)
+        jb_record_warning(arena, &entry->result->warnings,
+                          "only CUPTI sees all the work of a host function, so without it this problem "
+                          "is timed on the host's clock, and the host's pace is in the times");
 }
 
 void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, const char *message)

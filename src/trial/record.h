@@ -9,6 +9,9 @@ void jb_record_build(jb_arena *arena, jb_result *result, const jb_binary *binary
 // What the GPU showed of its build and its outputs.
 void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply);
 
+// What its host function launched, from the first samples that say.
+void jb_record_call(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply);
+
 // Any status but `ok` takes the time and all that follows from it away.
 void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, const char *message);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "trial/record.h"
 
 enum { MOST_UNEXPLAINED = 2 };
 
@@ -12,6 +13,7 @@ static void note_samples(jb_gpu_stopwatch *watch, jb_contenders order, jb_gpu_re
         jb_entry *entry = jb_entry_of(order.items[i]);
         const jb_measure *measure = &entry->job->measure;
         entry->method = reply->method;
+        jb_record_call(&watch->station->arena, entry, reply);
         entry->subtracted_us = reply->subtracted.items[i];
         entry->cold_checks += measure->cache != JB_CACHE_WARM;
         if (entry->result->verify)
@@ -26,7 +28,8 @@ static void note_samples(jb_gpu_stopwatch *watch, jb_contenders order, jb_gpu_re
 // The worker takes a module with another key for other code, and so loads it again.
 static const jb_job *placed_job(jb_gpu_stopwatch *watch, jb_entry *entry, size_t placement)
 {
-    if (placement == 0)
+    // Each copy of a library would set itself up again, with memory of its own.
+    if (placement == 0 || jb_job_calls_host(entry->job))
         return entry->job;
     if (!entry->placed)
         entry->placed = JB_NEW_ARRAY(watch->arena, jb_job *, JB_PLACEMENTS);

@@ -49,6 +49,10 @@ static bool bind(void *library, jb_driver *driver, jb_error *error)
                            driver->path, functions[i].name);
         memcpy((char *)driver + functions[i].offset, &address, sizeof address);
     }
+    void *address = NULL;
+    CUdriverProcAddressQueryResult found;
+    if (get_address("cuCtxWaitEvent", &address, 12050, CU_GET_PROC_ADDRESS_LEGACY_STREAM, &found) == CUDA_SUCCESS)
+        memcpy(&driver->CtxWaitEvent, &address, sizeof address);
     return true;
 }
 

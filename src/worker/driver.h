@@ -24,6 +24,7 @@
     X(EventSynchronize, 2000) X(StreamDestroy, 4000) \
     X(EventRecord, 2000) X(EventElapsedTime, 2000) X(GraphInstantiateWithFlags, 11040) \
     X(GraphUpload, 11010) X(GraphLaunch, 10000) X(GraphDestroy, 10000) X(GraphExecDestroy, 10000) \
+    X(CtxSynchronize, 2000) X(FuncGetModule, 11000) \
     X(LaunchKernelEx, 11060) X(TensorMapEncodeTiled, 12000) X(Array3DCreate, 3020) \
     X(ArrayDestroy, 2000) X(Memcpy3DAsync, 3020) X(TexObjectCreate, 5000) X(TexObjectDestroy, 5000)
 // clang-format on
@@ -31,6 +32,7 @@
 typedef struct jb_driver {
 #define JB_DRIVER_MEMBER(name, version) PFN_cu##name##_v##version name;
     JB_DRIVER_FUNCTIONS(JB_DRIVER_MEMBER)
+    CUresult (*CtxWaitEvent)(CUcontext context, CUevent event); // NULL before CUDA 12.5
     const char *path; // set as soon as the library loads
 } jb_driver;
 

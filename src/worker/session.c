@@ -48,6 +48,11 @@ void jb_session_announce(jb_session *session, const char *activity, double secon
                           &(jb_gpu_reply){.activity = activity, .seconds = seconds}, INFINITY);
 }
 
+bool jb_session_wait_for_all(jb_session *session)
+{
+    return jb_session_check(session, session->driver.CtxSynchronize(), "cuCtxSynchronize");
+}
+
 bool jb_session_wait(jb_session *session)
 {
     return JB_CUDA(session, StreamSynchronize, session->streams[0]);

@@ -28,6 +28,7 @@ typedef struct jb_session {
 
     jb_driver driver;
     CUdevice device;
+    CUcontext context;
     jb_gpu_description gpu;
     CUstream streams[JB_MOST_STREAMS]; // the first does all but the other copies of an execution
     CUevent joints[JB_MOST_STREAMS];
@@ -39,6 +40,10 @@ typedef struct jb_session {
     jb_store store;
     size_t queued; // kernels, for each of which CUPTI will give a record
 
+    const char *library_folder; // in the request's arena
+    size_t free_at_start;       // bytes of the GPU's memory
+    size_t libraries;           // loaded so far
+
     const char *cupti_path;
     bool cupti_tried;
     const char *cupti_fault; // NULL if it works
@@ -47,6 +52,7 @@ typedef struct jb_session {
     CUdeviceptr zeros; // twice the L2
     JB_LIST(CUevent) events;
     struct jb_gate *gate;
+    bool behind_gate; // a host function that is called now must not be waited for
     double idle_from, next_reading; // on the host's clock
     double quiet_seconds;           // that the clock must be full for, after the last sample
     double top_ghz;                 // the SMs' clock when nothing holds it down
@@ -68,6 +74,9 @@ bool jb_session_check(jb_session *session, CUresult result, const char *call);
 
 // Tells the main process what runs next, and how long it may take; 0 is the usual patience.
 void jb_session_announce(jb_session *session, const char *activity, double seconds);
+
+// For every stream, whoever made it.
+bool jb_session_wait_for_all(jb_session *session);
 
 // These queue on the first stream, and those that bring something back wait for it.
 bool jb_session_wait(jb_session *session);

@@ -4,6 +4,7 @@
 
 #include "worker/args/args.h"
 #include "worker/contents.h"
+#include "worker/library.h"
 #include "worker/steps/steps.h"
 
 
@@ -56,7 +57,7 @@ static bool find_symbol(jb_session *session, const jb_stage *stage, const char *
     CUmodule module;
     size_t size = 0;
     jb_module image = jb_job_module(stage->job, 0, stream);
-    if (!jb_store_module(session, &image, &module, NULL))
+    if (!jb_module_find(session, &image, &module, NULL))
         return false;
     CUresult result = session->driver.ModuleGetGlobal(address, &size, module, name);
     if (result == CUDA_ERROR_NOT_FOUND)

@@ -33,13 +33,22 @@ typedef struct jb_staged_constant {
     jb_block *value;
 } jb_staged_constant;
 
+// What one traced execution showed, in a problem with a host function.
+typedef struct jb_stage_trial {
+    bool made;
+    bool waits;     // for the GPU, so it cannot be queued behind the gate
+    double seconds; // that a host function took on the host's clock
+    double concurrent_error, serial_error; // the share that each kind of record would add
+} jb_stage_trial;
+
 // What a stage keeps when it is placed again.
 typedef struct jb_stage_history {
     int sets; // of inputs: the job's, or one if no more fit
     jb_gpu_findings findings;
-    double seconds;    // that one execution took; 0 until it has run
-    unsigned poisons;  // used so far
-    
+    jb_stage_trial trial;
+    double seconds;   // that one execution took; 0 until it has run
+    unsigned poisons; // used so far
+
 } jb_stage_history;
 
 // Start with jb_stage_make, and end with jb_stage_release.

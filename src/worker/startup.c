@@ -135,11 +135,11 @@ static int is_compute_sanitizer(struct dl_phdr_info *library, size_t size, void 
 
 bool jb_startup_make_context(jb_session *session)
 {
-    CUcontext context;
+    
     char address[32];
     size_t free_bytes, total_bytes;
-    if (!JB_CUDA(session, DevicePrimaryCtxRetain, &context, session->device) ||
-        !JB_CUDA(session, CtxSetCurrent, context) ||
+    if (!JB_CUDA(session, DevicePrimaryCtxRetain, &session->context, session->device) ||
+        !JB_CUDA(session, CtxSetCurrent, session->context) ||
         !JB_CUDA(session, DeviceGetPCIBusId, address, (int)sizeof address, session->device))
         return false;
     jb_trace("context made");
@@ -148,6 +148,7 @@ bool jb_startup_make_context(jb_session *session)
         !JB_CUDA(session, MemAlloc, &session->scratch, JB_SCRATCH_BYTES) ||
         !jb_timing_start(session) || !JB_CUDA(session, MemGetInfo, &free_bytes, &total_bytes))
         return false;
+    session->free_at_start = free_bytes;
     session->store.comfortable_bytes = free_bytes / 4 * 3;
     session->store.unguarded = dl_iterate_phdr(is_compute_sanitizer, NULL) != 0;
     return true;

@@ -11,6 +11,7 @@
 #include "base/channel.h"
 #include "base/wire.h"
 #include "worker/collect/collectors.h"
+#include "worker/library.h"
 #include "worker/startup.h"
 #include "worker/timers/timing.h"
 #include "worker/verify/verify.h"
@@ -30,7 +31,7 @@ static void accept_jobs(worker *self, const jb_gpu_request *request)
         jb_job *job = JB_NEW(&self->jobs_arena, jb_job);
         jb_wire_copy(&self->jobs_arena, &jb_job_shape, given, job);
         jb_stage *stage = JB_NEW(&self->jobs_arena, jb_stage);
-        *stage = jb_stage_make(job, "the kernel");
+        *stage = jb_stage_make(job, jb_job_calls_host(job) ? "the host function" : "the kernel");
         jb_map_put(&self->jobs_arena, &self->by_key, job->key, stage);
         JB_PUSH(&self->jobs_arena, self->stages, stage);
     }
@@ -44,7 +45,7 @@ static bool forget_jobs(worker *self)
     jb_arena_free(&self->jobs_arena);
     self->by_key = (jb_map){0};
     self->stages = (jb_stages){0};
-    return jb_timing_forget(&self->session) && jb_store_clear(&self->session);
+    return jb_timing_forget(&self->session) && jb_store_clear(&self->session) && jb_host_libraries_review(&self->session);
 }
 
 // A file of fixed size takes what kernels print: the first of it is shown, and the rest is lost
@@ -117,6 +118,7 @@ static bool handle(worker *self, const jb_gpu_request *request)
 {
     jb_session *session = &self->session;
     accept_jobs(self, request);
+    session->library_folder = request->folder;
     jb_stages order = {0};
     JB_EACH (key, request->order)
         JB_PUSH(&session->request, order, jb_map_get(&self->by_key, *key));

@@ -368,6 +368,8 @@ CALL(StreamBeginCapture, (CUstream stream, CUstreamCaptureMode mode), gpu.captur
 CALL(StreamEndCapture, (CUstream stream, CUgraph *graph), *graph = gpu.capturing; gpu.capturing = NULL)
 CALL(EventCreate, (CUevent *event, unsigned flags), *event = checked(calloc(1, sizeof **event)))
 CALL(EventRecord, (CUevent event, CUstream stream), event->time = gpu.now + EVENT_NS; gpu.now += 2 * (uint64_t)EVENT_NS)
+CALL(CtxSynchronize, (void), gpu.queued_script = 0)
+CALL(FuncGetModule, (CUmodule *module, CUfunction function), *module = NULL)
 CALL(EventSynchronize, (CUevent event), (void)0)
 CALL(EventElapsedTime, (float *milliseconds, CUevent start, CUevent end), *milliseconds = (float)((double)(end->time - start->time) / 1e6))
 CALL(GraphInstantiateWithFlags, (CUgraphExec *executable, CUgraph graph, unsigned long long flags), *executable = (CUgraphExec)graph)

@@ -74,21 +74,64 @@ static bool save(builder *build, const char *name, const char *text, const char 
     return jb_file_write(*path, (jb_bytes){text, strlen(text)}, error);
 }
 
-// Only the entry is exported, so the linker drops `main` and whatever else the function doesn't
-// need, with the libraries that those would.
-static bool aim_at_host(builder *build, const jb_request *request, jb_error *error)
+// The loader need not know the toolkit, so the library says where those that it needs are.
+static void add_library_folder(builder *build, const char *folder)
 {
+    folder = jb_path_real(build->arena, folder);
+    add_response(build, "-L", folder);
+    add_response(build, "-Xlinker -rpath -Xlinker ", folder);
+}
+
+// NVIDIA's Python packages have a library only under its versioned name. NULL if it is not there.
+static const char *find_in_toolkit(jb_arena *arena, const jb_toolkit *toolkit, const char *name)
+{
+    static const char *const folders[] = {"lib64", "lib", "targets/*/lib", "*/lib"};
+    const char *root = jb_path_join(arena, jb_path_folder(arena, jb_path_real(arena, toolkit->nvcc)), "..");
+    for (size_t i = 0; i < JB_COUNT(folders); i++) {
+        jb_strings found =
+            jb_folder_match(arena, root, jb_string_printf(arena, "%s/lib%s.so*", folders[i], name));
+        if (found.count > 0)
+            return found.items[0];
+    }
+    return NULL;
+}
+
+static void add_library(builder *build, const jb_compile_order *order, const char *library,
+                        jb_binary *binary)
+{
+    jb_arena *arena = build->arena;
+    const char *own = jb_path_join(arena, order->request.flags_folder, library);
+    bool is_path = strchr(library, '/') || (strchr(library, '.') && jb_file_exists(own));
+    const char *path = is_path ? own : find_in_toolkit(arena, &order->toolkit, library);
+    if (is_path)
+        JB_PUSH(arena, binary->dependencies, path);
+    if (path)
+        add_library_folder(build, jb_path_folder(arena, path));
+    add_option(build, path ? jb_string_printf(arena, "-l:%s", jb_path_name(path))
+                           : jb_string_printf(arena, "-l%s", library));
+}
+
+// Only the entries are exported, so the linker drops `main` and whatever else the functions don't
+// need, with the libraries that those would.
+static bool aim_at_host(builder *build, const jb_compile_order *order, jb_binary *binary,
+                        jb_error *error)
+{
+    const jb_request *request = &order->request;
     const char *exports;
     jb_arch arch = jb_arch_make(request->arch.capability, request->arch.suffix, true);
-    if (!save(build, ".map", "{ global: " JB_HOST_ENTRY "; local: *; };\n", &exports, error))
+    if (!save(build, ".map", "{ global: " JB_HOST_ENTRY "*; jitbench_export_*; local: *; };\n", &exports, error))
         return false;
     add_option(build, "-shared");
-    add_option(build,
-               jb_string_printf(build->arena, "-gencode=arch=%s,code=%s", arch.name, arch.name));
+    add_option(build, jb_string_printf(build->arena, "-gencode=arch=%s,code=%s", arch.name,
+                                       request->calls_gpu ? request->arch.name : arch.name));
     add_option(build, "-Xcompiler=-fPIC,-O2,-ffunction-sections,-fdata-sections");
     add_argument(build, jb_string_printf(
                             build->arena,
                             "-Xlinker=--gc-sections,--no-undefined,--version-script=%s", exports));
+    JB_EACH (library, request->link)
+        add_library(build, order, *library, binary);
+    if (order->toolkit.nvrtc)
+        add_library_folder(build, jb_path_folder(build->arena, order->toolkit.nvrtc));
     return true;
 }
 
@@ -147,7 +190,7 @@ bool jb_nvcc_command_make(jb_arena *arena, const jb_compile_order *order, const 
     const char *ending = "so";
     if (goal != JB_NVCC_LIBRARY)
         ending = aim_at_device(&build, request, goal);
-    else if (!aim_at_host(&build, request, error))
+    else if (!aim_at_host(&build, order, binary, error))
         return false;
     add_host_compiler(&build);
     if (request->source.folder)

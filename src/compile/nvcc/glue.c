@@ -7,18 +7,25 @@
 #include "binary/symbols.h"
 #include "compile/signature.h"
 
-// The call is by name, so that nvcc refuses a kernel.
-static void write_host_entry(jb_text *text, const char *function)
+static bool is_host_function(const jb_request *request, size_t index)
 {
-    jb_code_add_line_mark(text, "the spec's 'host'", 1);
+    return jb_strings_find(request->functions, request->kernels.items[index]) >= 0;
+}
+
+// The call is by name, so that nvcc refuses a kernel.
+static void write_host_entry(jb_text *text, const jb_request *request, size_t index)
+{
+    jb_kernel_name function = jb_kernel_name_read(text->arena, request->kernels.items[index]);
+    jb_code_add_line_mark(text, request->calls_gpu ? "the spec's 'call'" : "the spec's 'host'", 1);
     jb_text_printf(
         text,
-        "template <class JB_R, class... JB_P, int... JB_I> void jitbench_invoke(JB_R (*)(JB_P...), "
+        "template <class JB_R, class... JB_P, int... JB_I> void jitbench_invoke%zu(JB_R (*)(JB_P...), "
         "void **jb_bytes, jitbench_indices<JB_I...>) {\n"
         "(void)%s(jitbench_parameter<JB_P>::jb_at(jb_bytes[JB_I])...);\n}\n"
-        "extern \"C\" void " JB_HOST_ENTRY "(void **jb_bytes) {\n"
-        "jitbench_invoke(&%s, jb_bytes, jitbench_indices_of(&%s));\n}\n",
-        function, function, function);
+        "JITBENCH_EXPORT void " JB_HOST_ENTRY "%zu(void **jb_bytes) {\n"
+        "%s jb_function = 0;\n"
+        "jitbench_invoke%zu(jb_function, jb_bytes, jitbench_indices_of(jb_function));\n}\n",
+        index, function.name, index, function.type, index);
 }
 
 const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_unit *unit)
@@ -29,7 +36,13 @@ const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_u
     jb_text_add(&text, jb_embedded_text("compile/nvcc/glue.cuh"));
     if (unit->signature)
         jb_text_printf(&text, "void *jitbench_keep_signature = (void *)%s;\n", unit->signature);
-    for (size_t i = 0; i < request->kernels.count && !request->host; i++) {
+    if (request->calls_gpu)
+        jb_text_add(&text, jb_embedded_text("compile/nvcc/runtime.cuh"));
+    for (size_t i = 0; i < request->kernels.count; i++) {
+        if (is_host_function(request, i)) {
+            write_host_entry(&text, request, i);
+            continue;
+        }
         jb_kernel_name kernel = jb_kernel_name_read(arena, request->kernels.items[i]);
         jb_code_add_line_mark(&text, "the spec's 'kernel'", 1);
         jb_text_printf(&text,
@@ -37,8 +50,7 @@ const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_u
                        "    (void *)jitbench_name<%zu, jitbench_at<%s, &%s > >};\n",
                        i, kernel.type, kernel.name, i, kernel.type, kernel.name);
     }
-    if (request->host)
-        write_host_entry(&text, request->kernels.items[0]);
+    
     return jb_text_string(&text);
 }
 
@@ -101,9 +113,9 @@ bool jb_glue_read(jb_arena *arena, const jb_request *request, const jb_unit *uni
 {
     for (size_t i = 0; i < request->kernels.count; i++) {
         jb_kernel kernel = {.name = request->kernels.items[i],
-                            .symbol = JB_HOST_ENTRY,
+                            .symbol = jb_string_printf(arena, JB_HOST_ENTRY "%zu", i),
                             .resources = jb_resources_unknown};
-        if (!request->host && !find_symbol(arena, symbols, i, &kernel, error))
+        if (!is_host_function(request, i) && !find_symbol(arena, symbols, i, &kernel, error))
             return false;
         JB_PUSH(arena, binary->kernels, kernel);
     }

@@ -30,3 +30,5 @@ template <class JB_T> struct jitbench_parameter {
 };
 template <class JB_T> struct jitbench_parameter<JB_T &> : jitbench_parameter<JB_T> {
 };
+
+#define JITBENCH_EXPORT extern "C" __attribute__((visibility("default")))

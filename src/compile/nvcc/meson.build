@@ -3,4 +3,4 @@ sources += files(
   'glue.c',
   'nvcc.c',
 )
-embedded += files('glue.cuh')
+embedded += files('glue.cuh', 'runtime.cuh')

@@ -21,7 +21,7 @@ static bool require_nvcc(jb_arena *arena, const jb_toolkit *toolkit, const jb_re
     if (toolkit->nvcc)
         return true;
     jb_error_set(error, JB_EXIT_MACHINE, "%s needs nvcc, which was not found %s",
-                 request->host ? "a host reference" : "this build",
+                 request->host ? "a host function" : "this build",
                  jb_string_printf(arena, "under %s%s", toolkit->root ? toolkit->root : "a toolkit",
                                   jb_environment_get("JITBENCH_TOOLKIT") ? "" : " or on PATH"));
     return JB_HINT(error, "set CUDA_HOME to a whole CUDA toolkit, or 'pip install "

@@ -1,37 +1,14 @@
-// Runs a CPU reference: its library is loaded from memory and called on copies of the buffers.
-#include <errno.h>
-#include <string.h>
-#include <sys/mman.h>
-
-#include "base/file.h"
-#include "base/library.h"
+// Runs a CPU reference on copies of the buffers.
 #include "worker/args/args.h"
+#include "worker/library.h"
 #include "worker/steps/steps.h"
-
-// JB_HOST_ENTRY calls the function with these parameters' bytes.
-typedef void host_entry(void **parameters);
 
 static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
-    const jb_module *module = &stage->job->modules.items[step->spec->call.module];
-    host_entry **entry = step->own =
-        jb_store_note(&session->store, jb_store_key(module->key, "host entry", 0), sizeof *entry);
-    if (!*entry) {
-        // The descriptor stays open: the loader would take a reused number for the same library.
-        int file = memfd_create("reference", MFD_CLOEXEC);
-        if (file < 0 || !jb_file_write_all(file, module->image.data, module->image.size))
-            return JB_SESSION_FAIL(session, JB_STATUS_CRASHED,
-                                   "cannot hold its library in memory: %s", strerror(errno));
-        void *library;
-        jb_error error;
-        if (!jb_library_open(jb_string_printf(&session->request, "/proc/self/fd/%d", file),
-                             &library, &error) ||
-            !jb_library_bind(library, &(jb_library_symbol){.name = JB_HOST_ENTRY}, 1, entry,
-                             &error))
-            return JB_SESSION_FAIL(session, JB_STATUS_COMPILE_ERROR,
-                                   "its library does not load: %s", error.message);
-    }
-    return true;
+    const jb_call *call = &step->spec->call;
+    step->own = JB_NEW(&stage->arena, jb_host_entry *);
+    return jb_host_library_entry(session, &stage->job->modules.items[call->module], call->symbol,
+                                 step->own);
 }
 
 static void move_tables(const jb_job *job, jb_block **copies, const CUdeviceptr *on_host, const CUdeviceptr *from, const CUdeviceptr *to)
@@ -47,7 +24,7 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
                     int stream)
 {
     const jb_job *job = stage->job;
-    host_entry *entry = *(host_entry **)step->own;
+    jb_host_entry *entry = *(jb_host_entry **)step->own;
     jb_block **copies = JB_NEW_ARRAY(&session->request, jb_block *, job->buffers.count);
     CUdeviceptr *addresses = JB_NEW_ARRAY(&session->request, CUdeviceptr, job->buffers.count);
     for (size_t i = 0; i < stage->buffers.count; i++) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "worker/library.h"
 #include "worker/steps/steps.h"
 
 // Points that share a build share its functions, and with them these attributes.
@@ -123,7 +124,7 @@ static bool find_function(jb_session *session, jb_module image, const char *symb
     double load_ms = 0;
     if (settings->known)
         return true;
-    if (!jb_store_module(session, &image, &module, &load_ms))
+    if (!jb_module_find(session, &image, &module, &load_ms))
         return false;
     // With lazy loading, the code reaches the GPU only now.
     double start = jb_clock_seconds();

@@ -30,7 +30,7 @@ static struct {
     jb_cupti_records records;
     int failure;
     bool registered;
-    int kernel_kind; // 0 while off
+    int kernel_kind, copy_kind, memset_kind; // 0 while off
 } traced = {.lock = JB_MUTEX_INIT};
 
 static bool check(int result, const char *doing, jb_error *error)
@@ -49,6 +49,11 @@ static void lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
     *most_records = 0;
 }
 
+bool jb_cupti_is_kernel(const jb_cupti_record *record)
+{
+    return record->kind == JB_CUPTI_KIND_KERNEL || record->kind == JB_CUPTI_KIND_SERIAL_KERNEL;
+}
+
 static void take_buffer(void *context, uint32_t stream, uint8_t *buffer, size_t size, size_t used)
 {
     (void)context, (void)stream, (void)size;
@@ -56,11 +61,12 @@ static void take_buffer(void *context, uint32_t stream, uint8_t *buffer, size_t 
     void *at = NULL;
     int result = JB_CUPTI_NO_MORE_RECORDS;
     while (used > 0 && (result = cupti.ActivityGetNextRecord(buffer, used, &at)) == 0) {
-        jb_cupti_record record;
+        jb_cupti_record record = {0};
         memcpy(&record.kind, at, sizeof record.kind);
-        if (record.kind != JB_CUPTI_KIND_KERNEL && record.kind != JB_CUPTI_KIND_SERIAL_KERNEL)
+        bool is_kernel = jb_cupti_is_kernel(&record);
+        if (!is_kernel && record.kind != JB_CUPTI_KIND_COPY && record.kind != JB_CUPTI_KIND_MEMSET)
             continue;
-        memcpy(&record, at, sizeof record);
+        memcpy(&record, at, is_kernel ? sizeof record : offsetof(jb_cupti_record, unused_ids));
         JB_PUSH(&traced.arena, traced.records, record);
     }
     if (result != JB_CUPTI_NO_MORE_RECORDS)
@@ -114,13 +120,15 @@ static bool switch_kind(int *kind, int wanted, jb_error *error)
     return true;
 }
 
-bool jb_cupti_trace(int kernel_kind, jb_error *error)
+bool jb_cupti_trace(int kernel_kind, bool memory, jb_error *error)
 {
     if (kernel_kind && !traced.registered &&
         !check(cupti.ActivityRegisterCallbacks(lend_buffer, take_buffer), "start", error))
         return false;
     traced.registered |= kernel_kind != 0;
-    return switch_kind(&traced.kernel_kind, kernel_kind, error);
+    return switch_kind(&traced.kernel_kind, kernel_kind, error) &&
+           switch_kind(&traced.copy_kind, memory ? JB_CUPTI_KIND_COPY : 0, error) &&
+           switch_kind(&traced.memset_kind, memory ? JB_CUPTI_KIND_MEMSET : 0, error);
 }
 
 static int by_start(const void *a, const void *b)

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 enum { MOST_BEHIND_GATE = 512, MOST_READINGS = 4096 };
-static const uint64_t LIMIT_NS = 200000000;
+static const uint64_t LIMIT_NS = (uint64_t)(1e9 * JB_GATE_SECONDS);
 
 typedef struct jb_gate {
     _Atomic unsigned *opened; // host memory that the gate kernel polls

@@ -4,6 +4,9 @@
 
 #include "worker/session.h"
 
+// It opens by itself after this long.
+#define JB_GATE_SECONDS 0.2
+
 bool jb_gate_start(jb_session *session);
 
 bool jb_gate_close(jb_session *session, jb_gate_timing timing);

@@ -1,6 +1,7 @@
 #include "worker/timers/timing.h"
 
 #include "base/clock.h"
+#include "worker/timers/activity.h"
 #include "worker/timers/cache.h"
 #include "worker/timers/clocks.h"
 #include "worker/timers/gate.h"
@@ -14,7 +15,8 @@ static const double MOST_WAVES_TRACED = 2;
 
 // What one stage needs holds for the rest of its problem, since rivals must be timed alike.
 typedef struct jb_timing {
-    bool many_waves, many_launches, graphs;
+    bool many_waves, many_launches, graphs, calls;
+    double concurrent_error, serial_error; // the largest that a trial has shown
     bool needs_rest; // the last request met a lowered clock
 } jb_timing;
 
@@ -73,6 +75,7 @@ static void note_needs(jb_timing *timing, const jb_stage *stage)
     }
     timing->many_launches |=
         launches > 1 || measure->streams > 1 || measure->copies != JB_COPIES_NONE;
+    timing->calls |= jb_job_calls_host(stage->job);
     timing->graphs |= measure->submit == JB_SUBMIT_GRAPH;
 }
 
@@ -83,6 +86,9 @@ static jb_method choose_method(jb_timing *timing, jb_timer timer, jb_stages orde
         return JB_METHOD_HOST;
     JB_EACH (stage, order)
         note_needs(timing, *stage);
+    // Events would miss what a host function puts on streams of its own.
+    if (timing->calls)
+        return timer == JB_TIMER_EVENTS ? JB_METHOD_HOST : JB_METHOD_ACTIVITY;
     if (timer == JB_TIMER_EVENTS || timing->many_launches || (timing->many_waves && timing->graphs))
         return JB_METHOD_EVENTS;
     return timing->many_waves ? JB_METHOD_SERIAL : JB_METHOD_TRACED;
@@ -96,6 +102,23 @@ static bool is_close_race(jb_session *session, jb_stages order)
     JB_EACH (stage, order)
         jb_map_put(&session->request, &points, (*stage)->job->key, *stage);
     return order.count >= many_rounds * points.count;
+}
+
+// Of the two kinds of record, takes the one that would wrong any rival less.
+static bool try_activity(jb_session *session, jb_stages order, jb_method *method)
+{
+    const double negligible = 0.005;
+    jb_timing *timing = session->timing;
+    JB_EACH (stage, order) {
+        const jb_stage_trial *trial = &(*stage)->history.trial;
+        if (!trial->made && (!jb_method_select(session, JB_METHOD_ACTIVITY) || !jb_activity_try(session, *stage)))
+            return false;
+        timing->concurrent_error = fmax(timing->concurrent_error, trial->concurrent_error);
+        timing->serial_error = fmax(timing->serial_error, trial->serial_error);
+    }
+    if (timing->concurrent_error > timing->serial_error + negligible)
+        *method = JB_METHOD_SERIAL_ACTIVITY;
+    return true;
 }
 
 // One batch, with the times as they were read.
@@ -186,10 +209,13 @@ static bool take_all(const sampler *self, jb_stages order, double *times)
 static bool sample_ready(jb_session *session, jb_timer timer, jb_stages order)
 {
     jb_gpu_reply *reply = &session->reply;
-    jb_method method = reply->method = choose_method(session->timing, timer, order);
+    jb_method method = choose_method(session->timing, timer, order);
+    if (method == JB_METHOD_ACTIVITY && !try_activity(session, order, &method))
+        return false;
+    reply->method = method;
     sampler self = {session, method,
                     timer == JB_TIMER_CUPTI &&
-                        (method == JB_METHOD_SERIAL || method == JB_METHOD_EVENTS)};
+                        (method == JB_METHOD_SERIAL || method == JB_METHOD_SERIAL_ACTIVITY || method == JB_METHOD_EVENTS)};
     double *times = JB_NEW_ARRAY(&session->request, double, order.count);
     if (!jb_clocks_wake(session) || (self.subtracts && !jb_overhead_ready(session, order)) ||
         !jb_method_select(session, method) || !take_all(&self, order, times))
