@@ -217,14 +217,8 @@ static const char *add_parameter(reading *r, const jb_variable *variable, bool i
 // The parameters' types, as the kernel's symbol has them.
 static jb_stretches demangle_types(const jb_draft *draft, const jb_kernel *compiled)
 {
-    static const char hidden[] = "(anonymous namespace)::";
-    const char *signature = jb_symbol_signature(draft->arena, compiled->symbol);
-    jb_text plain = {.arena = draft->arena};
-    for (const char *at = signature; *at; at++) {
-        at += jb_string_starts(at, hidden) ? strlen(hidden) : 0;
-        jb_text_append(&plain, at, 1);
-    }
-    jb_tokens tokens = jb_tokens_read(draft->code, plain.data, plain.data + plain.length);
+const char *plain = jb_without_hidden_scopes(draft->arena, jb_symbol_signature(draft->arena, compiled->symbol));
+jb_tokens tokens = jb_tokens_read(draft->code, plain, plain + strlen(plain));
     JB_EACH (token, tokens)
         if (jb_token_is(token, "(") && jb_token_closing(token) == JB_LAST(tokens))
             return jb_list_split(draft->arena, token);

@@ -40,3 +40,21 @@ void jb_draft_bind(jb_draft *draft, jb_tokens passed, const char *name)
     if (passed.count == 1 && jb_token_is_name(passed.items))
         JB_PUSH(draft->arena, draft->bindings, (jb_binding_of_name){passed.items, name});
 }
+
+const char *jb_without_hidden_scopes(jb_arena *arena, const char *demangled)
+{
+    static const char anonymous[] = "(anonymous namespace)::";
+    jb_text plain = {.arena = arena};
+    for (const char *at = demangled; *at;) {
+        size_t length = jb_name_length(at);
+        if (jb_string_starts(at, anonymous)) {
+            at += strlen(anonymous);
+        } else if (jb_string_starts(at, "_INTERNAL_") && jb_string_starts(at + length, "::")) {
+            at += length + strlen("::");
+        } else {
+            jb_text_append(&plain, at, length ? length : 1);
+            at += length ? length : 1;
+        }
+    }
+    return jb_text_string(&plain);
+}

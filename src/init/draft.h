@@ -89,3 +89,5 @@ void jb_draft_bind(jb_draft *draft, jb_tokens passed, const char *name); // if t
 bool jb_draft_uses_axis(const jb_draft *draft, const char *axis);        // "y" or "z" of the grid
 const char *jb_draft_name(jb_draft *draft, const char *wanted); // with '_' added if it is taken
 const char *jb_yaml_scalar(jb_arena *arena, const char *text);  // in quotes if it needs them
+// Those that a compiler puts around names with internal linkage.
+const char *jb_without_hidden_scopes(jb_arena *arena, const char *demangled);

@@ -92,13 +92,6 @@ static bool try_choice(search *s, const jb_use *use, jb_stretches given, const c
     return check(s, &draft, error);
 }
 
-static const char *without(jb_arena *arena, const char *text, const char *part)
-{
-    for (const char *at; (at = strstr(text, part));)
-        text = jb_string_printf(arena, "%.*s%s", (int)(at - text), text, at + strlen(part));
-    return text;
-}
-
 // Only nvcc, which compiles the launches too, knows the template arguments that they deduce.
 static bool try_instances(search *s, const jb_use *use, jb_error *error)
 {
@@ -115,7 +108,7 @@ static bool try_instances(search *s, const jb_use *use, jb_error *error)
     int tried = 0;
     JB_EACH (symbol, symbols) {
         const char *name =
-            without(s->arena, jb_symbol_name(s->arena, *symbol), "(anonymous namespace)::");
+            jb_without_hidden_scopes(s->arena, jb_symbol_name(s->arena, *symbol));
         if (s->spec || !jb_string_starts(name, start) || tried++ >= MOST_INSTANCES_TRIED)
             continue;
         name += strlen(start) - 1;
