@@ -37,7 +37,7 @@ static const char *add_number(reading *r, const jb_variable *variable, const cha
     jb_draft *draft = r->draft;
     const char *name = jb_draft_name(draft, wanted);
     int64_t value = 0;
-    bool is_known = jb_draft_constant(draft, r->passed, &value) && value >= 0;
+    bool is_known = jb_draft_constant(draft, r->passed, &value) && value >= 0 && value <= INT32_MAX;
     if (is_size(variable, name) && (!is_known || value > 0)) {
         JB_PUSH(draft->arena, draft->sizes,
                 (jb_size){name, variable->name ? variable->name->symbol : NULL, value, is_known});

@@ -47,8 +47,10 @@ static void replace(emitter *e, const jb_token *token, const char *text)
 
 static bool is_virtual(const jb_declaration *member)
 {
-    return !jb_declaration_is_constructor(member) && !member->head.is_operator &&
-           (!member->head.is_destructor || member->head.traits & JB_WORD_VIRTUAL);
+    JB_EACH (token, member->tokens)
+        if (jb_token_among(*token, "virtual override final"))
+            return true;
+    return false;
 }
 
 // Where a function's body or initialisers start, or else its last token.

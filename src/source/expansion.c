@@ -120,8 +120,10 @@ static void read_mark(listing_reader *reader, const char *at, const char *end)
 {
     jb_arena *arena = reader->expansion.text.arena;
     char *path;
-    reader->expansion.line = (int)strtol(at + 1, &path, 10);
-    const char *flags = path < end ? jb_code_skip_opaque(++path) : end;
+    reader->expansion.line = (int)(strtol(at + 1, &path, 10) & 0x3fffffff);
+    if (path >= end)
+        return;
+    const char *flags = jb_code_skip_opaque(++path);
     bool enters = jb_string_starts(flags, " 1");
     if (enters && flags - path >= 2) {
         bool users = is_users(reader, unquote(arena, path, flags), jb_string_starts(flags, " 1 3"));

@@ -5,7 +5,7 @@
 
 static bool is_member(const jb_token *token)
 {
-    return jb_token_among(token - 1, ". ->");
+    return jb_token_among(token - 1, ". ->") || (jb_token_is(token - 1, "::") && token->symbol->is_sought_member && !jb_token_follows_std(token));
 }
 
 // It takes its qualifier from the declaration that it defines or specialises.
@@ -28,9 +28,25 @@ static bool inherits_device(const jb_declaration *function)
     return found;
 }
 
+// A trait that asks whether a class has a member must get the answer that nvcc gives.
+static void note_members(jb_token *opening)
+{
+    enum { LONGEST_QUESTION = 128 };
+    int depth = 0;
+    for (jb_token *token = opening; token->length && token < opening + LONGEST_QUESTION; token++) {
+        depth += jb_token_nesting(token);
+        if (depth == 0 && !jb_token_is(token + 1, "{"))
+            return;
+        if (jb_token_is_name(token) && jb_token_among(token - 1, ". -> ::"))
+            token->symbol->is_sought_member = true;
+    }
+}
+
 static void note_questions(const jb_declaration *declaration)
 {
     JB_EACH (each, declaration->tokens) {
+        if (jb_token_among(*each, "decltype sizeof requires noexcept") && jb_token_among(*each + 1, "( {"))
+            note_members(*each + 1);
         if (!jb_token_among(*each, "decltype sizeof") || !jb_token_is(*each + 1, "("))
             continue;
         const jb_token *name = *each + 2;

@@ -7,9 +7,10 @@ static bool closes_angle(const jb_token *token, const jb_token *opening)
 {
     if (!jb_token_is(token, ">") || token->at[1] == '=')
         return false;
-    bool shifts = (token->at[1] == '>') + (token->at[-1] == '>') == 1 && token->at[2] != '>' &&
-                  token->at[-2] != '>';
-    return !(jb_token_is(opening, "<<<") && shifts);
+    if (!jb_token_is(opening, "<<<"))
+        return true;
+    const char *first = token->at - (token->at[-1] == '>');
+    return strspn(first, ">") != 2 || first[-1] == '>';
 }
 
 jb_stretches jb_list_split(jb_arena *arena, jb_token *opening)

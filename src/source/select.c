@@ -104,14 +104,15 @@ static bool copies_its_class(const jb_declaration *member)
     return first->symbol == owner->symbol;
 }
 
-// These decide a class's layout, or how it is passed.
+// These decide a class's layout, how it is passed, or what a trait says of it.
 static bool shapes_its_class(const jb_declaration *member)
 {
     const jb_token *owner = member->parent->head.name;
     JB_EACH (token, member->tokens)
         if (jb_token_among(*token, "override final"))
             return true;
-    return member->head.traits & JB_WORD_VIRTUAL || member->head.is_destructor ||
+    const jb_symbol *name = member->head.name ? member->head.name->symbol : NULL;
+    return member->head.traits & JB_WORD_VIRTUAL || member->head.is_destructor || (name && name->is_sought_member) ||
            copies_its_class(member) ||
            (jb_declaration_is_constructor(member) && owner->symbol && owner->symbol->is_base);
 }
@@ -176,6 +177,16 @@ static void keep(selection *s, jb_declaration *declaration)
         select_member(s, *member);
 }
 
+// A constexpr overload that cannot stay is still declared, so that no other is chosen in its place.
+static void select_outside_class(selection *s, jb_declaration *declaration)
+{
+    const jb_head *head = &declaration->head;
+    if (jb_declaration_is_device(declaration) || can_stay(declaration))
+        keep(s, declaration);
+    else if (head->kind == JB_DECLARES_FUNCTION && head->constexpr_word && head->parameters && !head->qualifier && !head->specialises && head->name->symbol->declarations.count > 1)
+        keep_hollow(s, declaration);
+}
+
 // Only the code below the source still has macros to expand.
 static void follow_uses(selection *s)
 {
@@ -183,10 +194,9 @@ static void follow_uses(selection *s)
         const jb_symbol *symbol = s->pending.items[--s->pending.count];
         JB_EACH (definition, symbol->definitions)
             use_tokens(s, (*definition)->body);
-        JB_EACH (each, symbol->declarations)
-            if (!(*each)->parent && (symbol->used || (*each)->head.qualifier) &&
-                (jb_declaration_is_device(*each) || can_stay(*each)))
-                keep(s, *each);
+JB_EACH (each, symbol->declarations)
+if (!(*each)->parent && (symbol->used || (*each)->head.qualifier))
+select_outside_class(s, *each);
     }
 }
 

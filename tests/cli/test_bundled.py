@@ -27,6 +27,19 @@ def test_every_spec_compiles_without_a_warning(jitbench, toolkit, specs, arch):
         assert found == ("compiled", [], 0), name_of(point)
 
 
+@pytest.mark.parametrize("spec", WORKLOADS + EXAMPLES, ids=lambda spec: spec.stem)
+def test_every_variant_compiles_under_nvcc_too(jitbench, spec):
+    for folder in ("specs", "kernels-cu"):
+        shutil.copytree(ROOT / folder, jitbench.folder / folder)
+    copy = jitbench.folder / spec.relative_to(ROOT)
+    copy.write_text(spec.read_text() + "compiler: nvcc\n")
+    planned = jitbench.results("check", copy, "--arch", "sm_90").by_variant
+    ids = ",".join(point["id"] for point in planned.values())
+    points = jitbench.results("compile", copy, "--arch", "sm_90", "--only", f"id={ids}").points
+    assert [point["status"] for point in points] == ["compiled"] * len(planned)
+    assert all("-cubin" in point["build"]["options"] for point in points)
+
+
 @pytest.mark.parametrize("name", SMALL)
 def test_the_small_size_leaves_out_no_variant(jitbench, name):
     (spec,) = (spec for spec in WORKLOADS + EXAMPLES if spec.stem == name)

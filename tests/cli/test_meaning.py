@@ -79,6 +79,12 @@ def test_macros_and_types_are_nvccs(jitbench):
     assert ours == theirs
 
 
+def test_a_system_headers_macro_is_seen(jitbench):
+    source = "#include <fcntl.h>\n#ifndef F_GETFL\n#error unseen\n#endif\n#define VALUE __GNUC__\n"
+    ours, theirs = hashes(compiled(jitbench, source + KERNEL, BOTH))
+    assert ours == theirs
+
+
 def test_nvccs_preprocessor_keeps_what_is_meant_for_nvrtc(jitbench):
     source = """
         #if defined(__GNUC__) && defined(__CUDACC_RTC__)

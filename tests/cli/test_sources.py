@@ -177,6 +177,15 @@ def same_as_literal(jitbench, source, value, more=""):
             """,
             "7",
         ),
+        (
+            """
+            struct Shown { static int count() { return on_host; } void show() const { print(); } };
+            template <class T> constexpr auto has(T *x) -> decltype(x->show(), T::count()) { return 1; }
+            constexpr int has(...) { return 0; }
+            #define VALUE has((Shown *)0)
+            """,
+            "1",
+        ),
     ],
     ids=[
         "stale host code",
@@ -198,6 +207,7 @@ def same_as_literal(jitbench, source, value, more=""):
         "a call across branches",
         "an enumerator's name",
         "extended lambda",
+        "a trait that seeks a host member",
     ],
 )
 def test_the_kernel_keeps_its_meaning(jitbench, source, value):
@@ -517,6 +527,16 @@ def test_a_name_that_is_left_out_does_not_give_way_to_another(jitbench):
         __global__ void k(float *out) { *out = inner::value + size; }
         """
     assert "k.cu(4)" in build(jitbench, source, code=1)[0]["message"]
+
+
+def test_an_overload_that_is_left_out_does_not_give_way_to_another(jitbench):
+    source = """
+        #include <string>
+        constexpr int size(long) { return 1; }
+        constexpr int size(int) { return sizeof(std::string); }
+        __global__ void k(float *out) { constexpr int chosen = size(0); *out = chosen; }
+        """
+    assert "k.cu(5)" in build(jitbench, source, code=1)[0]["message"]
 
 
 def test_a_source_that_is_written_for_nvrtcs_integers_still_builds(jitbench):
