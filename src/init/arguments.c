@@ -217,8 +217,9 @@ static const char *add_parameter(reading *r, const jb_variable *variable, bool i
 // The parameters' types, as the kernel's symbol has them.
 static jb_stretches demangle_types(const jb_draft *draft, const jb_kernel *compiled)
 {
-const char *plain = jb_without_hidden_scopes(draft->arena, jb_symbol_signature(draft->arena, compiled->symbol));
-jb_tokens tokens = jb_tokens_read(draft->code, plain, plain + strlen(plain));
+    const char *plain =
+        jb_without_hidden_scopes(draft->arena, jb_symbol_signature(draft->arena, compiled->symbol));
+    jb_tokens tokens = jb_tokens_read(draft->code, plain, plain + strlen(plain));
     JB_EACH (token, tokens)
         if (jb_token_is(token, "(") && jb_token_closing(token) == JB_LAST(tokens))
             return jb_list_split(draft->arena, token);

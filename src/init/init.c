@@ -107,8 +107,7 @@ static bool try_instances(search *s, const jb_use *use, jb_error *error)
     jb_strings symbols = jb_ptx_kernels(s->arena, binary->ptx);
     int tried = 0;
     JB_EACH (symbol, symbols) {
-        const char *name =
-            jb_without_hidden_scopes(s->arena, jb_symbol_name(s->arena, *symbol));
+        const char *name = jb_without_hidden_scopes(s->arena, jb_symbol_name(s->arena, *symbol));
         if (s->spec || !jb_string_starts(name, start) || tried++ >= MOST_INSTANCES_TRIED)
             continue;
         name += strlen(start) - 1;

@@ -117,6 +117,9 @@ static void write_symbols(jb_text *spec, const jb_draft *draft)
 
 static const char *find_cpu_twin(const jb_draft *draft)
 {
+    const char *place = jb_token_place(draft->code, draft->kernel->declaration->head.name),
+               *line = strrchr(place, ':');
+    const char *file = jb_string_slice(draft->arena, place, line ? (size_t)(line - place) : 0);
     JB_EACH (each, draft->code->declarations) {
         const jb_head *head = &(*each)->head;
         const char *name = jb_token_is_name(head->name) ? head->name->symbol->name : "";
@@ -124,7 +127,8 @@ static const char *find_cpu_twin(const jb_draft *draft)
             !jb_declaration_is_device(*each) && !(*each)->parent &&
             (strcasestr(name, "cpu") || strcasestr(name, "ref") || strcasestr(name, "gold") ||
              strcasestr(name, "host")) &&
-            jb_list_split(draft->arena, head->parameters).count == draft->pass.count)
+            jb_list_split(draft->arena, head->parameters).count == draft->pass.count &&
+            jb_string_starts(jb_token_place(draft->code, head->name), file))
             return jb_qualify(draft->arena, (*each)->scope, name);
     }
     return NULL;

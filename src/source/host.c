@@ -5,7 +5,9 @@
 
 static bool is_member(const jb_token *token)
 {
-    return jb_token_among(token - 1, ". ->") || (jb_token_is(token - 1, "::") && token->symbol->is_sought_member && !jb_token_follows_std(token));
+    return jb_token_among(token - 1, ". ->") ||
+           (jb_token_is(token - 1, "::") && token->symbol->is_sought_member &&
+            !jb_token_follows_std(token));
 }
 
 // It takes its qualifier from the declaration that it defines or specialises.
@@ -45,7 +47,8 @@ static void note_members(jb_token *opening)
 static void note_questions(const jb_declaration *declaration)
 {
     JB_EACH (each, declaration->tokens) {
-        if (jb_token_among(*each, "decltype sizeof requires noexcept") && jb_token_among(*each + 1, "( {"))
+        if (jb_token_among(*each, "decltype sizeof requires noexcept") &&
+            jb_token_among(*each + 1, "( {"))
             note_members(*each + 1);
         if (!jb_token_among(*each, "decltype sizeof") || !jb_token_is(*each + 1, "("))
             continue;

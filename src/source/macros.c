@@ -17,7 +17,8 @@ static const char agreed[] =
 static const char reserved[] =
     "_* linux unix cuda[A-Z]* CUDART_* *_ENDIAN BYTE_ORDER *_MAX *_MIN *_WIDTH *_EPSILON *_DIG "
     "*_C FLT_* DBL_* LDBL_* FP_* FE_* M_*[fl] HUGE_VAL* MATH_* NULL EOF BUFSIZ EXIT_* SEEK_* "
-    "CLOCK* PRI[diouxX]* SIG[A-Z]* O_* ATOMIC_* alloca is[a-z]* signbit CUDA_VERSION ENO* EINVAL EDOM ERANGE EAGAIN errno std[ieo]*";
+    "CLOCK* PRI[diouxX]* SIG[A-Z]* O_* ATOMIC_* alloca is[a-z]* signbit CUDA_VERSION ENO* EINVAL "
+    "EDOM ERANGE EAGAIN errno std[ieo]*";
 
 const jb_macro_facts *jb_macros_find(const jb_macros *macros, const char *at, size_t length)
 {
@@ -148,7 +149,10 @@ static bool includes_system_header(const jb_headers *headers)
 {
     JB_EACH (file, headers->files)
         JB_EACH (link, file->links)
-            if (link->kind == JB_HEADER_STANDARD && !file->of_toolkit && jb_patterns_match("*sys/[!t]* *unistd.h? *fcntl.h? *errno* *signal* *pthread.h? *dlfcn.h? *dirent.h?", link->operand))
+            if (link->kind == JB_HEADER_STANDARD && !file->of_toolkit &&
+                jb_patterns_match("*sys/[!t]* *unistd.h? *fcntl.h? *errno* *signal* *pthread.h? "
+                                  "*dlfcn.h? *dirent.h?",
+                                  link->operand))
                 return true;
     return false;
 }
@@ -158,7 +162,8 @@ bool jb_macros_host_may_define(const jb_macros *macros, const char *name)
     const jb_headers *headers = macros->headers;
     if (jb_patterns_match(agreed, name) || jb_patterns_match("defined true false", name))
         return false;
-    return jb_patterns_match(reserved, name) || includes_system_header(headers) || jb_headers_have(headers, JB_HEADER_HOST) ||
+    return jb_patterns_match(reserved, name) || includes_system_header(headers) ||
+           jb_headers_have(headers, JB_HEADER_HOST) ||
            jb_headers_have(headers, JB_HEADER_MISSING) || jb_headers_have(headers, JB_HEADER_CUB) ||
            jb_headers_have(headers, JB_HEADER_THRUST);
 }
@@ -167,9 +172,9 @@ bool jb_macros_need_host(const jb_macros *macros)
 {
     JB_EACH (each, macros->names) {
         const jb_macro_facts *facts = *each;
-        bool matters = facts->is_tested || (facts->is_named && jb_string_starts(facts->name, "__GNUC"));
-if (matters && !facts->is_settled &&
-            jb_macros_host_may_define(macros, facts->name))
+        bool matters =
+            facts->is_tested || (facts->is_named && jb_string_starts(facts->name, "__GNUC"));
+        if (matters && !facts->is_settled && jb_macros_host_may_define(macros, facts->name))
             return true;
     }
     return false;

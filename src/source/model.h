@@ -12,7 +12,7 @@ typedef struct jb_symbol {
     unsigned traits;
     JB_LIST(jb_declaration *) declarations;
     JB_LIST(struct jb_line *) definitions; // as a macro
-    bool is_sought_member; // by a trait, in a class
+    bool is_sought_member;                 // by a trait, in a class
     bool is_base, is_namespace;
     bool is_asked_about; // by decltype or sizeof, as traits do with functions that have no body
     bool used, used_as_member, used_in_std, used_as_template; // by what stays

@@ -112,8 +112,8 @@ static bool shapes_its_class(const jb_declaration *member)
         if (jb_token_among(*token, "override final"))
             return true;
     const jb_symbol *name = member->head.name ? member->head.name->symbol : NULL;
-    return member->head.traits & JB_WORD_VIRTUAL || member->head.is_destructor || (name && name->is_sought_member) ||
-           copies_its_class(member) ||
+    return member->head.traits & JB_WORD_VIRTUAL || member->head.is_destructor ||
+           (name && name->is_sought_member) || copies_its_class(member) ||
            (jb_declaration_is_constructor(member) && owner->symbol && owner->symbol->is_base);
 }
 
@@ -183,7 +183,8 @@ static void select_outside_class(selection *s, jb_declaration *declaration)
     const jb_head *head = &declaration->head;
     if (jb_declaration_is_device(declaration) || can_stay(declaration))
         keep(s, declaration);
-    else if (head->kind == JB_DECLARES_FUNCTION && head->constexpr_word && head->parameters && !head->qualifier && !head->specialises && head->name->symbol->declarations.count > 1)
+    else if (head->kind == JB_DECLARES_FUNCTION && head->constexpr_word && head->parameters &&
+             !head->qualifier && !head->specialises && head->name->symbol->declarations.count > 1)
         keep_hollow(s, declaration);
 }
 
@@ -194,9 +195,9 @@ static void follow_uses(selection *s)
         const jb_symbol *symbol = s->pending.items[--s->pending.count];
         JB_EACH (definition, symbol->definitions)
             use_tokens(s, (*definition)->body);
-JB_EACH (each, symbol->declarations)
-if (!(*each)->parent && (symbol->used || (*each)->head.qualifier))
-select_outside_class(s, *each);
+        JB_EACH (each, symbol->declarations)
+            if (!(*each)->parent && (symbol->used || (*each)->head.qualifier))
+                select_outside_class(s, *each);
     }
 }
 

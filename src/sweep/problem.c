@@ -41,6 +41,11 @@ static const char *debug_command(jb_arena *arena, const jb_sweep_options *option
                                                                    override->values)));
     if (options->overrides.archs.count > 0)
         jb_text_printf(&text, " --arch %s", jb_arch_name(&point->choice.arch));
+    JB_EACH (flag, options->overrides.flags)
+        jb_text_printf(&text, " --flags=%s", jb_string_quote(arena, jb_string_quote(arena, *flag)));
+    if (options->overrides.compile_commands)
+        jb_text_printf(&text, " --compile-commands %s",
+                       jb_string_quote(arena, options->overrides.compile_commands));
     if (options->seed)
         jb_text_printf(&text, " --seed %" PRId64, options->seed);
     add_selection(&text, at->task, at->result);
