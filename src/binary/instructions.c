@@ -27,7 +27,7 @@ const char *jb_without_register_numbers(jb_arena *arena, const char *listing)
     jb_text out = {.arena = arena};
     for (const char *at = listing; *at;) {
         size_t length = strspn(at, "0123456789abcdefx"), kept = length;
-        char before = at > listing ? at[-1] : '\n';
+        int before = at > listing ? at[-1] : '\n';
         if (jb_string_starts(at, slot)) {
             kept = strlen(slot);
             length = strcspn(at + kept, "]\n") + kept;
