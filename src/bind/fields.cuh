@@ -48,9 +48,11 @@ __device__ void jitbench_list(const JB_T &jb_object, const char *jb_start, jb_fi
 {
     constexpr int jb_kind = jitbench_format<JB_T>;
     if constexpr (jb_kind != JB_SCALAR_NONE) {
+        // A bit-field is seen only as a copy, which lies elsewhere.
+        bool jb_has_place = __isGlobal(&jb_object);
         if (jb_list->count < JB_MOST_FIELDS)
             jb_list->fields[jb_list->count] = {
-                int((const char *)&jb_object - jb_start),
+                jb_has_place ? int((const char *)&jb_object - jb_start) : -1,
                 int(sizeof(JB_T) / sizeof(typename jitbench_lane<jb_kind>::jb_type)), jb_kind};
         jb_list->count++;
     } else if constexpr (jitbench_elements<JB_T>::jb_count > 0) {
