@@ -54,15 +54,10 @@ bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_b
     return true;
 }
 
-// A host function's machine code is not read, so all of its library stands for it.
 jb_call jb_binary_call(const jb_binary *binary, size_t kernel, int module)
 {
     const jb_kernel *called = &binary->kernels.items[kernel];
     jb_hash code = called->code_hash;
-    if (jb_hash_equal(code, (jb_hash){0})) {
-        code = jb_hash_of(binary->image.data, binary->image.size);
-        jb_hash_add_string(&code, called->symbol);
-    }
     jb_hash_add_hash(&code, binary->data_hash);
     return (jb_call){.module = module, .symbol = called->symbol, .code = code};
 }

@@ -19,6 +19,7 @@ struct jb_gpu {
     bool many_queues; // its workers give each stream a queue of its own, which slows their start
     jb_scratch scratch; // for its workers' libraries, from the first that needs it
     
+    bool is_used; // this worker has been asked for more than to start
     bool opening;     // the answer to JB_GPU_OPEN is still to be read
     jb_arena given_arena;
     jb_map given; // the jobs that this worker has
@@ -34,6 +35,7 @@ static const char *lose_worker(jb_gpu *gpu)
 {
     forget_given(gpu);
     
+    gpu->is_used = false;
     const char *ending = jb_worker_stop(&gpu->worker);
     jb_scratch_remove(&gpu->scratch);
     return ending;
@@ -195,15 +197,14 @@ bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_erro
     return make_ready(gpu, true, error);
 }
 
-static bool note_libraries(jb_gpu *gpu, const jb_job *job, jb_error *error)
+static bool has_library(jb_jobs jobs)
 {
-    for (; job; job = job->oracle) {
-        
-        JB_EACH (module, job->modules)
-            if (module->is_library && !gpu->scratch.path && !jb_scratch_create(&gpu->arena, &gpu->scratch, error))
-                return false;
-    }
-    return true;
+    JB_EACH (each, jobs)
+        for (const jb_job *job = *each; job; job = job->oracle)
+            JB_EACH (module, job->modules)
+                if (module->is_library)
+                    return true;
+    return false;
 }
 
 static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
@@ -218,11 +219,15 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
             lose_worker(gpu);
         }
     }
+    // A worker's first CUDA runtime starts before anything else; see JB_STARTING_RUNTIME.
+    bool is_first_library = !gpu->scratch.path && has_library(jobs);
+    if (is_first_library && gpu->is_used)
+        lose_worker(gpu);
     if (!gpu->worker.pid && !make_ready(gpu, true, error))
         return false;
-    JB_EACH (job, jobs)
-        if (!note_libraries(gpu, *job, error))
-            return false;
+    if (is_first_library && !jb_scratch_create(&gpu->arena, &gpu->scratch, error))
+        return false;
+    gpu->is_used = true;
     request.folder = gpu->scratch.path;
     jb_arena scratch = {0};
     JB_EACH (job, jobs) {
@@ -237,12 +242,21 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
     return await_answer(gpu, arena, reply, error);
 }
 
+static bool needs_new_worker(jb_gpu_verb verb, const jb_gpu_reply *reply)
+{
+    if (verb == JB_GPU_CHOOSE_TIMER)
+        return deserves_another_try(reply);
+    bool is_stuck = reply->status == JB_STATUS_TIMEOUT && jb_string_starts(reply->message, JB_STARTING_RUNTIME);
+    if (is_stuck)
+        jb_trace("the CUDA runtime was stuck");
+    return is_stuck;
+}
+
 bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error)
 {
     return ask(gpu, arena, request, jobs, reply, error) &&
-           (request.verb != JB_GPU_CHOOSE_TIMER || !deserves_another_try(reply) ||
-            ask(gpu, arena, request, jobs, reply, error));
+           (!needs_new_worker(request.verb, reply) || ask(gpu, arena, request, jobs, reply, error));
 }
 
 bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job *job,

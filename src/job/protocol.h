@@ -8,6 +8,10 @@
 
 #define JB_GPU_WORKER_ROLE "gpu-worker"
 
+// An activity. Started in a context that is in use, a CUDA runtime sometimes never returns, so the
+// worker allows that little time, and the request is then put to a new worker.
+#define JB_STARTING_RUNTIME "starting the CUDA runtime"
+
 // The tool's own kernels come in these parts.
 enum { JB_SUPPORT_COMPARE, JB_SUPPORT_AUDIT, JB_SUPPORT_ORDER, JB_SUPPORT_PACE, JB_SUPPORT_PARTS };
 

@@ -126,7 +126,8 @@ static bool bind(jb_reader *reader, const jb_variant *variant, jb_term *term)
         return true;
     // A type's name needs no quotes: sizeof(float), T == double.
     term->op = JB_OP_CONSTANT;
-    if (variant->calls && strcmp(term->value.word, JB_STREAM_WORD) == 0)
+    // A Python reference inherits a `pass` that it has no use for.
+    if ((variant->calls || variant->python) && strcmp(term->value.word, JB_STREAM_WORD) == 0)
         return true;
     if (term->may_be_sources)
         return true;

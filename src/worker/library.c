@@ -3,9 +3,10 @@
 #include "base/file.h"
 #include "base/library.h"
 
-// The functions are those of compile/nvcc/runtime.cuh, which a CPU reference lacks.
+// The functions are those of compile/nvcc/runtime.cuh.
 typedef struct host_library {
     void *handle;
+    void (*start)(void);
     CUfunction (*find_kernel)(void);
     int (*take_error)(const char **name, const char **meaning);
 } host_library;
@@ -19,8 +20,9 @@ static bool refuse(jb_session *session, const jb_error *error)
 static bool load(jb_session *session, const jb_module *module, host_library *library)
 {
     static const jb_library_symbol symbols[] = {
-        {"jitbench_export_kernel", offsetof(host_library, find_kernel), true},
-        {"jitbench_export_error", offsetof(host_library, take_error), true}};
+        {"jitbench_export_start", offsetof(host_library, start)},
+        {"jitbench_export_kernel", offsetof(host_library, find_kernel)},
+        {"jitbench_export_error", offsetof(host_library, take_error)}};
     // A new name gives a new copy, whose static variables no earlier problem has set.
     const char *path = jb_string_printf(&session->request, "%s/library%zu.so", session->library_folder, session->libraries++);
     jb_error error;
@@ -29,11 +31,35 @@ static bool load(jb_session *session, const jb_module *module, host_library *lib
            refuse(session, &error);
 }
 
+static void start_runtime(jb_session *session, const host_library *library)
+{
+    const double seconds_in_use = 3;
+    bool is_in_use = session->cupti_tried || session->store.all_modules.count > 0;
+    jb_session_announce(session, JB_STARTING_RUNTIME, is_in_use ? seconds_in_use : 0);
+    library->start();
+    jb_session_announce(session, "loading the code", 0);
+}
+
 static bool find(jb_session *session, const jb_module *module, host_library **library)
 {
     *library =
         jb_store_note(&session->store, jb_store_key(module->key, "library", 0), sizeof **library);
-    return (*library)->handle || load(session, module, *library);
+    if ((*library)->start)
+        return true;
+    if (!load(session, module, *library))
+        return false;
+    start_runtime(session, *library);
+    return true;
+}
+
+bool jb_host_libraries_start(jb_session *session, const jb_job *job)
+{
+    host_library *library;
+    for (; job; job = job->oracle)
+        JB_EACH (module, job->modules)
+            if (module->is_library && !find(session, module, &library))
+                return false;
+    return true;
 }
 
 bool jb_host_library_entry(jb_session *session, const jb_module *module, const char *symbol,

@@ -7,6 +7,9 @@
 // Calls the function with these parameters' bytes.
 typedef void jb_host_entry(void **parameters);
 
+// Loads those of the job and its oracle. Call it before a request does anything else.
+bool jb_host_libraries_start(jb_session *session, const jb_job *job);
+
 bool jb_host_library_entry(jb_session *session, const jb_module *module, const char *symbol,
                            jb_host_entry **entry);
 

@@ -150,10 +150,13 @@ typedef struct loaded_module {
 static bool load(jb_session *session, jb_bytes image, CUmodule *module)
 {
     enum { LOG_BYTES = 1024 };
-    char log[LOG_BYTES] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    // A module is loaded lazily, so the driver may keep these past the call.
+    static char log[LOG_BYTES];
+    static CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    static void *values[] = {log, NULL};
+    memset(log, 0, sizeof log);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's convention
-    void *values[] = {log, (void *)(uintptr_t)(LOG_BYTES - 1)};
+    values[1] = (void *)(uintptr_t)(LOG_BYTES - 1);
     CUresult result =
         session->driver.ModuleLoadDataEx(module, image.data, JB_COUNT(options), options, values);
     const char *meaning =

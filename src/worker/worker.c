@@ -125,6 +125,10 @@ static bool handle(worker *self, const jb_gpu_request *request)
     if (*self->context_fault.message)
         return jb_session_fail_fatally(session, self->context_fault.message);
 
+    JB_EACH (stage, order)
+        if (!jb_host_libraries_start(session, (*stage)->job))
+            return false;
+
     switch (request->verb) {
     case JB_GPU_SURVEY: return jb_startup_survey(session, request);
     case JB_GPU_OPEN: return jb_startup_open(session, request);

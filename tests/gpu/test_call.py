@@ -9,7 +9,7 @@ import pytest
 from harness import assert_named_statuses
 
 CASES = pathlib.Path(__file__).parents[1] / "cases" / "call"
-ENVIRONMENT = {"JITBENCH_WORKER_TIMEOUT": "60", "JITBENCH_PYTHON": sys.executable}
+ENVIRONMENT = {"JITBENCH_WORKER_TIMEOUT": "30", "JITBENCH_PYTHON": sys.executable, "JITBENCH_TRACE": "1"}
 
 PROFILE = """
 import json, statistics, torch
@@ -27,7 +27,8 @@ print(json.dumps([statistics.median(event.device_time for event in kernels), ker
 
 def run(gpu, spec, *arguments):
     outcome = gpu.results("run", spec, *arguments, code=None, env=ENVIRONMENT)
-    print(outcome.stdout, outcome.stderr)
+    untraced = [line for line in outcome.stderr.splitlines() if "trace " not in line]
+    print(outcome.stdout, *untraced, "restarts:", outcome.stderr.count("runtime was stuck"))
     for point in outcome.points:
         time = point["time_us"] or {}
         print(point["variant"], time.get("median"), time.get("method"), point["call"])
@@ -74,7 +75,7 @@ def test_no_work_hides_and_a_fault_costs_one_point(gpu):
     assert median(outcome, "waits_between-ok") > 3000
     assert "the host's pace is in the time" in points["waits_between-ok"]["warnings"][0]
     launched = {each["name"]: each["share"] for each in points["sets_up-ok"]["call"]["kernels"]}
-    assert list(launched) == ["(memset)", "twice", "(copy)"] and launched["twice"] > 0.95
+    assert list(launched) == ["cudaMemset", "twice", "cudaMemcpy"] and launched["twice"] > 0.95
 
 
 def test_a_grid_of_many_waves_is_not_slowed_by_its_timer(gpu):

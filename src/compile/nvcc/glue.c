@@ -36,7 +36,7 @@ const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_u
     jb_text_add(&text, jb_embedded_text("compile/nvcc/glue.cuh"));
     if (unit->signature)
         jb_text_printf(&text, "void *jitbench_keep_signature = (void *)%s;\n", unit->signature);
-    if (request->calls_gpu)
+    if (request->host)
         jb_text_add(&text, jb_embedded_text("compile/nvcc/runtime.cuh"));
     for (size_t i = 0; i < request->kernels.count; i++) {
         if (is_host_function(request, i)) {

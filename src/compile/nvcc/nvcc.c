@@ -69,6 +69,17 @@ static bool explain_failure(jb_arena *arena, const jb_request *request,
     return true;
 }
 
+// A host function's machine code is not read, so all of its library stands for it.
+static bool hash_library(jb_binary *binary)
+{
+    jb_hash whole = jb_hash_of(binary->image.data, binary->image.size);
+    JB_EACH (function, binary->kernels) {
+        function->code_hash = whole;
+        jb_hash_add_string(&function->code_hash, function->symbol);
+    }
+    return true;
+}
+
 static bool collect(jb_arena *arena, const char *folder, const char *image,
                     const jb_request *request, const jb_unit *unit, jb_binary *binary,
                     jb_error *error)
@@ -83,7 +94,7 @@ static bool collect(jb_arena *arena, const char *folder, const char *image,
     bool is_ptx = request->arch.ptx && !request->host;
     binary->image.size += is_ptx; // the driver reads up to the terminator
     return jb_glue_read(arena, request, unit, jb_ptx_kernels(arena, ptx.data), binary, error) &&
-           (request->host || jb_binary_inspect(arena, binary, is_ptx, error));
+           (request->host ? hash_library(binary) : jb_binary_inspect(arena, binary, is_ptx, error));
 }
 
 // From the host compiler's own record of the files that it entered.

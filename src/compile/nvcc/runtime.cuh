@@ -1,5 +1,12 @@
 // What the GPU worker asks of the CUDA runtime that is linked into a library; see worker/library.c.
 
+// A CPU reference has no use for the runtime's errors, so they are dropped.
+JITBENCH_EXPORT void jitbench_export_start()
+{
+    cudaFree(0);
+    cudaGetLastError();
+}
+
 // Any kernel leads to the module that holds them all.
 JITBENCH_EXPORT cudaFunction_t jitbench_export_kernel()
 {

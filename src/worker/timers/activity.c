@@ -135,8 +135,8 @@ bool jb_activity_try(jb_session *session, jb_stage *stage)
 static const char *name_of(const jb_cupti_record *record)
 {
     if (jb_cupti_is_kernel(record))
-        return record->name ? record->name : "(kernel)";
-    return record->kind == JB_CUPTI_KIND_COPY ? "(copy)" : "(memset)";
+        return record->name ? record->name : "unnamed";
+    return record->kind == JB_CUPTI_KIND_COPY ? "cudaMemcpy" : "cudaMemset";
 }
 
 static void add_to_launched(jb_arena *arena, jb_launched_list *launched, const char *name,
