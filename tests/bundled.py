@@ -12,9 +12,6 @@ WORKLOADS = sorted((ROOT / "specs").glob("*.yaml"))
 EXAMPLES = sorted((ROOT / "specs" / "examples").glob("*.yaml"))
 NEED_SM_90 = {"cluster", "tma_copy"}
 
-# The one warning allowed: some sizes are there to show the cache at work.
-NEAR_L2 = "times the L2"
-
 # Sizes that fit no block, warp or vector, as far as each kernel allows.
 SMALL = {
     "bandwidth": "n=4099 cache=cold",
@@ -67,7 +64,7 @@ def assert_verified(points):
         f"{name_of(point)}: {point['status']}, {point.get('message')}, {point.get('verify')}, {point['warnings']}"
         for point in points
         if point["status"] != "ok"
-        or any(NEAR_L2 not in warning for warning in point["warnings"])
+        or point["warnings"]
         or not (
             point.get("yardstick") or point["verify"]["against"] in ("expect", "file", "reference")
         )

@@ -51,6 +51,7 @@ TEXT(dynamic_shared, launch, point->launch->shared < 0 ? "?" : point->launch->sh
 TEXT(code_hash, build, point->build->code_hash ? jb_string_printf(arena, "%.8s", point->build->code_hash) : NULL)
 TEXT(compile_time, build, point->build->cached ? "cached" : isnan(point->build->compile_ms) ? NULL : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
 FIGURE(spread, time_us, 100 * point->time_us->stddev / point->time_us->median, fine_percent)
+FIGURE(error, verify, point->verify->rms_rel, jb_words_error)
 FIGURE(registers, build, point->build->registers, jb_words_count)
 FIGURE(shared, build, point->build->shared_bytes, jb_words_count)
 FIGURE(stack, build, point->build->stack_bytes, jb_words_count)
@@ -63,6 +64,16 @@ CELL(spills)
     int64_t bytes = point->build ? point->build->spill_bytes : -1;
     return (jb_grid_cell){jb_words_count(arena, bytes),
                           bytes > 0 ? JB_TONE_DOUBTFUL : JB_TONE_PLAIN, (double)bytes};
+}
+
+CELL(peak)
+{
+    const jb_rates_record *rates = point->rates;
+    if (!rates || !isfinite(rates->percent_of_peak))
+        return (jb_grid_cell){0};
+    return (jb_grid_cell){jb_string_printf(arena, "%s%s", rates->near_l2 ? "~" : "",
+                                           percent(arena, rates->percent_of_peak)),
+                          JB_TONE_PLAIN, rates->percent_of_peak};
 }
 
 CELL(versus)
@@ -120,8 +131,9 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "median"}, TIMES, REAL(time_us, median, jb_words_time)},
     {{.title = "spread", .expendable = 3}, TIMES, spread},
     {{.title = "vs baseline"}, TIMES, versus},
+    {{.title = "rms error"}, TIMES, error},
     {{.title = "GB/s", .expendable = 1}, TIMES, REAL(rates, gb_per_s, jb_words_figure), "gb_per_s", "GB/s"},
-    {{.title = "peak", .expendable = 4}, TIMES, REAL(rates, percent_of_peak, percent)},
+    {{.title = "peak", .expendable = 4}, TIMES, peak},
     {{.title = "GFLOP/s", .expendable = 2}, TIMES, REAL(rates, gflop_per_s, jb_words_figure), "gflop_per_s", "GFLOP/s"},
     {{.title = "items/s", .expendable = 2}, TIMES, REAL(rates, items_per_s, jb_words_prefixed), "items_per_s", "1/s"},
     {{.title = "energy"}, TIMES, REAL(energy, joules, jb_words_energy), "energy", "J"},
@@ -145,6 +157,8 @@ jb_grid_cell jb_point_cell(jb_arena *arena, const jb_point_column *column,
 {
     if (column->cell == versus && !point->versus && spec && jb_result_is_baseline(spec, point))
         return (jb_grid_cell){"baseline", JB_TONE_DIM, 1};
+    if (column->cell == error && spec && !spec->accuracy_differs)
+        return (jb_grid_cell){0};
     if (column->cell)
         return column->cell(arena, point);
     const char *record;

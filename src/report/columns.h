@@ -30,7 +30,8 @@ extern const jb_point_column jb_point_columns[];
     for (const jb_point_column *column = jb_point_columns; column->kinds; column++)                \
         if (column->kinds & (of_kinds))
 
-// The column's own cell or, if `spec` is given, the mark of a baseline.
+// The column's own cell. If `spec` is given, a baseline is marked, and errors are shown only where
+// rivals differ in them.
 jb_grid_cell jb_point_cell(jb_arena *arena, const jb_point_column *column,
                            const jb_spec_group *spec, const jb_result *point);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/checks.h"
 #include "report/formats.h"
 #include "report/section.h"
 #include "report/selftest.h"
@@ -172,6 +173,7 @@ static jb_test_suite make_suite(jb_arena *arena, const jb_results *results,
     JB_EACH (point, spec->points)
         JB_PUSH(arena, suite.cases, make_case(arena, results, spec, *point));
     jb_text output = {.arena = arena};
+    add_line(&output, jb_checks_of_leaders(arena, spec));
     JB_EACH (problem, spec->problems)
         add_line(&output, jb_verdict_of_problem(arena, spec, problem));
     JB_EACH (note, results->notes)

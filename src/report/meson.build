@@ -1,5 +1,6 @@
 sources += files(
   'calls.c',
+  'checks.c',
   'columns.c',
   'compare/changes.c',
   'compare/render.c',

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/calls.h"
+#include "report/checks.h"
 #include "report/identical.h"
 #include "report/selftest.h"
 #include "report/verdict.h"
@@ -219,8 +220,11 @@ jb_paragraphs jb_section_summary(jb_arena *arena, const jb_spec_group *spec, jb_
                                  size_t most_sentences)
 {
     jb_paragraphs summary = jb_section_counts(arena, spec, kind);
-    add_sentences(arena, &summary, jb_identical_sentences(arena, spec), most_sentences, "more identical set");
-    add_sentences(arena, &summary, jb_call_sentences(arena, spec), most_sentences, "more host function");
+    jb_paragraphs_add(arena, &summary, JB_TONE_PLAIN, jb_checks_of_leaders(arena, spec));
+    add_sentences(arena, &summary, jb_identical_sentences(arena, spec), most_sentences,
+                  "more identical set");
+    add_sentences(arena, &summary, jb_call_sentences(arena, spec), most_sentences,
+                  "more host function");
     return summary;
 }
 
@@ -254,9 +258,21 @@ jb_section jb_section_make(jb_arena *arena, const jb_results *results, const jb_
     return section;
 }
 
+static const char *explain_near_l2(jb_arena *arena, const jb_results *results)
+{
+    JB_EACH (point, results->points)
+        if ((*point)->rates && (*point)->rates->near_l2)
+            return jb_string_printf(arena,
+                                    "~ marks a working set under 10 times the L2's %d MiB: that "
+                                    "share of peak is not DRAM bandwidth alone.",
+                                    (int)(results->environment.l2_bytes >> 20));
+    return NULL;
+}
+
 jb_paragraphs jb_report_notes(jb_arena *arena, const jb_results *results)
 {
     jb_paragraphs notes = {0};
+    jb_paragraphs_add(arena, &notes, JB_TONE_DIM, explain_near_l2(arena, results));
     JB_EACH (note, results->notes)
         jb_paragraphs_add(arena, &notes, JB_TONE_PLAIN, *note);
     jb_paragraphs selftest =

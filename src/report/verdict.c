@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/checks.h"
 #include "report/words.h"
 #include "results/parity.h"
 
@@ -194,6 +195,13 @@ static void add_baseline(speech *out, baseline found)
                        whom, signed_interval(arena, versus.low, versus.high));
 }
 
+static void add_accuracy(speech *out)
+{
+    const char *accuracy = jb_checks_of_accuracy(out->text.arena, out->spec, out->problem);
+    if (accuracy)
+        jb_text_printf(&out->text, " %s", accuracy);
+}
+
 // In bytes a second where both have that, since a yardstick may move another amount.
 static double share_of_yardstick(const jb_result *leader, const jb_result *yardstick)
 {
@@ -268,6 +276,7 @@ const char *jb_verdict_of_problem(jb_arena *arena, const jb_spec_group *spec,
     if (next && next != found.point)
         jb_text_printf(&out.text, " The next, %s, %s.", name(&out, next),
                        describe_next(arena, next, problem->leader));
+    add_accuracy(&out);
     add_extras(&out);
     return out.text.data;
 }
@@ -288,6 +297,7 @@ const char *jb_verdict_in_brief(jb_arena *arena, const jb_spec_group *spec,
         jb_text_printf(&out.text, "; %s %s", name(&out, next),
                        describe_next(arena, next, problem->leader));
     jb_text_add(&out.text, ".");
+    add_accuracy(&out);
     if (problem->rivals < 2)
         add_extras(&out);
     return out.text.data;

@@ -61,6 +61,13 @@ const char *jb_words_plural(jb_arena *arena, size_t count, const char *noun)
     return jb_string_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+const char *jb_words_error(jb_arena *arena, double relative)
+{
+    if (isnan(relative))
+        return "";
+    return relative == 0 ? "0" : jb_string_printf(arena, "%.1e", relative);
+}
+
 const char *jb_words_count(jb_arena *arena, int64_t count)
 {
     return count < 0 ? "" : jb_string_printf(arena, "%" PRId64, count);

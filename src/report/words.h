@@ -8,6 +8,7 @@ const char *jb_words_figure(jb_arena *arena, double value);      // three to fiv
 const char *jb_words_time(jb_arena *arena, double microseconds); // "3.58 us", "1.204 ms"
 const char *jb_words_prefixed(jb_arena *arena, double value);    // "12.4G"
 const char *jb_words_energy(jb_arena *arena, double joules);     // "3.20 mJ"
+const char *jb_words_error(jb_arena *arena, double relative);    // "1.2e-07", "0"
 const char *jb_words_count(jb_arena *arena, int64_t count);
 
 // "1 point", "2 points".

@@ -1,5 +1,6 @@
 #include "results/groups.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +99,33 @@ static void rank(jb_problem_group *problem)
     jb_arena_free(&scratch);
 }
 
+bool jb_result_is_less_accurate(const jb_problem_group *problem, const jb_result *result)
+{
+    const double many_times = 10;
+    const jb_verify_record *verify = result->verify;
+    if (!verify)
+        return false;
+    // A short type is rounded to once, at the end. In the others each operation rounds.
+    double epsilon = isnan(verify->epsilon) ? FLT_EPSILON : verify->epsilon;
+    double rounding = epsilon > FLT_EPSILON ? epsilon / 2 : 4 * epsilon;
+    return verify->rms_rel > rounding && verify->rms_rel >= many_times * problem->least_error;
+}
+
+static void compare_accuracy(jb_spec_group *spec, jb_problem_group *problem)
+{
+    problem->least_error = NAN;
+    for (size_t i = 0; i < problem->rivals; i++) {
+        const jb_verify_record *verify = problem->points.items[i]->verify;
+        // Where the baseline's output is the measure, its own error is none.
+        if (verify)
+            problem->least_error =
+                fmin(problem->least_error,
+                     jb_string_equal(verify->against, "baseline") ? 0 : verify->rms_rel);
+    }
+    for (size_t i = 0; i < problem->rivals; i++)
+        spec->accuracy_differs |= jb_result_is_less_accurate(problem, problem->points.items[i]);
+}
+
 jb_hash jb_problem_key(const char *spec, jb_settings sizes)
 {
     jb_hash key = jb_settings_hash(sizes);
@@ -124,8 +152,10 @@ static void find_problems(jb_arena *arena, jb_spec_group *spec)
             JB_PUSH(arena, spec->problems, (jb_problem_group){.sizes = (*point)->sizes});
         JB_PUSH(arena, spec->problems.items[at].points, *point);
     }
-    JB_EACH (problem, spec->problems)
+    JB_EACH (problem, spec->problems) {
         rank(problem);
+        compare_accuracy(spec, problem);
+    }
 }
 
 jb_groups jb_results_group(jb_arena *arena, const jb_results *results)

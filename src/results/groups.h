@@ -27,6 +27,7 @@ typedef struct jb_problem_group {
     jb_result_list points;
     size_t rivals;           // how many have a time and could lead
     const jb_result *leader; // NULL if none is marked best
+    double least_error;      // among the rivals' `rms_rel`; NaN if none has one
 } jb_problem_group;
 
 typedef struct jb_spec_group {
@@ -35,6 +36,7 @@ typedef struct jb_spec_group {
     JB_LIST(jb_problem_group) problems;
     jb_result_list points; // as planned
     jb_map baselines;      // by id
+    bool accuracy_differs; // some point is less accurate than its rivals
 } jb_spec_group;
 
 typedef struct jb_groups {
@@ -52,6 +54,9 @@ const jb_result *jb_groups_find(const jb_groups *groups, const char *id);
 
 // Whether another point is compared with it.
 bool jb_result_is_baseline(const jb_spec_group *spec, const jb_result *result);
+
+// Whether its error is many times its most accurate rival's, and more than rounding explains.
+bool jb_result_is_less_accurate(const jb_problem_group *problem, const jb_result *result);
 
 // JB_VALUE_NONE where the point lacks that axis.
 jb_value jb_result_axis(const jb_result *result, const jb_axis_column *axis);

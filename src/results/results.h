@@ -53,6 +53,7 @@ typedef struct jb_verify_record {
     const char *weak; // why the check could not have failed, and what to write; or NULL
     double rms_rel; // the norm of the errors over that of the expected values, in the worst output
     int64_t inputs, launches; // sets of inputs, and executions, that were checked
+    double epsilon;           // the spacing at 1 of the coarsest type among the checked outputs
 } jb_verify_record;
 
 // What read a time.
@@ -78,6 +79,7 @@ typedef struct jb_time_record {
 
 typedef struct jb_rates_record {
     double gb_per_s, gflop_per_s, items_per_s, percent_of_peak;
+    bool near_l2; // so the share of peak is not the DRAM's alone
 } jb_rates_record;
 
 typedef struct jb_versus_record {

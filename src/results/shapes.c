@@ -23,7 +23,7 @@ const jb_shape jb_build_record_shape = JB_STRUCT_SHAPE(
 #define RECORD jb_verify_record
 static const jb_shape verify_shape =
     JB_STRUCT_SHAPE(RECORD, STRING(against), REAL(max_abs), REAL(max_rel), REAL(max_ulp),
-                    STRING(weak), REAL(rms_rel), COUNT(inputs), COUNT(launches));
+                    STRING(weak), REAL(rms_rel), COUNT(inputs), COUNT(launches), REAL(epsilon));
 #undef RECORD
 
 #define RECORD jb_time_record
@@ -34,8 +34,9 @@ static const jb_shape time_shape = JB_STRUCT_SHAPE(
 #undef RECORD
 
 #define RECORD jb_rates_record
-static const jb_shape rates_shape = JB_STRUCT_SHAPE(RECORD, REAL(gb_per_s), REAL(gflop_per_s),
-                                                    REAL(items_per_s), REAL(percent_of_peak));
+static const jb_shape rates_shape =
+    JB_STRUCT_SHAPE(RECORD, REAL(gb_per_s), REAL(gflop_per_s), REAL(items_per_s),
+                    REAL(percent_of_peak), BOOLEAN(near_l2));
 #undef RECORD
 
 #define RECORD jb_versus_record
@@ -45,11 +46,13 @@ static const jb_shape versus_shape =
 #undef RECORD
 
 #define RECORD jb_launched_record
-static const jb_shape launched_shape = JB_STRUCT_SHAPE(RECORD, JB_REQUIRED(RECORD, name, jb_shape_string), COUNT(launches), REAL(share));
+static const jb_shape launched_shape = JB_STRUCT_SHAPE(
+    RECORD, JB_REQUIRED(RECORD, name, jb_shape_string), COUNT(launches), REAL(share));
 #undef RECORD
 
 #define RECORD jb_call_record
-const jb_shape jb_call_record_shape = JB_STRUCT_SHAPE(RECORD, JB_MANY(RECORD, kernels, launched_shape), BOOLEAN(host_paced));
+const jb_shape jb_call_record_shape =
+    JB_STRUCT_SHAPE(RECORD, JB_MANY(RECORD, kernels, launched_shape), BOOLEAN(host_paced));
 #undef RECORD
 
 #define RECORD jb_energy_record
@@ -64,10 +67,11 @@ const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     BOOLEAN(yardstick), STRING(rank), PART(launch, launch_shape), SETTINGS(measure),
     PART(build, jb_build_record_shape), PART(verify, verify_shape), PART(time_us, time_shape),
     PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
-    STRING(identical_to), PART(call, jb_call_record_shape), PART(energy, energy_shape), PART(parity, jb_parity_record_shape),
-    PART(explain, jb_explain_record_shape), STRINGS(unresolved), STRINGS(warnings),
-    PART(device, jb_shape_int), PART(shard, jb_shape_int), BOOLEAN(borrowed), STRING(workload),
-    STRING(problem_workload), STRING(fingerprint), STRING(contest));
+    STRING(identical_to), PART(call, jb_call_record_shape), PART(energy, energy_shape),
+    PART(parity, jb_parity_record_shape), PART(explain, jb_explain_record_shape),
+    STRINGS(unresolved), STRINGS(warnings), PART(device, jb_shape_int), PART(shard, jb_shape_int),
+    BOOLEAN(borrowed), STRING(workload), STRING(problem_workload), STRING(fingerprint),
+    STRING(contest));
 #undef RECORD
 
 #define RECORD jb_range_record

@@ -33,6 +33,16 @@ void jb_record_build(jb_arena *arena, jb_result *result, const jb_binary *binary
     result->build = jb_build_record_make(arena, binary);
 }
 
+// NaN if no output has a floating type.
+static double coarsest_epsilon(const jb_job *job)
+{
+    double epsilon = NAN;
+    JB_EACH (buffer, job->buffers)
+        if (buffer->checked && jb_scalar_is_floating(buffer->scalar))
+            epsilon = fmax(epsilon, ldexp(1, -jb_scalars[buffer->scalar].encoding.fraction_bits));
+    return epsilon;
+}
+
 void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *reply)
 {
     const jb_gpu_findings *findings = &reply->findings;
@@ -55,7 +65,8 @@ void jb_record_findings(jb_arena *arena, const jb_entry *entry, const jb_gpu_rep
                                .weak = jb_string_copy(arena, reply->weak),
                                .rms_rel = findings->rms_rel,
                                .inputs = findings->inputs,
-                               .launches = findings->executions};
+                               .launches = findings->executions,
+                               .epsilon = coarsest_epsilon(entry->job)};
     if (strcmp(verify.against, "none") == 0)
         verify.max_abs = verify.max_rel = verify.max_ulp = verify.rms_rel = NAN;
     entry->result->verify = JB_CLONE(arena, &verify);
@@ -65,9 +76,10 @@ static jb_call_record *make_call_record(jb_arena *arena, const jb_call_record *s
 {
     jb_call_record *call = JB_CLONE(arena, &(jb_call_record){.host_paced = seen->host_paced});
     JB_EACH (kernel, seen->kernels)
-        JB_PUSH(arena, call->kernels,
-                (jb_launched_record){jb_string_printable(arena, jb_symbol_name(arena, kernel->name)),
-                                     kernel->launches, round(1e4 * kernel->share) / 1e4});
+        JB_PUSH(
+            arena, call->kernels,
+            (jb_launched_record){jb_string_printable(arena, jb_symbol_name(arena, kernel->name)),
+                                 kernel->launches, round(1e4 * kernel->share) / 1e4});
     return call;
 }
 
@@ -81,9 +93,10 @@ void jb_record_call(jb_arena *arena, const jb_entry *entry, const jb_gpu_reply *
                           "its host function waits for the GPU before it has queued all its work, "
                           "so the host's pace is in the time");
     if (reply->method == JB_METHOD_HOST && entry->job->measure.span != JB_SPAN_WALL)
-        jb_record_warning(arena, &entry->result->warnings,
-                          "only CUPTI sees all the work of a host function, so without it this problem "
-                          "is timed on the host's clock, and the host's pace is in the times");
+        jb_record_warning(
+            arena, &entry->result->warnings,
+            "only CUPTI sees all the work of a host function, so without it this problem "
+            "is timed on the host's clock, and the host's pace is in the times");
 }
 
 void jb_record_status(jb_arena *arena, jb_result *result, jb_status status, const char *message)
@@ -130,23 +143,16 @@ void jb_record_time(jb_arena *arena, const jb_entry *entry, const jb_gpu_descrip
     *result->rates =
         (jb_rates_record){gb_per_s, metrics->flops * per_second / 1e9, metrics->items * per_second,
                           100 * gb_per_s / jb_gpu_peak_gb_per_s(gpu)};
+    bool is_beyond =
+        jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu);
     // Beyond the L2, bytes can come no faster than the DRAM gives them.
     const double slack = 1.1;
-    if (gb_per_s > slack * jb_gpu_peak_gb_per_s(gpu) &&
-        jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu))
+    if (gb_per_s > slack * jb_gpu_peak_gb_per_s(gpu) && is_beyond)
         jb_record_warning(
             arena, &result->warnings,
             "its rate is above what this GPU's memory can give, so it does not move all the bytes "
             "that 'metrics' counts: check that it does all the work, and that count");
-    if (!job->bare && !isnan(result->rates->percent_of_peak) &&
-        !jb_is_beyond_l2(fmin(held_bytes(job), metrics->bytes) * job->measure.streams, gpu))
-        jb_record_warning(
-            arena, &result->warnings,
-            jb_string_printf(
-                arena,
-                "the working set is under 10 times the L2's %d MiB, so the share of peak "
-                "is not DRAM bandwidth alone; use a larger size to judge that",
-                gpu->l2_bytes >> 20));
+    result->rates->near_l2 = !job->bare && !isnan(result->rates->percent_of_peak) && !is_beyond;
 }
 
 void jb_record_warning(jb_arena *arena, jb_strings *warnings, const char *warning)

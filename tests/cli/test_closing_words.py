@@ -2,6 +2,9 @@
 
 import pytest
 from made_up import contest, point, report, versus
+from scripted import OUT, script, variant
+
+FLOAT, BF16 = 2.0**-23, 2.0**-7
 
 
 def words(outcome):
@@ -46,3 +49,55 @@ def test_a_wrong_point_is_not_the_best_of_the_baseline(jitbench):
     points[1] = point("naive", params={"block": 256}, status="wrong")
     said = words(report(jitbench, points, code=1))
     assert "77.00x faster than the baseline, naive block=32" in said
+
+
+def checked(name, median, rms_rel, epsilon=FLOAT, against="expect", **verify):
+    verify |= {"against": against, "rms_rel": rms_rel, "epsilon": epsilon}
+    return point(name, median, verify=verify)
+
+
+@pytest.mark.parametrize(
+    ("errors", "epsilon", "sentence"),
+    [
+        ((1e-7, 3e-5), FLOAT, "It is less accurate than slow: its rms error is 3.0e-05, against 1.0e-07."),
+        ((3e-5, 0), FLOAT, "It is more accurate than slow, whose rms error is 3.0e-05."),
+        ((1e-4, 8e-3), BF16, "It is less accurate than slow"),
+        ((0, 2e-7), FLOAT, None),
+        ((0, 2e-3), BF16, None),
+        ((1e-5, 5e-5), FLOAT, None),
+    ],
+)  # fmt: skip
+def test_a_large_gap_in_accuracy_is_shown(jitbench, errors, epsilon, sentence):
+    slow, fast = checked("slow", 20, errors[0], epsilon), checked("fast", 10, errors[1], epsilon)
+    said = words(report(jitbench, contest(slow, fast)))
+    if sentence:
+        assert sentence in said and "vs baseline rms error" in said
+    else:
+        assert "accurate" not in said and "rms" not in said
+
+
+def test_a_distance_from_the_baseline_is_not_called_an_error(jitbench):
+    slow = checked("slow", 20, None, against="none")
+    said = words(report(jitbench, contest(slow, checked("fast", 10, 3e-5, against="baseline"))))
+    assert "Its output differs from the baseline's by 3.0e-05 rms" in said
+    assert "accurate" not in said
+
+
+@pytest.mark.parametrize(("inputs", "sets"), [(1, "only one set"), (2, "2 sets")])
+def test_every_report_says_how_the_leader_was_checked(jitbench, inputs, sets):
+    points = contest(
+        checked("slow", 20, 0, inputs=inputs, launches=9),
+        checked("fast", 10, 0, inputs=inputs, launches=203),
+    )
+    files = {"--html": "out.html", "--markdown": "out.md", "--junit": "out.xml"}
+    said = words(report(jitbench, points, *(word for pair in files.items() for word in pair)))
+    sentence = f"The leader was checked in 203 executions, on {sets} of inputs."
+    assert sentence in said
+    assert all(sentence in (jitbench.folder / file).read_text() for file in files.values())
+
+
+def test_a_run_records_what_those_words_need(standin):
+    outcome = standin.spec("run", script(variant("a", 10), args=[OUT | {"type": "f32"}]))
+    verify = outcome.points[0]["verify"]
+    assert verify["epsilon"] == pytest.approx(FLOAT)
+    assert f"It was checked in {verify['launches']} executions, on only one set" in words(outcome)

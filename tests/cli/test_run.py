@@ -193,7 +193,8 @@ def test_rank_and_rates(standin, rank):
     assert {key: outcome.points[0]["rates"][key] for key in rates} == pytest.approx(rates, rel=0.01)
     ratio = outcome.by_variant["bytes"]["versus"]["ratio"]
     assert ratio == pytest.approx(0.5 if rank == "bytes" else 2, rel=0.01)
-    assert any("L2" in warning for warning in outcome.points[0]["warnings"])
+    assert outcome.points[0]["rates"]["near_l2"] and "L2" not in outcome.stderr
+    assert "~10%" in outcome.stdout and outcome.stdout.count("the L2's 4 MiB") == 1
 
 
 def test_a_long_sweep_finds_each_leader_and_times_every_point(standin):
