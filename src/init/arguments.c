@@ -262,7 +262,7 @@ static void choose_sizes(jb_draft *draft)
         JB_PUSH(draft->arena, factors, draft->sizes.items->name);
     draft->elements = jb_strings_join(draft->arena, factors, " * ");
     JB_EACH (size, draft->sizes)
-        size->value = size->from_launch ? size->value : values[factors.count - 1];
+        size->value = size->from_launch ? size->value : values[factors.count > 0 ? factors.count - 1 : 0];
 }
 
 void jb_draft_arguments(jb_draft *draft, const jb_kernel *compiled)

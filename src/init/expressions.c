@@ -129,7 +129,9 @@ static jb_token *skip_cast(jb_token *token)
 static const char *translate(translator *t, jb_tokens tokens)
 {
     jb_text text = {.arena = t->draft->arena};
-    for (jb_token *at = tokens.items; tokens.count > 0 && at <= JB_LAST(tokens); at++) {
+    if (!tokens.items || tokens.count == 0)
+        return NULL;
+    for (jb_token *at = tokens.items; at <= JB_LAST(tokens); at++) {
         jb_token *cast = skip_cast(at);
         if (++t->steps > MOST_STEPS)
             return NULL;

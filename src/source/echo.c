@@ -211,7 +211,8 @@ static void write_include(writer *w, const char *operand)
                           operand));
     if (kind == JB_HEADER_STANDARD && strstr(name, "assert"))
         jb_text_printf(&w->text, "%s\n", jb_standard_assert);
-    else if (kind == JB_HEADER_LIBRARY && w->reads_libraries)
+    else if ((kind == JB_HEADER_LIBRARY || strcmp(name, "thrust/version.h") == 0) &&
+             w->reads_libraries)
         write_library(w, operand);
     else if (kind == JB_HEADER_CUB && w->reads_libraries)
         write_library(w, "<cub/util_type.cuh>");

@@ -54,8 +54,8 @@ jb_header_kind jb_header_classify(const char *name)
         const char *patterns;
     } kinds[] = {
         {JB_HEADER_CUB, "cub/cub.cuh cub/device/* cub/util_allocator.cuh"},
-        {JB_HEADER_LIBRARY, "thrust/version.h"},
-        {JB_HEADER_THRUST, "thrust/functional.h thrust/pair.h thrust/tuple.h thrust/limits.h"},
+        {JB_HEADER_THRUST,
+         "thrust/functional.h thrust/pair.h thrust/tuple.h thrust/limits.h thrust/version.h"},
         {JB_HEADER_HOST,
          "cuda/memory_resource cuda/stream_ref cudaTypedefs.h cudaProfiler.h "
          "cuda_profiler_api.h cuda_*_interop.h cuda_occupancy.h cupti*.h "

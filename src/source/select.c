@@ -157,6 +157,14 @@ static void mark_parameters(const jb_declaration *function)
             token->symbol->parameter = token;
 }
 
+// So do its own numbers.
+static bool names_local(const jb_declaration *function, const jb_token *token)
+{
+    return function->head.kind == JB_DECLARES_FUNCTION && jb_token_is_name(token) &&
+           jb_token_is(token + 1, "=") &&
+           jb_token_among(token - 1, "int long unsigned float double auto");
+}
+
 static bool is_parameter(const jb_token *token)
 {
     const jb_token *declared = token->symbol ? token->symbol->parameter : NULL;
@@ -170,9 +178,12 @@ static void keep(selection *s, jb_declaration *declaration)
         return;
     declaration->kept = true;
     mark_parameters(declaration);
-    JB_EACH (token, declaration->tokens)
+    JB_EACH (token, declaration->tokens) {
+        if (s->input->only_wanted && names_local(declaration, *token))
+            (*token)->symbol->parameter = *token;
         if (!is_parameter(*token))
             use_token(s, *token);
+    }
     JB_EACH (member, declaration->members)
         select_member(s, *member);
 }
@@ -253,12 +264,40 @@ static bool specialises_library(const jb_declaration *declaration)
     return false;
 }
 
+// An operator or an assertion that is about the user's classes matters only if one of them stays.
+static bool awaits_class(const jb_declaration *declaration)
+{
+    const jb_head *head = &declaration->head;
+    if (!head->is_operator && head->kind != JB_DECLARES_ASSERTION)
+        return false;
+    if (head->kind == JB_DECLARES_ALIAS)
+        return false;
+    const jb_token *end = head->parameters && head->is_operator ? jb_token_closing(head->parameters)
+                                                                : *JB_LAST(declaration->tokens);
+    bool names_class = false;
+    for (const jb_token *token = head->is_operator ? head->name : head->first; token < end;
+         token++) {
+        bool is_parameters_name = head->is_operator && names_parameter(token);
+        if (!jb_token_is_name(token) || is_parameters_name)
+            continue;
+        JB_EACH (each, token->symbol->declarations) {
+            bool is_class = (*each)->head.kind == JB_DECLARES_TYPE && !(*each)->parent;
+            if (is_class && (*each)->kept)
+                return false;
+            names_class |= is_class;
+        }
+    }
+    return names_class;
+}
+
 static bool is_root(const jb_prepare_input *input, const jb_declaration *declaration)
 {
     const jb_head *head = &declaration->head;
     bool nameless = head->is_operator || head->names.count == 0;
     if (head->kind == JB_DECLARES_NOTHING || input->as_written)
         return true;
+    if (input->only_wanted && awaits_class(declaration))
+        return false;
     if (jb_declaration_is_device(declaration))
         return !input->only_wanted || head->kind != JB_DECLARES_FUNCTION || nameless;
     switch (head->kind) {
@@ -269,6 +308,45 @@ static bool is_root(const jb_prepare_input *input, const jb_declaration *declara
     }
 }
 
+static bool lies_in(const jb_declaration *declaration, const char *namespace)
+{
+    for (const jb_code_scope *scope = declaration->scope; scope; scope = scope->parent)
+        if (jb_string_ends(scope->name, namespace))
+            return !declaration->parent;
+    return false;
+}
+
+static bool has_name_of(const jb_declaration *declaration, const jb_token *name)
+{
+    const jb_token *own = declaration->head.name;
+    if (!jb_token_is(name, "operator"))
+        return true;
+    return jb_token_is(own, "operator") && own[1].length == name[1].length &&
+           *own[1].at == *name[1].at;
+}
+
+// `using space::name;` goes with the last thing of that name in the user's own namespace.
+static bool imports_nothing(const jb_code_base *code, const jb_declaration *import)
+{
+    const jb_token *name = import->head.name;
+    if (import->parent || !jb_token_is(import->head.first, "using") || import->head.assigned ||
+        !name || !jb_token_is(name - 1, "::") || !jb_token_is_name(name - 2) ||
+        !name[-2].symbol->is_namespace || import->head.kind != JB_DECLARES_ALIAS)
+        return false;
+    bool is_operator = jb_token_is(name, "operator"), was_there = false;
+    jb_declaration **all =
+        is_operator ? code->declarations.items : name->symbol->declarations.items;
+    size_t count = is_operator ? code->declarations.count : name->symbol->declarations.count;
+    for (size_t i = 0; i < count && all[i] != import; i++) {
+        if (!has_name_of(all[i], name) || !lies_in(all[i], name[-2].symbol->name))
+            continue;
+        if (all[i]->kept || all[i]->hollow)
+            return false;
+        was_there = true;
+    }
+    return was_there || is_operator;
+}
+
 void jb_code_base_select(jb_code_base *code, const jb_prepare_input *input)
 {
     selection s = {code, input};
@@ -277,10 +355,17 @@ void jb_code_base_select(jb_code_base *code, const jb_prepare_input *input)
     JB_EACH (line, code->lines)
         if (jb_string_starts(line->argument, "unroll") && line->kind == JB_LINE_BOUND_PRAGMA)
             use_tokens(&s, jb_tokens_read(code, line->argument + strlen("unroll"), line->end));
-    JB_EACH (each, code->declarations)
-        if (!(*each)->parent && is_root(input, *each))
-            keep(&s, *each);
-    follow_uses(&s);
+    for (bool grew = true; grew;) {
+        follow_uses(&s);
+        grew = false;
+        JB_EACH (each, code->declarations)
+            if (!(*each)->parent && !(*each)->kept && is_root(input, *each)) {
+                keep(&s, *each);
+                grew = true;
+            }
+    }
     use_std_specialisations(&s);
     follow_uses(&s);
+    JB_EACH (each, code->declarations)
+        (*each)->kept = (*each)->kept && !imports_nothing(code, *each);
 }

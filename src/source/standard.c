@@ -188,14 +188,16 @@ const char *jb_standard_retype_integers(jb_arena *arena, const char *name, const
     if (!jb_patterns_match("*cstdint* *cuda_pipeline_helpers.h *cuda_awbarrier_helpers.h", name))
         return NULL;
     jb_text retyped = {.arena = arena};
+    bool changed = false;
     for (size_t length; *text; text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
         const char *line = jb_string_slice(arena, text, length),
                    *own = find_typedef(name_of_alias(arena, jb_string_trim(arena, line)));
+        changed |= own != NULL;
         line = own ? own : line;
         jb_text_printf(&retyped, "%.*s\n", (int)strcspn(line, "\n"), line);
     }
-    return jb_text_string(&retyped);
+    return changed ? jb_text_string(&retyped) : NULL;
 }
 
 static void add_name(jb_text *prelude, const jb_symbol *symbol, bool nvrtc_integers)

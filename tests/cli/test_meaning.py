@@ -47,7 +47,9 @@ def counted(jitbench, nvrtc_alone):
 
 
 @pytest.mark.parametrize("name", ["fast16", "gnuc-align", "long-overload", "thrust-version"])
-def test_nvrtc_gives_nvccs_code(jitbench, nvrtc_alone, name):
+def test_nvrtc_gives_nvccs_code(jitbench, toolkit, nvrtc_alone, name):
+    if name == "thrust-version":
+        toolkit.need(12, 9)  # for Thrust's version under NVRTC
     shutil.copy(CASES / "meaning" / f"{name}.cu", jitbench.folder)
     spec = jitbench("init", f"{name}.cu").stdout
     ours, theirs = hashes(jitbench.spec("compile", spec + BOTH, "--arch", "sm_90"))

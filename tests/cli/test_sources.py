@@ -179,6 +179,15 @@ def same_as_literal(jitbench, source, value, more=""):
         ),
         (
             """
+            #include <ostream>
+            namespace a { struct S {}; std::ostream &operator<<(std::ostream &, S); }
+            namespace b { using a::operator<<; using a::S; }
+            #define VALUE sizeof(b::S)
+            """,
+            "1",
+        ),
+        (
+            """
             struct Shown { static int count() { return on_host; } void show() const { print(); } };
             template <class T> constexpr auto has(T *x) -> decltype(x->show(), T::count()) { return 1; }
             constexpr int has(...) { return 0; }
@@ -207,6 +216,7 @@ def same_as_literal(jitbench, source, value, more=""):
         "a call across branches",
         "an enumerator's name",
         "extended lambda",
+        "an import of host code",
         "a trait that seeks a host member",
     ],
 )
