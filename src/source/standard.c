@@ -193,6 +193,13 @@ const char *jb_standard_retype_integers(jb_arena *arena, const char *name, const
         length = strcspn(text, "\n");
         const char *line = jb_string_slice(arena, text, length),
                    *own = find_typedef(name_of_alias(arena, jb_string_trim(arena, line)));
+        // CUDA 12 has a macro make these.
+        if (strstr(line, "_ADDITIONAL_INTS(16)"))
+            own = "typedef long int_fast16_t, int_fast32_t; typedef int16_t int_least16_t; "
+                  "typedef uint16_t uint_least16_t;";
+        else if (strstr(line, "_ADDITIONAL_INTS(32)"))
+            own = "typedef unsigned long uint_fast16_t, uint_fast32_t; typedef int32_t "
+                  "int_least32_t; typedef uint32_t uint_least32_t;";
         changed |= own != NULL;
         line = own ? own : line;
         jb_text_printf(&retyped, "%.*s\n", (int)strcspn(line, "\n"), line);
