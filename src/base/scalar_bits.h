@@ -55,7 +55,8 @@ JB_SHARED double jb_bits_to_double(jb_encoding encoding, jb_bits bits)
     int bias = jb_exponent_bias(encoding);
     jb_bits sign = bits & jb_sign_bit(encoding);
     jb_bits fields = (bits ^ sign) << (52 - encoding.fraction_bits);
-    if (jb_has_infinity(encoding) ? (int)(fields >> 52) > 2 * bias : (bits ^ sign) == jb_sign_bit(encoding) - 1)
+    if (jb_has_infinity(encoding) ? (int)(fields >> 52) > 2 * bias
+                                  : (bits ^ sign) == jb_sign_bit(encoding) - 1)
         fields |= 0x7ffULL << 52;
     double size = jb_double_from_bits(fields) * jb_double_from_bits((jb_bits)(2046 - bias) << 52);
     return sign && !isnan(size) ? -size : size;

@@ -91,7 +91,9 @@ bool jb_value_equal(jb_value a, jb_value b)
     bool signs[2];
     jb_wide sizes[2];
     if (a.kind == JB_VALUE_WIDE || b.kind == JB_VALUE_WIDE)
-        return jb_value_to_wide(a, &signs[0], &sizes[0]) && jb_value_to_wide(b, &signs[1], &sizes[1]) && signs[0] == signs[1] && sizes[0] == sizes[1];
+        return jb_value_to_wide(a, &signs[0], &sizes[0]) &&
+               jb_value_to_wide(b, &signs[1], &sizes[1]) && signs[0] == signs[1] &&
+               sizes[0] == sizes[1];
     if (jb_value_is_number(a) && jb_value_is_number(b))
         return a.kind == JB_VALUE_REAL || b.kind == JB_VALUE_REAL
                    ? jb_value_to_real(a) == jb_value_to_real(b)
@@ -136,7 +138,8 @@ void jb_value_print(jb_text *text, jb_value value)
         print_integer(text, integer);
     else if (value.kind == JB_VALUE_REAL)
         print_shortest(text, value.real);
-    else if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED || value.kind == JB_VALUE_WIDE)
+    else if (value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED ||
+             value.kind == JB_VALUE_WIDE)
         jb_text_add(text, value.word);
     else
         jb_text_add(text, value.kind == JB_VALUE_BUFFER   ? "a buffer"

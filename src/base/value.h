@@ -16,7 +16,7 @@ typedef enum jb_value_kind {
     JB_VALUE_BUFFER,     // `integer` elements into the buffer args[arg]
     JB_VALUE_OBJECT,     // args[arg], which is a struct, a vector or a tensor map
     JB_VALUE_UNRESOLVED, // depends on the device fact `word`, and there is no device
-    JB_VALUE_WIDE, // an integer beyond 64 signed bits, as the digits in `word`
+    JB_VALUE_WIDE,       // an integer beyond 64 signed bits, as the digits in `word`
 } jb_value_kind;
 
 typedef struct jb_value {

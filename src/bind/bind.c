@@ -82,8 +82,7 @@ jb_job *jb_bind_other_build(jb_arena *arena, const jb_bound *bound, const jb_bin
 {
     jb_job *job = jb_job_copy(arena, bound->job);
     job->keeps_state = keeps_state(arena, binary);
-    job->modules.items[0] =
-        jb_binary_module(binary);
+    job->modules.items[0] = jb_binary_module(binary);
     JB_EACH (step, job->steps) {
         jb_call own = step->call;
         for (size_t i = 0; i < binary->kernels.count; i++)

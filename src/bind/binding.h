@@ -26,7 +26,8 @@ typedef struct jb_binding {
 bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary);
 
 // Waits for a build of the tool's own, adds it, and gives a call of its kernel.
-bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_binary **binary, jb_call *call);
+bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_binary **binary,
+                      jb_call *call);
 
 // What the driver is to load.
 jb_module jb_binary_module(const jb_binary *binary);

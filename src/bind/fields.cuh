@@ -24,7 +24,7 @@ __device__ void jitbench_list_each(const char *jb_start, jb_field_list *jb_list,
 #define JITBENCH_SPREAD(...) __VA_ARGS__
 #define JITBENCH_MEMBERS(count, braces, names)                                                     \
     template <class JB_T, class = decltype(JB_T{JITBENCH_SPREAD braces})>                          \
-    __device__ jitbench_members<count> jitbench_count_members(jitbench_at_most<count>);                    \
+    __device__ jitbench_members<count> jitbench_count_members(jitbench_at_most<count>);            \
     template <class JB_T>                                                                          \
     __device__ void jitbench_visit(const JB_T &jb_object, const char *jb_start,                    \
                                    jb_field_list *jb_list, jitbench_members<count>)                \
@@ -40,7 +40,9 @@ template <class JB_T> struct jitbench_elements {
 template <class JB_T, decltype(sizeof(0)) JB_N> struct jitbench_elements<JB_T[JB_N]> {
     static constexpr int jb_count = JB_N;
 };
-template <class JB_T> constexpr int jitbench_format = jitbench_wide<JB_T>::jb_value ? int(JB_SCALAR_U64) : int(jitbench_scalar<JB_T>::jb_kind);
+template <class JB_T>
+constexpr int jitbench_format = jitbench_wide<JB_T>::jb_value ? int(JB_SCALAR_U64)
+                                                              : int(jitbench_scalar<JB_T>::jb_kind);
 template <class JB_T> constexpr int jitbench_format<JB_T *> = JB_SCALAR_U64;
 
 template <class JB_T>

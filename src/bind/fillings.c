@@ -53,7 +53,8 @@ static bool build_generator(jb_binding *binding, const jb_generator *generator, 
 
 // Code is first tried alone, where one build serves every point and no macro of the source can
 // change what it means. If that fails, it may be using the source's functions or constants.
-static bool write_generator(jb_binding *binding, jb_arena *arena, jb_generator_task task, const jb_contents *contents, jb_generator *generator)
+static bool write_generator(jb_binding *binding, jb_arena *arena, jb_generator_task task,
+                            const jb_contents *contents, jb_generator *generator)
 {
     const jb_binary *binary;
     jb_pool *pool = binding->binder->pool;
@@ -163,9 +164,11 @@ static bool bind_filling(jb_binding *binding, const jb_work_arg *arg, const jb_c
     jb_generator_task task = task_for(binding->binder, binding->work, arg);
     jb_generator generator;
     if (!is_code(spec))
-        generator = jb_generator_for_default(&scratch, task.own_arch, buffer->scalar, (size_t)buffer->element_size);
+        generator = jb_generator_for_default(&scratch, task.own_arch, buffer->scalar,
+                                             (size_t)buffer->element_size);
     filling->is_zero = says_zero(spec);
-    bool ok = (!is_code(spec) || write_generator(binding, &scratch, task, spec, &generator)) && bind_generator(binding, &generator, buffer->name, filling);
+    bool ok = (!is_code(spec) || write_generator(binding, &scratch, task, spec, &generator)) &&
+              bind_generator(binding, &generator, buffer->name, filling);
     jb_arena_free(&scratch);
     return ok;
 }
@@ -187,7 +190,8 @@ static bool bind_valid(jb_binding *binding, const jb_work_arg *arg, jb_buffer *b
     jb_generator_task task = task_for(binding->binder, binding->work, arg);
     task.element = jb_type_find(&scratch, "bool");
     jb_generator generator;
-    bool ok = write_generator(binding, &scratch, task, arg->spec->valid, &generator) && bind_generator(binding, &generator, buffer->name, &buffer->valid);
+    bool ok = write_generator(binding, &scratch, task, arg->spec->valid, &generator) &&
+              bind_generator(binding, &generator, buffer->name, &buffer->valid);
     jb_hash_add_int(&buffer->valid.key, buffer->count);
     buffer->valid.varies = true; // it may read what an oracle gives
     jb_arena_free(&scratch);

@@ -100,7 +100,8 @@ static writer start_writing(jb_arena *arena, const jb_generator_task *task)
 {
     writer out = {.arena = arena,
                   .work = task ? task->work : NULL,
-                  .needs_source = task && (task->with_source || !task->element.scalar), .may_point = task && !task->element.scalar};
+                  .needs_source = task && (task->with_source || !task->element.scalar),
+                  .may_point = task && !task->element.scalar};
     out.types = out.parameters = out.aliases = out.body = out.macros = (jb_text){.arena = arena};
     if (task)
         jb_text_printf(&out.types, "typedef %s jitbench_element;\n", task->element.name);
@@ -122,8 +123,9 @@ static void take_name(writer *out, const jb_work *work, int slot)
     out->needs_source |= !type.scalar;
     jb_text_printf(&out->types, "typedef %s jitbench_taken%zu;\n", type.name, index);
     jb_text_printf(&out->macros, "#undef %s\n", name);
-    jb_text_printf(&out->parameters, ", %sjitbench_taken%zu %sjb_taken%zu", out->may_point ? "" : "const ", index,
-                   value.kind == JB_VALUE_BUFFER ? "*" : "", index);
+    jb_text_printf(&out->parameters, ", %sjitbench_taken%zu %sjb_taken%zu",
+                   out->may_point ? "" : "const ", index, value.kind == JB_VALUE_BUFFER ? "*" : "",
+                   index);
     jb_text_printf(&out->aliases, "const auto &%s = jb_taken%zu; (void)%s;\n", name, index, name);
     JB_PUSH(out->arena, out->generator.slots, slot);
 }
@@ -169,9 +171,9 @@ static void write_includes(jb_text *text, const char *code)
 // Only what the source needs to compile: nothing that changes arithmetic.
 static jb_strings keep_preprocessor_flags(jb_arena *arena, const jb_request *request)
 {
-    jb_strings wanted = jb_strings_of((const char *[]){"-D", "-U", "-I", "-isystem", "-include",
-                                                       "-expt-relaxed-constexpr", "-default-device",
-                                                       "-extended-lambda", "-rdc", "-device-int128", NULL});
+    jb_strings wanted = jb_strings_of(
+        (const char *[]){"-D", "-U", "-I", "-isystem", "-include", "-expt-relaxed-constexpr",
+                         "-default-device", "-extended-lambda", "-rdc", "-device-int128", NULL});
     jb_flags flags = jb_flags_read(arena, request->flags, request->flags_folder);
     jb_strings kept = {0};
     JB_EACH (flag, flags)
@@ -182,19 +184,21 @@ static jb_strings keep_preprocessor_flags(jb_arena *arena, const jb_request *req
     return kept;
 }
 
-jb_request jb_generator_after_source(jb_arena *arena, const jb_work *work, const char *includes, const char *code)
+jb_request jb_generator_after_source(jb_arena *arena, const jb_work *work, const char *includes,
+                                     const char *code)
 {
     jb_text text = {.arena = arena};
     write_includes(&text, includes);
-    
+
     jb_code_add_line_mark(&text, "jitbench's generator", 1);
-    jb_text_printf(&text, "#define " JB_CPP_ADDRESS "(arg) 0\n%s%s", jb_embedded_text("bind/maker.cuh"), code);
-        jb_request request = work->request;
-        request.appendix = text.data;
-        request.flags = keep_preprocessor_flags(arena, &request);
-        request.flags_folder = ".";
-        request.layouts = (__typeof__(request.layouts)){0};
-        request.host = request.calls_gpu = request.keep_ptx = false;
+    jb_text_printf(&text, "#define " JB_CPP_ADDRESS "(arg) 0\n%s%s",
+                   jb_embedded_text("bind/maker.cuh"), code);
+    jb_request request = work->request;
+    request.appendix = text.data;
+    request.flags = keep_preprocessor_flags(arena, &request);
+    request.flags_folder = ".";
+    request.layouts = (__typeof__(request.layouts)){0};
+    request.host = request.calls_gpu = request.keep_ptx = false;
     request.functions = request.link = (jb_strings){0};
     request.kernels = (jb_strings){0};
     JB_PUSH(arena, request.kernels, JB_GENERATOR_KERNEL);

@@ -76,17 +76,20 @@ __device__
     jitbench_result_for(JB_T &);
 template <class JB_T, decltype(sizeof(0)) JB_N> __device__ JB_T jitbench_result_for(JB_T (&)[JB_N]);
 
-// CUDA leaves `2 * in[i]` ambiguous for a half, and has no arithmetic on fp8; here they become floats.
+// CUDA leaves `2 * in[i]` ambiguous for a half, and has no arithmetic on fp8; here they become
+// floats.
 template <class JB_T>
-constexpr bool jitbench_is_fp8 = jitbench_same<JB_T, __nv_fp8_e4m3>::jb_value || jitbench_same<JB_T, __nv_fp8_e5m2>::jb_value;
+constexpr bool jitbench_is_fp8 =
+    jitbench_same<JB_T, __nv_fp8_e4m3>::jb_value || jitbench_same<JB_T, __nv_fp8_e5m2>::jb_value;
 template <class JB_T>
 using jitbench_widened = typename jitbench_choose<jitbench_is_narrow<JB_T>, float, JB_T>::jb_type;
 #define JITBENCH_MIXED(op)                                                                         \
     template <class JB_A, class JB_B,                                                              \
               typename jitbench_only_if<                                                           \
                   (jitbench_is_narrow<JB_A> && jitbench_is_plain_number<JB_B>) ||                  \
-                      (jitbench_is_narrow<JB_B> && jitbench_is_plain_number<JB_A>) || \
- (jitbench_is_narrow<JB_A> && jitbench_is_narrow<JB_B> && (jitbench_is_fp8<JB_A> || jitbench_is_fp8<JB_B>)),                \
+                      (jitbench_is_narrow<JB_B> && jitbench_is_plain_number<JB_A>) ||              \
+                      (jitbench_is_narrow<JB_A> && jitbench_is_narrow<JB_B> &&                     \
+                       (jitbench_is_fp8<JB_A> || jitbench_is_fp8<JB_B>)),                          \
                   int>::jb_type = 0>                                                               \
     __device__ auto operator op(const JB_A &jb_a, const JB_B &jb_b)                                \
     {                                                                                              \

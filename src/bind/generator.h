@@ -11,7 +11,7 @@ typedef struct jb_generator {
     jb_request request;
     // The names that its kernel takes, after the destination, the count, the set and the seed.
     JB_LIST(int) slots;
-    bool draws; // random numbers
+    bool draws;      // random numbers
     bool has_source; // it is compiled after the user's
 } jb_generator;
 
@@ -22,9 +22,10 @@ typedef struct jb_generator_task {
     bool with_source; // even if no type needs that
 } jb_generator_task;
 
-// A build of `code`, which defines JB_GENERATOR_KERNEL, below the work's source. It gets the headers
-// of the number formats that `includes` mentions.
-jb_request jb_generator_after_source(jb_arena *arena, const jb_work *work, const char *includes, const char *code);
+// A build of `code`, which defines JB_GENERATOR_KERNEL, below the work's source. It gets the
+// headers of the number formats that `includes` mentions.
+jb_request jb_generator_after_source(jb_arena *arena, const jb_work *work, const char *includes,
+                                     const char *code);
 
 // `contents` is the arg's `init`, `expect` or `valid`, and is code.
 jb_generator jb_generator_for_contents(jb_arena *arena, const jb_generator_task *task,

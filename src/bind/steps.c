@@ -11,8 +11,10 @@ static void add_step(jb_binding *binding, const jb_work_step *step, jb_call call
     // Only a kernel of the same part of the execution can be overtaken, and never the tool's own.
     const jb_step *before = binding->job->steps.count > 0 ? JB_LAST(binding->job->steps) : NULL;
     jb_launch launch = step->launch;
-    launch.dependent = launch.dependent && before && before->kind == JB_STEP_KERNEL && before->untimed == step->untimed;
-    JB_PUSH(binding->arena, binding->job->steps, (jb_step){step->kind, call, launch, step->untimed});
+    launch.dependent = launch.dependent && before && before->kind == JB_STEP_KERNEL &&
+                       before->untimed == step->untimed;
+    JB_PUSH(binding->arena, binding->job->steps,
+            (jb_step){step->kind, call, launch, step->untimed});
 }
 
 static bool bind_fill(jb_binding *binding, const jb_work_step *step)
@@ -58,11 +60,13 @@ static bool refuse_count(jb_binding *binding, const jb_kernel *kernel, const jb_
                      given.count, jb_strings_join(binding->arena, given, ", "));
 }
 
-static bool bind_defaults(jb_binding *binding, const jb_kernel *kernel, const jb_work_step *step, jb_call *call)
+static bool bind_defaults(jb_binding *binding, const jb_kernel *kernel, const jb_work_step *step,
+                          jb_call *call)
 {
     for (size_t i = step->pass.count; i < kernel->parameters.count; i++) {
         JB_PUSH(binding->arena, call->parameters, (jb_parameter){0});
-        if (jb_maker_bind_default(binding, kernel->name, step->pass.count, i, JB_LAST(call->parameters)))
+        if (jb_maker_bind_default(binding, kernel->name, step->pass.count, i,
+                                  JB_LAST(call->parameters)))
             continue;
         return binding->status != JB_STATUS_PLANNED && refuse_count(binding, kernel, step);
     }
@@ -81,7 +85,8 @@ static bool pass_stream(jb_binding *binding, const jb_work_step *step, const jb_
     if (step->kind != JB_STEP_CALL)
         return JB_MISFIT(binding, "only a 'call' can be given the stream");
     if (!type->pointer || type->scalar || type->layout >= 0)
-        return JB_MISFIT(binding, "it takes %s, not a cudaStream_t", jb_type_describe(binding, type));
+        return JB_MISFIT(binding, "it takes %s, not a cudaStream_t",
+                         jb_type_describe(binding, type));
     *JB_LAST(call->parameters) = jb_parameter_make(binding->arena, NULL, (size_t)type->size);
     JB_PUSH(binding->arena, call->stream_parameters, (int64_t)call->parameters.count - 1);
     return true;
@@ -90,7 +95,8 @@ static bool pass_stream(jb_binding *binding, const jb_work_step *step, const jb_
 static bool bind_call(jb_binding *binding, const jb_work_step *step)
 {
     const jb_kernel *kernel = &binding->binary->kernels.items[step->kernel];
-    bool may_have_defaults = step->kind == JB_STEP_KERNEL && step->pass.count < kernel->parameters.count;
+    bool may_have_defaults =
+        step->kind == JB_STEP_KERNEL && step->pass.count < kernel->parameters.count;
     if (kernel->parameters.count != step->pass.count && !may_have_defaults)
         return refuse_count(binding, kernel, step);
     jb_call call = jb_binary_call(binding->binary, (size_t)step->kernel, 0);
@@ -103,8 +109,10 @@ static bool bind_call(jb_binding *binding, const jb_work_step *step)
         binding->position = i;
         jb_value value = step->pass.items[i].value;
         const jb_type_facts *type = &kernel->parameters.items[i];
-        if (is_stream(value) ? !pass_stream(binding, step, type, &call) : !jb_args_pass(binding, value, type, JB_LAST(call.parameters)))
-            return binding->status != JB_STATUS_PLANNED && JB_MISFIT(binding, "'%s' does not fit parameter %zu of %s: %s",
+        if (is_stream(value) ? !pass_stream(binding, step, type, &call)
+                             : !jb_args_pass(binding, value, type, JB_LAST(call.parameters)))
+            return binding->status != JB_STATUS_PLANNED &&
+                   JB_MISFIT(binding, "'%s' does not fit parameter %zu of %s: %s",
                              step->pass.items[i].text, i + 1, kernel->name, binding->refusal);
     }
     binding->function = NULL;
@@ -119,7 +127,9 @@ static bool bind_host_call(jb_binding *binding, const jb_work_step *step)
 {
     binding->job->keeps_state = true;
     if (binding->job->measure.submit == JB_SUBMIT_GRAPH)
-        return JB_MISFIT(binding, "a host function cannot be submitted as a graph; it may make and launch one itself");
+        return JB_MISFIT(
+            binding,
+            "a host function cannot be submitted as a graph; it may make and launch one itself");
     return bind_call(binding, step);
 }
 
@@ -152,17 +162,15 @@ static bool bind_python(jb_binding *binding, const jb_work_step *step)
     jb_text text = {.arena = binding->arena};
     jb_json_print(&text, order, JSON_ENSURE_ASCII);
     jb_call call = {.code = work->python->hash};
-    JB_PUSH(binding->arena, call.parameters, jb_parameter_make(binding->arena, text.data, text.length));
+    JB_PUSH(binding->arena, call.parameters,
+            jb_parameter_make(binding->arena, text.data, text.length));
     add_step(binding, step, call);
     return true;
 }
 
 static bool (*const binders[JB_STEP_KINDS])(jb_binding *binding, const jb_work_step *step) = {
-    [JB_STEP_KERNEL] = bind_call,
-    [JB_STEP_FILL] = bind_fill,
-    [JB_STEP_HOST] = bind_call,
-    [JB_STEP_CALL] = bind_host_call,
-    [JB_STEP_PYTHON] = bind_python,
+    [JB_STEP_KERNEL] = bind_call,    [JB_STEP_FILL] = bind_fill,     [JB_STEP_HOST] = bind_call,
+    [JB_STEP_CALL] = bind_host_call, [JB_STEP_PYTHON] = bind_python,
 };
 
 bool jb_steps_bind(jb_binding *binding)

@@ -15,8 +15,8 @@ typedef struct jb_type_facts {
         scalar; // of a number, of a vector's or an array's lanes, or of what a pointer points to
     int layout; // the request's layout whose type this is, or points to; else -1
     bool pointer, to_const, to_void, to_vector, to_pointer; // the first also for an array of them
-    bool wide, wide_sign; // a 128-bit integer
-    bool bit_field; // which has no offset
+    bool wide, wide_sign;                                   // a 128-bit integer
+    bool bit_field;                                         // which has no offset
 } jb_type_facts;
 
 typedef JB_LIST(jb_type_facts) jb_type_facts_list;
@@ -51,8 +51,8 @@ typedef struct jb_binary {
     jb_strings options;         // exactly what the compiler was given
     jb_strings notes;           // what was dropped, replaced or left out; none calls for action
     jb_bytes image;             // a cubin, PTX text, or a shared library for a host function
-    jb_bytes linked; // what is loaded in its place, if it is relocatable
-    const char *link_fault; // or why that could not be made
+    jb_bytes linked;            // what is loaded in its place, if it is relocatable
+    const char *link_fault;     // or why that could not be made
     const char *ptx;            // if the request keeps it
     jb_hash data_hash;          // of the image's initialised __constant__ and __device__ variables
     JB_LIST(jb_kernel) kernels; // in the request's order

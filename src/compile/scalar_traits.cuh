@@ -76,7 +76,8 @@ template <class JB_T> struct jitbench_plain<JB_T &> : jitbench_plain<JB_T> {
 };
 
 // 1 for a 128-bit integer, and 3 if it has a sign. NVRTC may not know that type's name.
-template <class JB_T, bool = !__is_class(JB_T) && !__is_enum(JB_T) && sizeof(JB_T) == 16, class = void>
+template <class JB_T, bool = !__is_class(JB_T) && !__is_enum(JB_T) && sizeof(JB_T) == 16,
+          class = void>
 struct jitbench_wide {
     enum : int { jb_value = 0 };
 };

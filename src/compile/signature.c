@@ -12,13 +12,18 @@ static void write_layout(jb_text *unit, size_t index, size_t tag, const jb_layou
                           1);
     const char *field =
         jb_string_printf(unit->arena, "((jitbench_type%zu *)0)->%s", index, query->path);
-    // Early NVRTC 12 takes no offset as a template's argument, so that gets a name first. A bit-field
-    // has no address, which rules the specialisation out.
+    // Early NVRTC 12 takes no offset as a template's argument, so that gets a name first. A
+    // bit-field has no address, which rules the specialisation out.
     if (*query->path)
-        jb_text_printf(unit,
-            "template <class JB_T, class = void> struct jitbench_field%zu { enum : unsigned long long { jb_offset = 0, jb_flag = 1 << 14 }; }; "
-            "template <class JB_T> struct jitbench_field%zu<JB_T, decltype(void(&((JB_T *)0)->%s))> { enum : unsigned long long { jb_offset = JITBENCH_OFFSET(JB_T, %s), jb_flag = 0 }; };\n"
-            "typedef jitbench_numbers<%zu, 0ULL + jitbench_asked::jb_facts<decltype(%s)>::jb_bits + jitbench_field%zu<jitbench_type%zu>::jb_flag, "
+        jb_text_printf(
+            unit,
+            "template <class JB_T, class = void> struct jitbench_field%zu { enum : unsigned long "
+            "long { jb_offset = 0, jb_flag = 1 << 14 }; }; "
+            "template <class JB_T> struct jitbench_field%zu<JB_T, decltype(void(&((JB_T "
+            "*)0)->%s))> { enum : unsigned long long { jb_offset = JITBENCH_OFFSET(JB_T, %s), "
+            "jb_flag = 0 }; };\n"
+            "typedef jitbench_numbers<%zu, 0ULL + jitbench_asked::jb_facts<decltype(%s)>::jb_bits "
+            "+ jitbench_field%zu<jitbench_type%zu>::jb_flag, "
             "jitbench_field%zu<jitbench_type%zu>::jb_offset>",
             tag, tag, query->path, query->path, tag, field, tag, index, tag, index);
     else
@@ -90,7 +95,11 @@ static bool next_facts(const char **at, jb_arena *arena, jb_type_facts_list *lis
                             .pointer = bits >> 8 & 1,
                             .to_const = bits >> 9 & 1,
                             .to_void = bits >> 10 & 1,
-                            .to_vector = bits >> 11 & 1, .wide = bits >> 12 & 1, .wide_sign = bits >> 13 & 1, .bit_field = bits >> 14 & 1, .to_pointer = bits >> 15 & 1});
+                            .to_vector = bits >> 11 & 1,
+                            .wide = bits >> 12 & 1,
+                            .wide_sign = bits >> 13 & 1,
+                            .bit_field = bits >> 14 & 1,
+                            .to_pointer = bits >> 15 & 1});
     return true;
 }
 

@@ -41,14 +41,16 @@ template <class... JB_Asked> struct jitbench_describer {
                       jitbench_position<JB_T, JB_Asked...>::jb_value << 16
         };
     };
-    template <class JB_T, decltype(sizeof(0)) JB_N> struct jb_kind_of<JB_T *[JB_N]> : jb_kind_of<JB_T *> {
+    template <class JB_T, decltype(sizeof(0)) JB_N>
+    struct jb_kind_of<JB_T *[JB_N]> : jb_kind_of<JB_T *> {
     };
     template <class JB_T> struct jb_kind_of<JB_T *> {
         typedef typename jitbench_plain<JB_T>::jb_type jb_target;
         enum : unsigned long long {
             jb_bits = int(jitbench_scalar<jb_target>::jb_kind) | 1 << 8 |
                       jitbench_same<JB_T, const JB_T>::jb_value << 9 |
-                      jitbench_same<jb_target, void>::jb_value << 10 | __is_class(jb_target) << 11 | jitbench_is_pointer<jb_target>::jb_value << 15 |
+                      jitbench_same<jb_target, void>::jb_value << 10 | __is_class(jb_target) << 11 |
+                      jitbench_is_pointer<jb_target>::jb_value << 15 |
                       jitbench_position<jb_target, JB_Asked...>::jb_value << 16
         };
     };

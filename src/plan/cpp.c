@@ -14,7 +14,9 @@ static const char *spell_number(jb_arena *arena, jb_value value)
         return jb_value_text(arena, value);
     if (isnan(value.real))
         return "__builtin_nan(\"\")";
-    return isinf(value.real) ? jb_string_printf(arena, "(%s__builtin_huge_val())", value.real < 0 ? "-" : "") : jb_string_printf(arena, "(%.17e)", value.real);
+    return isinf(value.real)
+               ? jb_string_printf(arena, "(%s__builtin_huge_val())", value.real < 0 ? "-" : "")
+               : jb_string_printf(arena, "(%.17e)", value.real);
 }
 
 // *type stays as it is for a name that has none.
@@ -28,7 +30,8 @@ static bool find_type(jb_evaluator *evaluator, const jb_arg *arg, const char **t
     return true;
 }
 
-static bool spell_name(jb_evaluator *evaluator, const jb_term *term, jb_arg_indices *reached, const char **code)
+static bool spell_name(jb_evaluator *evaluator, const jb_term *term, jb_arg_indices *reached,
+                       const char **code)
 {
     jb_arena *arena = evaluator->environment.arena;
     const jb_variant *variant = evaluator->variant;
@@ -47,11 +50,14 @@ static bool spell_name(jb_evaluator *evaluator, const jb_term *term, jb_arg_indi
     case JB_VALUE_NULL: *code = "nullptr"; break;
     case JB_VALUE_BUFFER:
         JB_PUSH(arena, *reached, value.arg);
-        *code = jb_string_printf(arena, "((%s *)" JB_CPP_ADDRESS "(%d) + %" PRId64 ")", type, value.arg, value.integer);
+        *code = jb_string_printf(arena, "((%s *)" JB_CPP_ADDRESS "(%d) + %" PRId64 ")", type,
+                                 value.arg, value.integer);
         return true;
     case JB_VALUE_OBJECT:
         if (!arg || !jb_arg_is_cpp(arg))
-            return JB_REFUSE(evaluator->error, term->place, "use numbers, words, buffers and other {cpp: ...} values", "'%s' cannot be used in 'cpp'", name->name);
+            return JB_REFUSE(evaluator->error, term->place,
+                             "use numbers, words, buffers and other {cpp: ...} values",
+                             "'%s' cannot be used in 'cpp'", name->name);
         if (!jb_cpp_write(evaluator, arg->value.items[0].lanes.items[0], reached, code))
             return false;
         break;
@@ -67,7 +73,8 @@ static bool spell_name(jb_evaluator *evaluator, const jb_term *term, jb_arg_indi
     return true;
 }
 
-bool jb_cpp_write(jb_evaluator *evaluator, const jb_expr *expr, jb_arg_indices *reached, const char **code)
+bool jb_cpp_write(jb_evaluator *evaluator, const jb_expr *expr, jb_arg_indices *reached,
+                  const char **code)
 {
     enum { LONGEST = 1 << 20 };
     jb_text text = {.arena = evaluator->environment.arena};
@@ -84,7 +91,8 @@ bool jb_cpp_write(jb_evaluator *evaluator, const jb_expr *expr, jb_arg_indices *
         jb_text_printf(&text, "%.*s%s", (int)(at - copied), copied, *code);
         copied = at + jb_name_length(at);
         if (text.length > LONGEST)
-            return JB_REFUSE(evaluator->error, expr->place, "move it into a function of the source", "this 'cpp' is over 1 MiB long, with its names written out");
+            return JB_REFUSE(evaluator->error, expr->place, "move it into a function of the source",
+                             "this 'cpp' is over 1 MiB long, with its names written out");
     }
     jb_text_printf(&text, "%s%s)", copied, strstr(expr->text, "//") ? "\n" : "");
     *code = text.data;
@@ -108,7 +116,8 @@ bool jb_source_may_have(const jb_request *request, const char *name)
         may_exist |= strcmp(macro->name, name) == 0;
     JB_EACH (flag, request->flags)
         may_exist |= strstr(*flag, name) || strstr(*flag, "include");
-    return may_exist || !text || strstr(text, name) || strstr(text, "##") || strstr(text, "include");
+    return may_exist || !text || strstr(text, name) || strstr(text, "##") ||
+           strstr(text, "include");
 }
 
 typedef struct questioner {
@@ -120,7 +129,8 @@ typedef struct questioner {
 
 static jb_value ask_size(const questioner *self, const char *type)
 {
-    size_t index = (size_t)jb_layout_ask(self->evaluator->environment.arena, &self->work->request, type, "");
+    size_t index =
+        (size_t)jb_layout_ask(self->evaluator->environment.arena, &self->work->request, type, "");
     self->work->asks = true;
     if (self->answers && index < self->answers->facts.count)
         return jb_value_int(self->answers->facts.items[index].size);
@@ -149,8 +159,11 @@ static bool compute(jb_questioner *base, const jb_expr *expr, jb_value *value, j
     if (!ok)
         return false;
     if (reached.count > 0)
-        return JB_REFUSE(error, expr->place, "only an arg's 'value' can use a buffer", "this 'cpp' must be a constant whole number");
-    *value = code ? ask_size(self, jb_string_printf(evaluator->environment.arena, "jitbench_one_more<%s>", code)) : (jb_value){.kind = JB_VALUE_UNRESOLVED, .word = "what the compiler says"};
+        return JB_REFUSE(error, expr->place, "only an arg's 'value' can use a buffer",
+                         "this 'cpp' must be a constant whole number");
+    *value = code ? ask_size(self, jb_string_printf(evaluator->environment.arena,
+                                                    "jitbench_one_more<%s>", code))
+                  : (jb_value){.kind = JB_VALUE_UNRESOLVED, .word = "what the compiler says"};
     if (value->kind == JB_VALUE_INT)
         value->integer--;
     return true;
@@ -168,8 +181,11 @@ void jb_cpp_allow_questions(jb_evaluator *evaluator, jb_work *work, const jb_ans
 
 bool jb_cpp_check_questions(const jb_work *work, const jb_answers *answers, jb_error *error)
 {
-    bool changes_build = answers ? !jb_hash_equal(jb_request_identity(&work->request), jb_request_identity(&answers->asked))
+    bool changes_build = answers ? !jb_hash_equal(jb_request_identity(&work->request),
+                                                  jb_request_identity(&answers->asked))
                                  : work->asks && !work->buildable && work->unresolved.count == 0;
-    return !changes_build || JB_REFUSE(error, work->variant->place, "write that part in the source, or in one {cpp: ...}",
-        "a kernel, a type or another 'cpp' cannot depend on 'cpp' or on the size of a type from the source");
+    return !changes_build || JB_REFUSE(error, work->variant->place,
+                                       "write that part in the source, or in one {cpp: ...}",
+                                       "a kernel, a type or another 'cpp' cannot depend on 'cpp' "
+                                       "or on the size of a type from the source");
 }

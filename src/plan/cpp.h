@@ -1,11 +1,13 @@
-// `{cpp: ...}` and `sizeof` of the source's types: what a spec leaves to the compiler. Private to plan/.
+// `{cpp: ...}` and `sizeof` of the source's types: what a spec leaves to the compiler. Private to
+// plan/.
 #pragma once
 
 #include "plan/work.h"
 
 // The expression's code in parentheses, with the spec's names written as their values. It adds the
 // buffers that it names to `reached`. *code is NULL if a value is unresolved.
-bool jb_cpp_write(jb_evaluator *evaluator, const jb_expr *expr, jb_arg_indices *reached, const char **code);
+bool jb_cpp_write(jb_evaluator *evaluator, const jb_expr *expr, jb_arg_indices *reached,
+                  const char **code);
 
 // The query's place among the request's layouts, to which it is added if it is new.
 int jb_layout_ask(jb_arena *arena, jb_request *request, const char *type, const char *path);

@@ -44,7 +44,8 @@ static bool is_raw(jb_arena *arena, const jb_npy_type *held, jb_type type)
     const char *wanted = jb_npy_dtype(arena, type);
     // ml_dtypes saves e5m2 as a float of one byte.
     bool is_e5m2 = type.scalar == JB_SCALAR_E5M2 && jb_string_ends(held->dtype, "f1");
-    return is_e5m2 || (wanted[1] == 'V' && *held->dtype && !held->big_endian && strcmp(held->dtype + 1, wanted + 1) == 0);
+    return is_e5m2 || (wanted[1] == 'V' && *held->dtype && !held->big_endian &&
+                       strcmp(held->dtype + 1, wanted + 1) == 0);
 }
 
 static bool check_numbers(jb_arena *arena, const jb_data_file *file, jb_type type, jb_place place,

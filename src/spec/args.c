@@ -169,21 +169,26 @@ static bool check_tensor_map(jb_reader *reader, const jb_node *node, const jb_ar
                          "write {of: BUFFER, dims: [n, m], box: [32, 8]}",
                          "the tensor map '%s' needs 'of', 'dims' and 'box'", arg->name);
     return forbid(reader, node, arg,
-                  (const char *[]){"value", "count", "symbol", "texture", "role", "init", CHECKING_KEYS, NULL},
+                  (const char *[]){"value", "count", "symbol", "texture", "role", "init",
+                                   CHECKING_KEYS, NULL},
                   "a tensor map", "set it on the buffer");
 }
 
 static bool check_texture(jb_reader *reader, const jb_node *node, const jb_arg *arg)
 {
     if (!arg->texture->of)
-        return JB_REFUSE(reader->error, arg->place, "write {of: BUFFER, dims: [width, height]}", "the texture '%s' needs 'of'", arg->name);
-    return forbid(reader, node, arg, (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL}, "a texture", "set it on the buffer");
+        return JB_REFUSE(reader->error, arg->place, "write {of: BUFFER, dims: [width, height]}",
+                         "the texture '%s' needs 'of'", arg->name);
+    return forbid(reader, node, arg,
+                  (const char *[]){"value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL},
+                  "a texture", "set it on the buffer");
 }
 
 bool jb_arg_is_cpp(const jb_arg *arg)
 {
     const jb_value_part *part = arg->value.items;
-    return arg->value.count == 1 && !*part->path && part->lanes.count == 1 && part->lanes.items[0]->root->op == JB_OP_CPP;
+    return arg->value.count == 1 && !*part->path && part->lanes.count == 1 &&
+           part->lanes.items[0]->root->op == JB_OP_CPP;
 }
 
 static bool check_value(jb_reader *reader, const jb_node *node, const jb_arg *arg)

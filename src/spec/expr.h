@@ -58,11 +58,11 @@ typedef enum jb_operator {
 typedef struct jb_term {
     jb_operator op;
     int height;
-    int slot;       // of a name, once bound; or a jb_device_fact
+    int slot;            // of a name, once bound; or a jb_device_fact
     bool may_be_sources; // a name in C++ or in sizeof, which the spec need not have
-    size_t offset; // of a name in C++ text
-    bool real;      // C would give it a floating type; for a name, set when it is bound
-    jb_value value; // a constant; a name's word
+    size_t offset;       // of a name in C++ text
+    bool real;           // C would give it a floating type; for a name, set when it is bound
+    jb_value value;      // a constant; a name's word
     jb_place place;
     struct jb_term *operands[3];
 } jb_term;
@@ -93,15 +93,17 @@ void jb_expr_infer_types(const jb_expr *expr);
 
 // Has the compiler answer. A value is unresolved until it has.
 typedef struct jb_questioner {
-    bool (*measure)(struct jb_questioner *self, const char *type, jb_value *value); // false for no type
-    bool (*compute)(struct jb_questioner *self, const jb_expr *cpp, jb_value *value, jb_error *error);
+    bool (*measure)(struct jb_questioner *self, const char *type,
+                    jb_value *value); // false for no type
+    bool (*compute)(struct jb_questioner *self, const jb_expr *cpp, jb_value *value,
+                    jb_error *error);
 } jb_questioner;
 
 // Gives names and device facts their values.
 typedef struct jb_environment {
     bool (*lookup)(struct jb_environment *self, const jb_term *name, jb_value *value,
                    jb_error *error);
-    jb_arena *arena; // for the text of results
+    jb_arena *arena;           // for the text of results
     jb_questioner *questioner; // NULL where the answer is needed before compiling
 } jb_environment;
 

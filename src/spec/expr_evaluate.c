@@ -23,7 +23,10 @@ static bool refuse_operand(const evaluation *run, const jb_term *term, jb_value 
 {
     jb_arena *arena = run->environment->arena;
     if (operand.kind == JB_VALUE_WIDE)
-        return refuse(run, term, jb_string_printf(arena, "'%s' is too large for 64 bits with a sign", operand.word), "pass it as it is, or compute with it in {cpp: ...}");
+        return refuse(
+            run, term,
+            jb_string_printf(arena, "'%s' is too large for 64 bits with a sign", operand.word),
+            "pass it as it is, or compute with it in {cpp: ...}");
     return refuse(run, term,
                   jb_string_printf(arena, "%s%s%s stands where %s is needed",
                                    operand.kind == JB_VALUE_WORD ? "the word '" : "",
@@ -163,11 +166,15 @@ static bool measure_type(const evaluation *run, const jb_term *term, jb_value na
                       : 0;
     *value = jb_value_int((int64_t)size);
     jb_questioner *questioner = run->environment->questioner;
-    return size > 0 || (questioner && name.kind == JB_VALUE_WORD && questioner->measure(questioner, jb_type_find(run->environment->arena, name.word).name, value)) ||
+    return size > 0 ||
+           (questioner && name.kind == JB_VALUE_WORD &&
+            questioner->measure(questioner, jb_type_find(run->environment->arena, name.word).name,
+                                value)) ||
            refuse(run, term,
                   jb_string_printf(run->environment->arena, "'%s' is not a built-in type",
                                    jb_value_text(run->environment->arena, name)),
-                  questioner ? "the source has no such type either" : "this is needed before compiling, so write its size as a number");
+                  questioner ? "the source has no such type either"
+                             : "this is needed before compiling, so write its size as a number");
 }
 
 static bool apply(const evaluation *run, const jb_term *term, jb_value a, jb_value b,
@@ -179,7 +186,8 @@ static bool apply(const evaluation *run, const jb_term *term, jb_value a, jb_val
     }
     if (term->op == JB_OP_NEGATE && a.kind == JB_VALUE_WIDE) {
         *value = a;
-        value->word = *a.word == '-' ? a.word + 1 : jb_string_printf(run->environment->arena, "-%s", a.word);
+        value->word =
+            *a.word == '-' ? a.word + 1 : jb_string_printf(run->environment->arena, "-%s", a.word);
         return true;
     }
     if (term->op == JB_OP_SIZEOF)
@@ -233,7 +241,8 @@ static bool evaluate_cpp(const evaluation *run, const jb_term *term, jb_value *v
     jb_questioner *questioner = run->environment->questioner;
     if (questioner)
         return questioner->compute(questioner, run->expr, value, run->error);
-    return JB_REFUSE(run->error, term->place, "write it with the spec's own names", "'%s' is needed before compiling, so it cannot be 'cpp'", run->expr->text);
+    return JB_REFUSE(run->error, term->place, "write it with the spec's own names",
+                     "'%s' is needed before compiling, so it cannot be 'cpp'", run->expr->text);
 }
 
 static bool evaluate(const evaluation *run, const jb_term *term, jb_value *value)

@@ -190,8 +190,9 @@ static jb_term *parse_sizeof(parser *in, jb_place place)
         jb_string_trim(in->arena, jb_string_slice(in->arena, in->at, (size_t)(end - in->at)));
     in->at = end + 1;
     name += *name == '$';
-    jb_term *type = make(in, (jb_term){jb_is_name(name) ? JB_OP_NAME : JB_OP_CONSTANT,
-                                       .may_be_sources = true, .value = jb_value_word(name), .place = inner});
+    jb_term *type =
+        make(in, (jb_term){jb_is_name(name) ? JB_OP_NAME : JB_OP_CONSTANT, .may_be_sources = true,
+                           .value = jb_value_word(name), .place = inner});
     return make(in, (jb_term){JB_OP_SIZEOF, .place = place, .operands = {type}});
 }
 
@@ -288,7 +289,8 @@ static jb_term *parse_prefix(parser *in, jb_operator op, int level, jb_place pla
 static bool takes_wide(parser *in, jb_value *value)
 {
     bool is_hexadecimal = in->at[0] == '0' && tolower((unsigned char)in->at[1]) == 'x', negative;
-    size_t length = is_hexadecimal ? 2 + strspn(in->at + 2, "0123456789abcdefABCDEF_") : strspn(in->at, "0123456789_");
+    size_t length = is_hexadecimal ? 2 + strspn(in->at + 2, "0123456789abcdefABCDEF_")
+                                   : strspn(in->at, "0123456789_");
     const char *end = in->at + length + strspn(in->at + length, "uUlL");
     if (jb_is_name_part(*end) || *end == '.' || (*in->at == '0' && !is_hexadecimal))
         return false;
@@ -331,7 +333,9 @@ static jb_term *parse_operand(parser *in)
     if (!isdigit((unsigned char)in->at[*in->at == '.']))
         return refuse(in, "a number or a name");
     jb_term number = {.place = place};
-    return takes_wide(in, &number.value) || jb_number_scan(&in->at, place, &number.value, in->error) ? make(in, number) : NULL;
+    return takes_wide(in, &number.value) || jb_number_scan(&in->at, place, &number.value, in->error)
+               ? make(in, number)
+               : NULL;
 }
 
 static const struct infix *peek_infix(parser *in)
@@ -397,7 +401,9 @@ jb_expr *jb_expr_of_cpp(jb_arena *arena, const char *text, jb_place place)
     parser in = {.arena = arena, .expr = expr};
     size_t length;
     for (const char *at = text; (at = jb_code_next_name(at, &length)); at += length)
-        make(&in, (jb_term){JB_OP_NAME, .may_be_sources = true, .offset = (size_t)(at - text), .value = jb_value_word(jb_string_slice(arena, at, length)), .place = place});
+        make(&in,
+             (jb_term){JB_OP_NAME, .may_be_sources = true, .offset = (size_t)(at - text),
+                       .value = jb_value_word(jb_string_slice(arena, at, length)), .place = place});
     expr->root = make(&in, (jb_term){JB_OP_CPP, .place = place});
     return expr;
 }

@@ -9,12 +9,14 @@
 #include "spec/type.h"
 
 #define SCALAR "{\"type\": [\"string\", \"number\", \"boolean\"]}"
-#define CPP "{\"type\": \"object\", \"properties\": {\"cpp\": " SCALAR "}, \"required\": [\"cpp\"], \"additionalProperties\": false}"
+#define CPP                                                                                        \
+    "{\"type\": \"object\", \"properties\": {\"cpp\": " SCALAR                                     \
+    "}, \"required\": [\"cpp\"], \"additionalProperties\": false}"
 #define EXPR "{\"anyOf\": [" SCALAR ", " CPP "]}"
 #define ITEM "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}"
 #define ONE_OR_MANY(item) "{\"anyOf\": [" item ", {\"type\": \"array\", \"items\": " item "}]}"
 #define UP_TO(most)                                                                                \
-    "{\"anyOf\": [" EXPR ", {\"type\": \"array\", \"minItems\": 1, \"maxItems\": " #most         \
+    "{\"anyOf\": [" EXPR ", {\"type\": \"array\", \"minItems\": 1, \"maxItems\": " #most           \
     ", \"items\": " EXPR "}]}"
 #define BOOLEAN                                                                                    \
     "{\"anyOf\": [{\"type\": \"boolean\"}, {\"enum\": [\"true\", \"false\", \"yes\", \"no\", "     \
@@ -47,7 +49,8 @@ const jb_node *jb_cpp_of(const jb_node *node)
 
 static bool read_cpp(jb_reader *reader, const jb_node *code, jb_expr **expr)
 {
-    if (!expect_scalar(reader, "cpp", code) || !jb_reader_check_length(reader, code->text, code->place))
+    if (!expect_scalar(reader, "cpp", code) ||
+        !jb_reader_check_length(reader, code->text, code->place))
         return false;
     *expr = jb_expr_of_cpp(reader->arena, code->text, jb_node_place_within(code, 0));
     JB_PUSH(reader->arena, reader->unbound, *expr);

@@ -98,7 +98,8 @@ static bool convert(const char *literal, jb_place place, jb_value *value, jb_err
         return refuse_suffix(literal, suffix, place, error);
     }
     return !overflow || JB_REFUSE(error, place,
-                                  "an axis holds signed integers, up to 9223372036854775807; a 'value' may have 128 bits",
+                                  "an axis holds signed integers, up to 9223372036854775807; a "
+                                  "'value' may have 128 bits",
                                   "'%s' is too large for 64 bits", literal);
 }
 

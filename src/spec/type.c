@@ -64,8 +64,11 @@ static const char *normalise(jb_arena *arena, const char *name)
 jb_type jb_type_find(jb_arena *arena, const char *name)
 {
     if (jb_string_ends(name, "*") && !strchr(name, '<')) {
-        jb_type target = jb_type_find(arena, jb_string_trim(arena, jb_string_slice(arena, name, strcspn(name, "*"))));
-        return (jb_type){.name = jb_string_printf(arena, "%s%s %s", jb_string_starts(name, "const ") ? "const " : "", target.name, strchr(name, '*'))};
+        jb_type target = jb_type_find(
+            arena, jb_string_trim(arena, jb_string_slice(arena, name, strcspn(name, "*"))));
+        return (jb_type){.name = jb_string_printf(arena, "%s%s %s",
+                                                  jb_string_starts(name, "const ") ? "const " : "",
+                                                  target.name, strchr(name, '*'))};
     }
     name = normalise(arena, name);
     for (size_t i = 0; i < JB_COUNT(built_in); i++) {

@@ -28,7 +28,8 @@ static bool read_file(jb_session *session, const jb_filling *filling, const jb_b
                                   filling->path));
 }
 
-static const jb_filling *seen_by(const jb_buffer *buffer, const jb_filling *filling, const jb_buffer *read)
+static const jb_filling *seen_by(const jb_buffer *buffer, const jb_filling *filling,
+                                 const jb_buffer *read)
 {
     return filling == &buffer->valid && read->checked ? &read->expect : &read->init;
 }
@@ -46,19 +47,23 @@ static bool is_table(const jb_buffer *buffer, const jb_filling *filling)
 }
 
 // Where the code that fills `block` finds another buffer, or its own.
-static bool find_source(jb_session *session, const jb_job *job, const jb_buffer *buffer, const jb_filling *filling, int set, const jb_buffer *read, jb_block **source)
+static bool find_source(jb_session *session, const jb_job *job, const jb_buffer *buffer,
+                        const jb_filling *filling, int set, const jb_buffer *read,
+                        jb_block **source)
 {
     const jb_filling *seen = seen_by(buffer, filling, read);
     if (seen != filling && !jb_contents_make(session, job, read, seen, set, source))
         return false;
     const jb_block *contents = *source;
-    return !is_table(buffer, filling) || (jb_table_stand_in(session, read, set, source) && jb_session_copy(session, (*source)->device, contents->device, contents->bytes));
+    return !is_table(buffer, filling) ||
+           (jb_table_stand_in(session, read, set, source) &&
+            jb_session_copy(session, (*source)->device, contents->device, contents->bytes));
 }
 
 static bool run_code(jb_session *session, const jb_job *job, const jb_buffer *buffer,
                      const jb_filling *filling, int set, jb_block *block)
 {
-const jb_call *call = &filling->call;
+    const jb_call *call = &filling->call;
     CUdeviceptr *addresses = JB_NEW_ARRAY(&session->request, CUdeviceptr, job->buffers.count);
     JB_EACH (parameter, call->parameters) {
         JB_EACH (patch, parameter->patches) {
@@ -82,15 +87,18 @@ const jb_call *call = &filling->call;
         return false;
     parameters[0] = &block->device;
     parameters[1] = (void *)&buffer->count;
-parameters[2] = &set;
-    CUdeviceptr own_stand_in = is_table(buffer, filling) ? addresses[buffer - job->buffers.items] : 0;
+    parameters[2] = &set;
+    CUdeviceptr own_stand_in =
+        is_table(buffer, filling) ? addresses[buffer - job->buffers.items] : 0;
     return jb_session_launch(session, session->streams[0], function, (size_t)buffer->count,
-                             parameters) && (!own_stand_in || jb_session_copy(session, own_stand_in, block->device, block->bytes)) &&
+                             parameters) &&
+           (!own_stand_in || jb_session_copy(session, own_stand_in, block->device, block->bytes)) &&
            jb_session_wait(session);
 }
 
 // A job may get its oracle after its `valid` was bound, so what that reads is added only here.
-jb_hash jb_contents_key(const jb_job *job, const jb_buffer *buffer, const jb_filling *filling, int set)
+jb_hash jb_contents_key(const jb_job *job, const jb_buffer *buffer, const jb_filling *filling,
+                        int set)
 {
     jb_hash key = jb_store_key(filling->key, "set", filling->varies ? set : 0);
     JB_EACH (other, job->buffers)
@@ -105,7 +113,8 @@ bool jb_contents_make(jb_session *session, const jb_job *job, const jb_buffer *b
     // With `check: sum` the oracle's buffer may have another count than the point's.
     bool is_oracles = filling->origin == JB_ORIGIN_ORACLE;
     size_t bytes = jb_buffer_bytes(is_oracles ? jb_job_buffer(job->oracle, buffer->name) : buffer);
-    if (!jb_store_block(session, jb_contents_key(job, buffer, filling, set), JB_MEMORY_DEVICE, filling == &buffer->valid ? (size_t)buffer->count : bytes, result))
+    if (!jb_store_block(session, jb_contents_key(job, buffer, filling, set), JB_MEMORY_DEVICE,
+                        filling == &buffer->valid ? (size_t)buffer->count : bytes, result))
         return false;
     jb_block *block = *result;
     // What a table points to may have been freed since.

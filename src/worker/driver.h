@@ -33,7 +33,7 @@ typedef struct jb_driver {
 #define JB_DRIVER_MEMBER(name, version) PFN_cu##name##_v##version name;
     JB_DRIVER_FUNCTIONS(JB_DRIVER_MEMBER)
     CUresult (*CtxWaitEvent)(CUcontext context, CUevent event); // NULL before CUDA 12.5
-    const char *path; // set as soon as the library loads
+    const char *path;                                           // set as soon as the library loads
 } jb_driver;
 
 // Loads $JITBENCH_DRIVER or libcuda.so.1, and initialises it.

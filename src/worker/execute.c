@@ -132,9 +132,12 @@ bool jb_stage_poison_shared(jb_session *session, const jb_stage *stage, jb_start
 static bool refresh_copies(jb_session *session, const jb_staged_buffer *buffer, int set, int stream)
 {
     const jb_block *slot = buffer->working[stream];
-    bool has_own_symbol = buffer->symbols && (stream == 0 || buffer->symbols[stream] != buffer->symbols[0]);
-    return (!has_own_symbol || jb_session_copy(session, buffer->symbols[stream], slot->device, buffer->bytes)) &&
-           (buffer->spec->role != JB_ROLE_IN || jb_textures_refresh(session, slot, jb_staged_initial(buffer, set, stream)));
+    bool has_own_symbol =
+        buffer->symbols && (stream == 0 || buffer->symbols[stream] != buffer->symbols[0]);
+    return (!has_own_symbol ||
+            jb_session_copy(session, buffer->symbols[stream], slot->device, buffer->bytes)) &&
+           (buffer->spec->role != JB_ROLE_IN ||
+            jb_textures_refresh(session, slot, jb_staged_initial(buffer, set, stream)));
 }
 
 bool jb_stage_prepare(jb_session *session, jb_stage *stage, jb_start start)
@@ -142,9 +145,9 @@ bool jb_stage_prepare(jb_session *session, jb_stage *stage, jb_start start)
     if (!reset_buffers(session, stage, start))
         return false;
     JB_EACH (buffer, stage->buffers)
- for (int stream = 0; stream < stage->job->measure.streams; stream++)
- if (!refresh_copies(session, buffer, start.set, stream))
-            return false;
+        for (int stream = 0; stream < stage->job->measure.streams; stream++)
+            if (!refresh_copies(session, buffer, start.set, stream))
+                return false;
     JB_EACH (constant, stage->constants)
         if (!jb_session_copy(session, constant->symbol, constant->value->device,
                              constant->value->bytes))

@@ -7,7 +7,6 @@
 #include "worker/library.h"
 #include "worker/steps/steps.h"
 
-
 static bool take_block(jb_session *session, jb_stage *stage, jb_hash key, jb_memory_kind kind,
                        size_t bytes, jb_block **block)
 {
@@ -40,7 +39,8 @@ static bool place_copies(jb_session *session, jb_stage *stage, jb_staged_buffer 
     if (stage->job->measure.copies == JB_COPIES_NONE || buffer->spec->symbol ||
         role == JB_ROLE_SCRATCH || buffer->bytes == 0)
         return true;
-    if (role != JB_ROLE_OUT && !buffer->spec->points && !place_host(session, stage, buffer, jb_store_key(key, "upload", 0), &buffer->upload))
+    if (role != JB_ROLE_OUT && !buffer->spec->points &&
+        !place_host(session, stage, buffer, jb_store_key(key, "upload", 0), &buffer->upload))
         return false;
     if (role == JB_ROLE_IN)
         return true;
@@ -52,7 +52,8 @@ static bool place_copies(jb_session *session, jb_stage *stage, jb_staged_buffer 
     return true;
 }
 
-static bool find_symbol(jb_session *session, const jb_stage *stage, const char *name, size_t bytes, int stream, CUdeviceptr *address)
+static bool find_symbol(jb_session *session, const jb_stage *stage, const char *name, size_t bytes,
+                        int stream, CUdeviceptr *address)
 {
     CUmodule module;
     size_t size = 0;
@@ -61,9 +62,8 @@ static bool find_symbol(jb_session *session, const jb_stage *stage, const char *
         return false;
     CUresult result = session->driver.ModuleGetGlobal(address, &size, module, name);
     if (result == CUDA_ERROR_NOT_FOUND)
-        return JB_SESSION_FAIL(
-            session, JB_STATUS_BAD_ARGUMENTS,
-            "the code has no __constant__ or __device__ variable '%s'", name);
+        return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
+                               "the code has no __constant__ or __device__ variable '%s'", name);
     if (!jb_session_check(session, result, "cuModuleGetGlobal"))
         return false;
     return bytes <= size ||
@@ -85,8 +85,8 @@ static size_t first_use(const jb_job *job, const jb_buffer *buffer)
 }
 
 // Addresses sway times by a percent, so rivals get the same ones, whatever they call their buffers:
-// the first input that each passes lies in one slot, and so on. Inputs have slots of their own, since
-// they can then mostly stay where they are.
+// the first input that each passes lies in one slot, and so on. Inputs have slots of their own,
+// since they can then mostly stay where they are.
 static jb_hash slot_of(const jb_job *job, const jb_buffer *buffer)
 {
     bool is_input = buffer->role == JB_ROLE_IN;
@@ -100,8 +100,12 @@ static jb_hash slot_of(const jb_job *job, const jb_buffer *buffer)
 static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *spec)
 {
     const jb_job *job = stage->job;
-    jb_staged_buffer buffer = {.spec = spec, .bytes = jb_buffer_bytes(spec), .working = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)job->measure.streams)};
-    bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE : spec->role != JB_ROLE_OUT;
+    jb_staged_buffer buffer = {
+        .spec = spec,
+        .bytes = jb_buffer_bytes(spec),
+        .working = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)job->measure.streams)};
+    bool restored = spec->role == JB_ROLE_SCRATCH ? spec->init.origin != JB_ORIGIN_NONE
+                                                  : spec->role != JB_ROLE_OUT;
     for (int set = 0; restored && set < stage->history.sets; set++) {
         if (!jb_contents_make(session, job, spec, &spec->init, set, &buffer.initial[set]))
             return false;
@@ -109,19 +113,25 @@ static bool place_buffer(jb_session *session, jb_stage *stage, const jb_buffer *
     }
     jb_hash slot = slot_of(job, spec);
     for (int stream = 0; stream < job->measure.streams; stream++) {
-        if (!jb_store_slot(session, jb_store_key(slot, "stream", stream), buffer.bytes, &buffer.working[stream]))
+        if (!jb_store_slot(session, jb_store_key(slot, "stream", stream), buffer.bytes,
+                           &buffer.working[stream]))
             return false;
         JB_PUSH(&stage->arena, stage->blocks, buffer.working[stream]);
     }
     if (spec->role == JB_ROLE_IN) {
         jb_hash_add_hash(&stage->inputs, slot);
-        jb_hash_add_hash(&stage->inputs, jb_store_key(spec->init.key, "streams", job->measure.streams));
+        jb_hash_add_hash(&stage->inputs,
+                         jb_store_key(spec->init.key, "streams", job->measure.streams));
     }
-    if (!place_copies(session, stage, &buffer, jb_store_key(spec->init.key, spec->name, spec->role)) )
+    if (!place_copies(session, stage, &buffer,
+                      jb_store_key(spec->init.key, spec->name, spec->role)))
         return false;
-    buffer.symbols = spec->symbol ? JB_NEW_ARRAY(&stage->arena, CUdeviceptr, (size_t)job->measure.streams) : NULL;
+    buffer.symbols = spec->symbol
+                         ? JB_NEW_ARRAY(&stage->arena, CUdeviceptr, (size_t)job->measure.streams)
+                         : NULL;
     for (int stream = 0; spec->symbol && stream < job->measure.streams; stream++)
-        if (!find_symbol(session, stage, spec->symbol, buffer.bytes, stream, &buffer.symbols[stream]))
+        if (!find_symbol(session, stage, spec->symbol, buffer.bytes, stream,
+                         &buffer.symbols[stream]))
             return false;
     JB_PUSH(&stage->arena, stage->buffers, buffer);
     return true;
@@ -138,9 +148,11 @@ static const CUdeviceptr *working_addresses(jb_session *session, const jb_stage 
 static bool place_table(jb_session *session, jb_stage *stage, jb_staged_buffer *buffer, int set)
 {
     int streams = stage->job->measure.streams;
-    jb_block **tables = buffer->tables[set] = JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)streams);
+    jb_block **tables = buffer->tables[set] =
+        JB_NEW_ARRAY(&stage->arena, jb_block *, (size_t)streams);
     for (int stream = 0; stream < streams; stream++) {
-        if (!jb_table_for_stream(session, stage->job, buffer->spec, set, buffer->initial[set], working_addresses(session, stage, stream), &tables[stream]))
+        if (!jb_table_for_stream(session, stage->job, buffer->spec, set, buffer->initial[set],
+                                 working_addresses(session, stage, stream), &tables[stream]))
             return false;
         JB_PUSH(&stage->arena, stage->blocks, tables[stream]);
         if (buffer->spec->role == JB_ROLE_IN)
@@ -149,7 +161,8 @@ static bool place_table(jb_session *session, jb_stage *stage, jb_staged_buffer *
     return true;
 }
 
-static bool place_constant(jb_session *session, jb_stage *stage, const jb_constant *spec, int stream)
+static bool place_constant(jb_session *session, jb_stage *stage, const jb_constant *spec,
+                           int stream)
 {
     jb_call holder = {.parameters = {(jb_parameter *)&spec->value, 1, 0}};
     jb_staged_constant constant;
@@ -160,7 +173,8 @@ static bool place_constant(jb_session *session, jb_stage *stage, const jb_consta
     JB_EACH (placed, stage->constants)
         if (stream > 0 && placed->symbol == constant.symbol) // the streams share their module
             return true;
-    if (!jb_parameters_patch(session, &session->request, stage->job, &holder, working_addresses(session, stage, stream), 0, &patched) ||
+    if (!jb_parameters_patch(session, &session->request, stage->job, &holder,
+                             working_addresses(session, stage, stream), 0, &patched) ||
         !jb_store_bytes(session, (jb_bytes){patched[0], bytes}, &constant.value))
         return false;
     JB_PUSH(&stage->arena, stage->blocks, constant.value);
@@ -222,14 +236,17 @@ static bool place_afresh(jb_session *session, jb_stage *stage)
                 return false;
     JB_EACH (constant, job->constants)
         for (int stream = 0; stream < job->measure.streams; stream++)
-        if (!place_constant(session, stage, constant, stream))
-            return false;
+            if (!place_constant(session, stage, constant, stream))
+                return false;
     return patch_steps(session, stage);
 }
 
 jb_stage jb_stage_make(const jb_job *job, const char *subject)
 {
-    jb_gpu_findings unknown = {.load_ms = NAN, .occupancy = NAN, .first_launch_ms = NAN, .resources = jb_resources_unknown};
+    jb_gpu_findings unknown = {.load_ms = NAN,
+                               .occupancy = NAN,
+                               .first_launch_ms = NAN,
+                               .resources = jb_resources_unknown};
     return (jb_stage){job, subject, {jb_job_input_sets(job), unknown}};
 }
 
@@ -249,8 +266,6 @@ bool jb_stage_release(jb_session *session, jb_stage *stage)
 {
     CUgraphExec graph = stage->graph;
     jb_arena_free(&stage->arena);
-    *stage = (jb_stage){.job = stage->job,
-                        .subject = stage->subject,
-                        .history = stage->history};
+    *stage = (jb_stage){.job = stage->job, .subject = stage->subject, .history = stage->history};
     return !graph || JB_CUDA(session, GraphExecDestroy, graph);
 }

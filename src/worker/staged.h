@@ -12,7 +12,7 @@ typedef struct jb_staged_buffer {
     jb_block **tables[JB_INPUT_SETS]; // in its place for each stream, if it holds pointers
     jb_block **working; // what kernels are given: a slot for each stream, shared with rivals
     jb_block *upload, **downloads; // host memory, where copies are timed
-    CUdeviceptr *symbols; // for each stream; NULL unless it is one
+    CUdeviceptr *symbols;          // for each stream; NULL unless it is one
 } jb_staged_buffer;
 
 static inline const jb_block *jb_staged_initial(const jb_staged_buffer *buffer, int set, int stream)
@@ -36,8 +36,8 @@ typedef struct jb_staged_constant {
 // What one traced execution showed, in a problem with a host function.
 typedef struct jb_stage_trial {
     bool made;
-    bool waits;     // for the GPU, so it cannot be queued behind the gate
-    double seconds; // that a host function took on the host's clock
+    bool waits;                            // for the GPU, so it cannot be queued behind the gate
+    double seconds;                        // that a host function took on the host's clock
     double concurrent_error, serial_error; // the share that each kind of record would add
 } jb_stage_trial;
 

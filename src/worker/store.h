@@ -22,10 +22,10 @@ typedef struct jb_block {
     size_t band;        // bytes of guard on each side
     CUdeviceptr device; // past the leading guard band
     void *host;
-    bool held;   // its memory is allocated
-    bool filled; // false for a new one; its user sets this once it has contents
+    bool held;     // its memory is allocated
+    bool filled;   // false for a new one; its user sets this once it has contents
     jb_hash holds; // in a slot: names what it was last given
-uint64_t turn;
+    uint64_t turn;
 } jb_block;
 
 // A block with this turn stays until all are dropped.
@@ -47,7 +47,7 @@ typedef struct jb_store {
     JB_LIST(jb_stored_texture *) textures;
     size_t device_bytes, comfortable_bytes;
     bool ran_short; // set when an allocation is refused
-bool unguarded; // a sanitizer watches the allocations' edges, which bands would hide from it
+    bool unguarded; // a sanitizer watches the allocations' edges, which bands would hide from it
     uint64_t turn;  // blocks touched since this last grew stay
     uint64_t generation; // grows whenever a block is freed
 } jb_store;

@@ -42,4 +42,6 @@ def test_a_build_cannot_depend_on_its_own_answers(jitbench, use):
 
 def test_a_symbol_is_found_in_ptx_too(jitbench):
     spec = CASES / "arguments" / "constant-pointers.yaml"
-    assert jitbench.results("compile", spec, "--arch", "compute_90").points[0]["status"] == "compiled"
+    assert (
+        jitbench.results("compile", spec, "--arch", "compute_90").points[0]["status"] == "compiled"
+    )

@@ -13,7 +13,8 @@ static bool is_integer(jb_scalar scalar)
 static bool may_point_to(const jb_type_facts *parameter, const jb_type_facts *element)
 {
     if (element->pointer)
-        return parameter->to_pointer || parameter->to_void || parameter->scalar == JB_SCALAR_U64 || parameter->scalar == JB_SCALAR_I64;
+        return parameter->to_pointer || parameter->to_void || parameter->scalar == JB_SCALAR_U64 ||
+               parameter->scalar == JB_SCALAR_I64;
     if (parameter->to_pointer && element->scalar && jb_scalar_is_floating(element->scalar))
         return false;
     if (!parameter->scalar)
@@ -66,14 +67,19 @@ static bool declare(jb_binding *binding, const jb_work_arg *arg)
         .element_size = element.size,
         .scalar = element.pointer ? JB_SCALAR_U64 : element.scalar,
         .complex = arg->type.complex,
-        .points = spec->init && !spec->init->file && (element.pointer || (!element.scalar && spec->init->takes_addresses)),
+        .points = spec->init && !spec->init->file &&
+                  (element.pointer || (!element.scalar && spec->init->takes_addresses)),
         .tolerance = {arg->rtol, arg->atol, arg->outliers, spec->exact, spec->check}};
     // A reference leaves an output with an `expect` of its own alone.
     buffer.checked = jb_buffer_is_output(&buffer) && !variant->yardstick &&
                      !(variant->is_reference && spec->expect);
     if (buffer.checked && element.pointer && spec->expect)
-        return JB_MISFIT(binding, "the pointers in '%s' cannot be expected; have the kernel write offsets, or give it 'role: scratch'", spec->name);
-    if (spec->symbol && !variant->host && !jb_find_variable(binding, spec, jb_buffer_bytes(&buffer), &buffer.symbol))
+        return JB_MISFIT(binding,
+                         "the pointers in '%s' cannot be expected; have the kernel write offsets, "
+                         "or give it 'role: scratch'",
+                         spec->name);
+    if (spec->symbol && !variant->host &&
+        !jb_find_variable(binding, spec, jb_buffer_bytes(&buffer), &buffer.symbol))
         return false;
     JB_PUSH(binding->arena, binding->job->buffers, buffer);
     return true;

@@ -28,15 +28,21 @@ static const char *list_names(jb_arena *arena, jb_variables variables)
     return names.count > 0 ? jb_strings_join(arena, names, ", ") : "none";
 }
 
-static bool choose(jb_binding *binding, jb_arena *scratch, jb_variables all, const char *name, size_t bytes, const char **symbol)
+static bool choose(jb_binding *binding, jb_arena *scratch, jb_variables all, const char *name,
+                   size_t bytes, const char **symbol)
 {
     jb_variables found = match(scratch, all, name);
     if (found.count == 0)
-        return JB_MISFIT(binding, "the code has no __constant__ or __device__ variable '%s'; it has %s", name, list_names(scratch, all));
+        return JB_MISFIT(binding,
+                         "the code has no __constant__ or __device__ variable '%s'; it has %s",
+                         name, list_names(scratch, all));
     if (found.count > 1)
-        return JB_MISFIT(binding, "'%s' could be any of %s; name one, as in symbol: \"ns::name\"", name, list_names(scratch, found));
+        return JB_MISFIT(binding, "'%s' could be any of %s; name one, as in symbol: \"ns::name\"",
+                         name, list_names(scratch, found));
     *symbol = jb_string_copy(binding->arena, found.items->symbol);
-    return bytes <= found.items->size || JB_MISFIT(binding, "'%s' has %zu bytes in the source, but the spec gives it %zu", name, found.items->size, bytes);
+    return bytes <= found.items->size ||
+           JB_MISFIT(binding, "'%s' has %zu bytes in the source, but the spec gives it %zu", name,
+                     found.items->size, bytes);
 }
 
 bool jb_find_variable(jb_binding *binding, const jb_arg *arg, size_t bytes, const char **symbol)
@@ -46,7 +52,8 @@ bool jb_find_variable(jb_binding *binding, const jb_arg *arg, size_t bytes, cons
     jb_variables all;
     name += jb_string_starts(name, "::") ? 2 : 0;
     *symbol = name;
-    bool ok = !jb_variables_list(&scratch, jb_binary_module(binding->binary).image, &all) || choose(binding, &scratch, all, name, bytes, symbol);
+    bool ok = !jb_variables_list(&scratch, jb_binary_module(binding->binary).image, &all) ||
+              choose(binding, &scratch, all, name, bytes, symbol);
     jb_arena_free(&scratch);
     return ok;
 }

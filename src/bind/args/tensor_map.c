@@ -22,9 +22,11 @@ static double fill_strides(jb_tensor_map *map, double element_size, bool is_pack
 static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_facts *type,
                  jb_parameter *parameter)
 {
-    bool is_opaque = type->pointer ? type->size == sizeof(uint64_t) && !type->to_pointer : type->size == TENSOR_MAP_BYTES;
+    bool is_opaque = type->pointer ? type->size == sizeof(uint64_t) && !type->to_pointer
+                                   : type->size == TENSOR_MAP_BYTES;
     if (type->scalar || !is_opaque)
-        return JB_MISFIT(binding, "it takes %s, but '%s' is a CUtensorMap", jb_type_describe(binding, type), arg->spec->name);
+        return JB_MISFIT(binding, "it takes %s, but '%s' is a CUtensorMap",
+                         jb_type_describe(binding, type), arg->spec->name);
     if (binding->work->unresolved.count > 0)
         return true;
     const jb_work_arg *of = &binding->work->args.items[arg->over.arg];
@@ -36,7 +38,8 @@ static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_fact
             of->spec->name, size);
     jb_tensor_map *map = JB_CLONE(binding->arena, &arg->tensor_map);
     map->by_pointer = type->pointer;
-    double reach = (double)size * (double)offset + fill_strides(map, (double)size, arg->spec->tensor_map->strides.count == 0),
+    double reach = (double)size * (double)offset +
+                   fill_strides(map, (double)size, arg->spec->tensor_map->strides.count == 0),
            room = (double)size * (double)of->count;
     // TMA clips to the dims, so dims that overstate the buffer would send it past the guard bands.
     if (offset < 0 || reach > room)

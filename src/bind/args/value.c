@@ -12,7 +12,8 @@ static size_t size_of_lane(const jb_type_facts *type)
     return type->wide ? JB_WIDE_BYTES : jb_scalar_size(type->scalar);
 }
 
-static bool encode_lane(jb_binding *binding, jb_value lane, const jb_type_facts *type, int64_t at, jb_parameter *parameter)
+static bool encode_lane(jb_binding *binding, jb_value lane, const jb_type_facts *type, int64_t at,
+                        jb_parameter *parameter)
 {
     char *bytes = (char *)parameter->bytes.data + at;
     if (lane.kind == JB_VALUE_UNRESOLVED)
@@ -20,18 +21,23 @@ static bool encode_lane(jb_binding *binding, jb_value lane, const jb_type_facts 
     if (type->pointer)
         return jb_encode_pointer(binding, lane, type, at, parameter);
     bool is_number = jb_value_is_number(lane) || lane.kind == JB_VALUE_WIDE;
-    return (type->wide ? jb_wide_encode(type->wide_sign, lane, bytes) : jb_scalar_encode(type->scalar, lane, bytes)) ||
-           JB_MISFIT(binding, "it takes %s, but is given %s%s", jb_type_describe(binding, type), jb_value_text(binding->arena, lane), is_number ? ", which does not fit" : "");
+    return (type->wide ? jb_wide_encode(type->wide_sign, lane, bytes)
+                       : jb_scalar_encode(type->scalar, lane, bytes)) ||
+           JB_MISFIT(binding, "it takes %s, but is given %s%s", jb_type_describe(binding, type),
+                     jb_value_text(binding->arena, lane), is_number ? ", which does not fit" : "");
 }
 
 // A field that names a tensor map or a texture.
-static bool encode_handle(jb_binding *binding, jb_value value, const jb_type_facts *type, int64_t at, jb_parameter *parameter)
+static bool encode_handle(jb_binding *binding, jb_value value, const jb_type_facts *type,
+                          int64_t at, jb_parameter *parameter)
 {
     const jb_work_arg *arg = &binding->work->args.items[value.arg];
-    const jb_arg_binder *binder = arg->spec->kind == JB_ARG_TEXTURE ? &jb_texture_binder : &jb_tensor_map_binder;
+    const jb_arg_binder *binder =
+        arg->spec->kind == JB_ARG_TEXTURE ? &jb_texture_binder : &jb_tensor_map_binder;
     size_t first = parameter->patches.count;
     if (arg->spec->kind == JB_ARG_VALUE)
-        return JB_MISFIT(binding, "it cannot be given '%s'; write that value in its place", arg->spec->name);
+        return JB_MISFIT(binding, "it cannot be given '%s'; write that value in its place",
+                         arg->spec->name);
     if (!binder->pass(binding, arg, type, parameter))
         return false;
     for (size_t i = first; i < parameter->patches.count; i++)
@@ -69,7 +75,8 @@ static void write_code(jb_text *statements, const jb_work_arg *arg, const jb_wor
     if (*part->path)
         jb_text_printf(statements, "jb_out->%s = %s;\n", part->path, part->code);
     else if (arg->spec->type)
-        jb_text_printf(statements, "%s jb_given = %s; jitbench_made jb_value = jb_given;\n", arg->type.name, part->code);
+        jb_text_printf(statements, "%s jb_given = %s; jitbench_made jb_value = jb_given;\n",
+                       arg->type.name, part->code);
     else
         jb_text_printf(statements, "jitbench_made jb_value = %s;\n", part->code);
     jb_text_add(statements, *part->path ? "" : "memcpy(jb_out, &jb_value, sizeof jb_value);\n");
@@ -78,34 +85,46 @@ static void write_code(jb_text *statements, const jb_work_arg *arg, const jb_wor
 static bool write_bit_field(jb_binding *binding, jb_text *statements, const jb_work_part *part)
 {
     int64_t number = 0;
-    if (part->lanes.count != 1 || !(jb_value_to_int(part->lanes.items[0], &number) || part->lanes.items[0].kind == JB_VALUE_UNRESOLVED))
+    if (part->lanes.count != 1 || !(jb_value_to_int(part->lanes.items[0], &number) ||
+                                    part->lanes.items[0].kind == JB_VALUE_UNRESOLVED))
         return JB_MISFIT(binding, "a bit-field takes one whole number");
-    jb_text_printf(statements, "jb_out->%s = (decltype(jb_out->%s))%" PRId64 "LL; *jb_misfit |= (long long)jb_out->%s != %" PRId64 "LL;\n", part->path, part->path, number, part->path, number);
+    jb_text_printf(statements,
+                   "jb_out->%s = (decltype(jb_out->%s))%" PRId64
+                   "LL; *jb_misfit |= (long long)jb_out->%s != %" PRId64 "LL;\n",
+                   part->path, part->path, number, part->path, number);
     return true;
 }
 
 // What has no offset is left to `statements`.
-static bool encode_part(jb_binding *binding, const jb_work_arg *arg, const jb_work_part *part, jb_text *statements, jb_parameter *parameter)
+static bool encode_part(jb_binding *binding, const jb_work_arg *arg, const jb_work_part *part,
+                        jb_text *statements, jb_parameter *parameter)
 {
     if (part->code) {
         write_code(statements, arg, part);
         return true;
     }
-    jb_type_facts whole = jb_arg_facts(binding, arg), type = part->layout >= 0 ? binding->binary->layouts.items[part->layout] : whole;
+    jb_type_facts whole = jb_arg_facts(binding, arg),
+                  type = part->layout >= 0 ? binding->binary->layouts.items[part->layout] : whole;
     if (type.offset < 0 || type.size > whole.size - type.offset)
-        return JB_MISFIT(binding, "%s.%s lies outside %s", arg->spec->name, part->path, arg->type.name);
-    return (type.bit_field ? write_bit_field(binding, statements, part) : jb_encode_lanes(binding, part->lanes, &type, type.offset, parameter)) ||
-           JB_MISFIT(binding, "%s%s%s: %s", arg->spec->name, *part->path ? "." : "", part->path, binding->refusal);
+        return JB_MISFIT(binding, "%s.%s lies outside %s", arg->spec->name, part->path,
+                         arg->type.name);
+    return (type.bit_field
+                ? write_bit_field(binding, statements, part)
+                : jb_encode_lanes(binding, part->lanes, &type, type.offset, parameter)) ||
+           JB_MISFIT(binding, "%s%s%s: %s", arg->spec->name, *part->path ? "." : "", part->path,
+                     binding->refusal);
 }
 
-static bool encode_as(jb_binding *binding, const jb_work_arg *arg, const char *type, jb_parameter *parameter)
+static bool encode_as(jb_binding *binding, const jb_work_arg *arg, const char *type,
+                      jb_parameter *parameter)
 {
     jb_text statements = {.arena = binding->arena};
     *parameter = jb_parameter_make(binding->arena, NULL, (size_t)jb_arg_facts(binding, arg).size);
     JB_EACH (part, arg->parts)
         if (!encode_part(binding, arg, part, &statements, parameter))
             return false;
-    return statements.length == 0 || binding->work->unresolved.count > 0 || jb_maker_bind(binding, type, statements.data, arg->reached, parameter);
+    return statements.length == 0 || binding->work->unresolved.count > 0 ||
+           jb_maker_bind(binding, type, statements.data, arg->reached, parameter);
 }
 
 bool jb_encode_arg(jb_binding *binding, const jb_work_arg *arg, jb_parameter *parameter)
@@ -118,7 +137,8 @@ static bool declare(jb_binding *binding, const jb_work_arg *arg)
     if (!arg->spec->symbol || binding->work->variant->host)
         return true;
     jb_constant constant = {0};
-    if (!jb_encode_arg(binding, arg, &constant.value) || !jb_find_variable(binding, arg->spec, jb_parameter_size(&constant.value), &constant.name))
+    if (!jb_encode_arg(binding, arg, &constant.value) ||
+        !jb_find_variable(binding, arg->spec, jb_parameter_size(&constant.value), &constant.name))
         return false;
     JB_PUSH(binding->arena, binding->job->constants, constant);
     return true;
@@ -129,7 +149,10 @@ static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_fact
 {
     // The compiler converts it, as it would in a launch.
     if (jb_arg_is_cpp(arg->spec) && binding->function)
-        return encode_as(binding, arg, jb_maker_parameter_type(binding->arena, binding->function, binding->position), parameter);
+        return encode_as(
+            binding, arg,
+            jb_maker_parameter_type(binding->arena, binding->function, binding->position),
+            parameter);
     jb_type_facts own = jb_arg_facts(binding, arg);
     bool same_type = type->size == own.size && type->scalar == own.scalar &&
                      (own.scalar || type->layout == own.layout);

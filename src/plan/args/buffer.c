@@ -25,7 +25,8 @@ static bool resolve_contents(const jb_resolving *in, const jb_contents *contents
         !jb_data_file_fit(in->inputs, file, arg->type, &arg->count, contents->file->place, error))
         return false;
     for (size_t i = 0; (*file)->npy && i < (*file)->npy->fields.count; i++)
-        jb_layout_ask(in->arena, &in->work->request, arg->type.name, (*file)->npy->fields.items[i].path);
+        jb_layout_ask(in->arena, &in->work->request, arg->type.name,
+                      (*file)->npy->fields.items[i].path);
     return true;
 }
 

@@ -17,4 +17,5 @@ jb_arg_resolver jb_resolve_value, jb_resolve_buffer, jb_resolve_tensor_map, jb_r
 // parts.c: what several kinds have.
 jb_arg_resolver jb_resolve_type;
 bool jb_resolve_over(const jb_resolving *in, const jb_expr *of, jb_work_arg *arg);
-bool jb_resolve_extents(const jb_resolving *in, jb_exprs exprs, const char *what, int64_t least, int64_t *extents);
+bool jb_resolve_extents(const jb_resolving *in, jb_exprs exprs, const char *what, int64_t least,
+                        int64_t *extents);

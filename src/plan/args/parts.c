@@ -42,7 +42,8 @@ bool jb_resolve_type(const jb_resolving *in, jb_work_arg *arg)
     return check_source_type(in, arg);
 }
 
-bool jb_resolve_extents(const jb_resolving *in, jb_exprs exprs, const char *what, int64_t least, int64_t *extents)
+bool jb_resolve_extents(const jb_resolving *in, jb_exprs exprs, const char *what, int64_t least,
+                        int64_t *extents)
 {
     for (size_t i = 0; i < exprs.count; i++)
         if (!jb_evaluate_count(in->evaluator, exprs.items[i], what, least, &extents[i]))
@@ -54,5 +55,7 @@ bool jb_resolve_over(const jb_resolving *in, const jb_expr *of, jb_work_arg *arg
 {
     return jb_evaluate(in->evaluator, of, &arg->over) &&
            (arg->over.kind == JB_VALUE_BUFFER || arg->over.kind == JB_VALUE_UNRESOLVED ||
-            JB_REFUSE(in->evaluator->error, of->place, "write the name of an arg that has a 'count'", "'of' must name a buffer, not '%s'", of->text));
+            JB_REFUSE(in->evaluator->error, of->place,
+                      "write the name of an arg that has a 'count'",
+                      "'of' must name a buffer, not '%s'", of->text));
 }

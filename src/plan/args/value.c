@@ -13,9 +13,11 @@ static bool resolve_code(const jb_resolving *in, const jb_value_part *part, jb_w
     if (!jb_cpp_write(in->evaluator, part->lanes.items[0], &arg->reached, &code))
         return false;
     // Unresolved code is never compiled.
-    JB_PUSH(in->arena, arg->parts, (jb_work_part){.path = part->path, .layout = -1, .code = code ? code : "0"});
+    JB_PUSH(in->arena, arg->parts,
+            (jb_work_part){.path = part->path, .layout = -1, .code = code ? code : "0"});
     if (!arg->spec->type)
-        arg->type.name = jb_string_printf(in->arena, "decltype(jitbench_copy(%s))", JB_LAST(arg->parts)->code);
+        arg->type.name =
+            jb_string_printf(in->arena, "decltype(jitbench_copy(%s))", JB_LAST(arg->parts)->code);
     return true;
 }
 

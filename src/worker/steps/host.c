@@ -11,7 +11,8 @@ static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
                                  step->own);
 }
 
-static void move_tables(const jb_job *job, jb_block **copies, const CUdeviceptr *on_host, const CUdeviceptr *from, const CUdeviceptr *to)
+static void move_tables(const jb_job *job, jb_block **copies, const CUdeviceptr *on_host,
+                        const CUdeviceptr *from, const CUdeviceptr *to)
 {
     for (size_t i = 0; i < job->buffers.count; i++) {
         size_t band = on_host[i] - (uintptr_t)copies[i]->host;
@@ -30,7 +31,8 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
     for (size_t i = 0; i < stage->buffers.count; i++) {
         const jb_block *working = stage->buffers.items[i].working[stream];
         if (!jb_store_block(session, jb_store_key((jb_hash){0}, "host copy", (int64_t)i),
-                            JB_MEMORY_PAGEABLE, stage->buffers.items[i].bytes + 2 * working->band, &copies[i]) ||
+                            JB_MEMORY_PAGEABLE, stage->buffers.items[i].bytes + 2 * working->band,
+                            &copies[i]) ||
             !jb_session_download(session, copies[i]->host, working->device - working->band,
                                  copies[i]->bytes))
             return false;

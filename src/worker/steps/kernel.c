@@ -19,16 +19,19 @@ enum { SHARED_WITHOUT_OPT_IN = 48 * 1024 };
 
 static bool learn(jb_session *session, CUfunction function, function_settings *settings)
 {
-    settings->known = JB_CUDA(session, FuncGetAttribute, &settings->most_threads,
-                              CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function) &&
-                      JB_CUDA(session, FuncGetAttribute, &settings->registers,
-                              CU_FUNC_ATTRIBUTE_NUM_REGS, function) &&
-                      JB_CUDA(session, FuncGetAttribute, &settings->static_shared,
-                              CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function) &&
-                      JB_CUDA(session, FuncGetAttribute, &settings->local_bytes,
-                              CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function) &&
- // A cluster of over 8 blocks needs this, whether the launch or the source asks for it.
- (session->gpu.capability < 90 || JB_CUDA(session, FuncSetAttribute, function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
+    settings->known =
+        JB_CUDA(session, FuncGetAttribute, &settings->most_threads,
+                CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function) &&
+        JB_CUDA(session, FuncGetAttribute, &settings->registers, CU_FUNC_ATTRIBUTE_NUM_REGS,
+                function) &&
+        JB_CUDA(session, FuncGetAttribute, &settings->static_shared,
+                CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function) &&
+        JB_CUDA(session, FuncGetAttribute, &settings->local_bytes,
+                CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function) &&
+        // A cluster of over 8 blocks needs this, whether the launch or the source asks for it.
+        (session->gpu.capability < 90 ||
+         JB_CUDA(session, FuncSetAttribute, function,
+                 CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
     settings->carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
     // The limit without opting in is on static and dynamic memory together.
     settings->dynamic_shared = SHARED_WITHOUT_OPT_IN - settings->static_shared;
@@ -58,7 +61,9 @@ static bool check_dimensions(jb_session *session, const jb_launch *launch)
                                    " blocks along %c are no multiple of the cluster's %" PRId64,
                                    launch->grid[i], "xyz"[i], launch -> cluster[i]);
     }
-    return (!launch->cluster[0] && !launch->dependent) || gpu->capability >= 90 || JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "%s need sm_90 or later", launch->dependent ? "dependent launches" : "clusters");
+    return (!launch->cluster[0] && !launch->dependent) || gpu->capability >= 90 ||
+           JB_SESSION_FAIL(session, JB_STATUS_SKIPPED, "%s need sm_90 or later",
+                           launch->dependent ? "dependent launches" : "clusters");
 }
 
 static bool check_limits(jb_session *session, const jb_launch *launch,
@@ -80,7 +85,8 @@ static bool check_limits(jb_session *session, const jb_launch *launch,
     return true;
 }
 
-static bool apply_settings(jb_session *session, const jb_launch *launch, function_settings *settings)
+static bool apply_settings(jb_session *session, const jb_launch *launch,
+                           function_settings *settings)
 {
     if (launch->shared > settings->dynamic_shared) {
         if (!JB_CUDA(session, FuncSetAttribute, settings->function,
@@ -117,9 +123,11 @@ static bool describe(jb_session *session, jb_stage *stage, jb_staged_step *step)
     return true;
 }
 
-static bool find_function(jb_session *session, jb_module image, const char *symbol, function_settings **result)
+static bool find_function(jb_session *session, jb_module image, const char *symbol,
+                          function_settings **result)
 {
-    function_settings *settings = *result = jb_store_note(&session->store, jb_store_key(image.key, symbol, 0), sizeof *settings);
+    function_settings *settings = *result =
+        jb_store_note(&session->store, jb_store_key(image.key, symbol, 0), sizeof *settings);
     CUmodule module;
     double load_ms = 0;
     if (settings->known)
@@ -128,7 +136,8 @@ static bool find_function(jb_session *session, jb_module image, const char *symb
         return false;
     // With lazy loading, the code reaches the GPU only now.
     double start = jb_clock_seconds();
-    if (!JB_CUDA(session, ModuleGetFunction, &settings->function, module, symbol) || !learn(session, settings->function, settings))
+    if (!JB_CUDA(session, ModuleGetFunction, &settings->function, module, symbol) ||
+        !learn(session, settings->function, settings))
         return false;
     settings->load_ms = load_ms + 1e3 * (jb_clock_seconds() - start);
     return true;
@@ -138,14 +147,17 @@ static bool ready(jb_session *session, jb_stage *stage, jb_staged_step *step)
 {
     const jb_call *call = &step->spec->call;
     int streams = stage->job->measure.streams;
-    function_settings **by_stream = step->own = JB_NEW_ARRAY(&stage->arena, function_settings *, (size_t)streams);
+    function_settings **by_stream = step->own =
+        JB_NEW_ARRAY(&stage->arena, function_settings *, (size_t)streams);
     for (int stream = 0; stream < streams; stream++)
-        if (!find_function(session, jb_job_module(stage->job, call->module, stream), call->symbol, &by_stream[stream]))
+        if (!find_function(session, jb_job_module(stage->job, call->module, stream), call->symbol,
+                           &by_stream[stream]))
             return false;
     function_settings *settings = by_stream[0];
     step->function = settings->function;
     stage->uses_shared |= settings->static_shared > 0 || step->spec->launch.shared > 0;
-return check_limits(session, &step->spec->launch, settings) && apply_settings(session, &step->spec->launch, settings) &&
+    return check_limits(session, &step->spec->launch, settings) &&
+           apply_settings(session, &step->spec->launch, settings) &&
            (step->spec->untimed || describe(session, stage, step));
 }
 
@@ -176,7 +188,9 @@ static bool enqueue(jb_session *session, const jb_stage *stage, const jb_staged_
         attributes[config.numAttrs++] =
             (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
     if (launch->dependent)
-        attributes[config.numAttrs++] = (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value.programmaticStreamSerializationAllowed = 1};
+        attributes[config.numAttrs++] =
+            (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                .value.programmaticStreamSerializationAllowed = 1};
     function_settings *settings = ((function_settings **)step->own)[stream];
     if (!apply_settings(session, launch, settings))
         return false;

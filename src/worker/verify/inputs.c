@@ -17,8 +17,11 @@ static bool enqueue(jb_session *session, const jb_execution *execution, CUdevice
             continue;
         int size = buffer->spec->scalar ? (int)jb_scalar_size(buffer->spec->scalar) : 1;
         for (int stream = 0; stream < execution->stage->job->measure.streams; stream++) {
-            jb_region region = {buffer->working[stream]->device, jb_staged_initial(buffer, execution->start.set, stream)->device, (long long)buffer->bytes};
-            if (!jb_session_launch(session, session->streams[0], session->support.changes, buffer->bytes / 16, (void *[]){&region, &size, &tally}))
+            jb_region region = {buffer->working[stream]->device,
+                                jb_staged_initial(buffer, execution->start.set, stream)->device,
+                                (long long)buffer->bytes};
+            if (!jb_session_launch(session, session->streams[0], session->support.changes,
+                                   buffer->bytes / 16, (void *[]){&region, &size, &tally}))
                 return false;
         }
         tally += sizeof(jb_tally);
@@ -32,13 +35,20 @@ static bool refuse(jb_session *session, const jb_buffer *spec, const jb_tally *t
     jb_arena *arena = &session->request;
     long long first_byte = (long long)~tally->first_miss;
     if (!spec->scalar)
-        return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: %llu bytes of this input changed; the first is in %s[%lld]. %s", spec->name, tally->misses, spec->name, first_byte / spec->element_size, advice);
+        return JB_SESSION_FAIL(session, JB_STATUS_WRONG,
+                               "%s: %llu bytes of this input changed; the first is in %s[%lld]. %s",
+                               spec->name, tally->misses, spec->name,
+                               first_byte / spec->element_size, advice);
     jb_buffer by_lane = *spec;
     by_lane.complex = false;
     jb_output_field field = jb_values_whole(&by_lane);
-    return JB_SESSION_FAIL(session, JB_STATUS_WRONG, "%s: %llu of %lld values of this input changed; the first is %s: got %s, wanted %s. %s",
-                           spec->name, tally->misses, field.view.values, jb_values_name(arena, &field, first_byte / field.view.encoding.size),
-                           jb_values_text(arena, &field, tally->got), jb_values_text(arena, &field, tally->wanted), advice);
+    return JB_SESSION_FAIL(
+        session, JB_STATUS_WRONG,
+        "%s: %llu of %lld values of this input changed; the first is %s: got %s, wanted %s. %s",
+        spec->name, tally->misses, field.view.values,
+        jb_values_name(arena, &field, first_byte / field.view.encoding.size),
+        jb_values_text(arena, &field, tally->got), jb_values_text(arena, &field, tally->wanted),
+        advice);
 }
 
 static bool judge(jb_session *session, const jb_execution *execution, const jb_tally *tally)
@@ -53,4 +63,5 @@ static bool judge(jb_session *session, const jb_execution *execution, const jb_t
     return true;
 }
 
-const jb_pass jb_inputs_pass = {count_tallies, enqueue, judge, .finds_strays = true, .may_blame_another = true};
+const jb_pass jb_inputs_pass = {count_tallies, enqueue, judge, .finds_strays = true,
+                                .may_blame_another = true};

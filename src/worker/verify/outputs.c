@@ -52,7 +52,10 @@ static bool list_fields(jb_session *session, jb_stage *stage, jb_checked_output 
                                most);
     for (int i = 0; i < list->count; i++)
         if (list->fields[i].offset < 0)
-            return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS, "the elements of '%s' have bit-fields, which cannot be checked; give it an integer type, or 'role: scratch'", spec->name);
+            return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
+                                   "the elements of '%s' have bit-fields, which cannot be checked; "
+                                   "give it an integer type, or 'role: scratch'",
+                                   spec->name);
     for (const jb_field *field = list->fields; field < list->fields + list->count; field++)
         add_field(&stage->arena, output,
                   (jb_output_field){spec,

@@ -9,24 +9,28 @@ typedef struct idle_outcome {
     bool has_no_values, wants_specials;
 } idle_outcome;
 
-static void take_tally(const jb_output_field *field, int set, const jb_tally *tally, idle_outcome *outcome)
+static void take_tally(const jb_output_field *field, int set, const jb_tally *tally,
+                       idle_outcome *outcome)
 {
     const double nearly_all = 0.9;
     const jb_limits *limits = &field->limits[set];
     double error = tally->max_abs;
     outcome->has_no_values &= tally->values == 0;
     if (field->buffer->tolerance.check == JB_CHECK_SUM) {
-        outcome->passes &= jb_totals_agree(tally, &field->wanted_total[set], field->scalar, limits, &error);
+        outcome->passes &=
+            jb_totals_agree(tally, &field->wanted_total[set], field->scalar, limits, &error);
         outcome->wants_specials &= !isfinite(field->wanted_total[set].real_sum);
     } else {
         outcome->passes &= jb_tally_judge(tally, limits) == JB_FAULT_NONE;
-        outcome->wants_specials &= tally->wanted_finite == 0 || (double)tally->wanted_nans > nearly_all * (double)tally->values;
+        outcome->wants_specials &= tally->wanted_finite == 0 ||
+                                   (double)tally->wanted_nans > nearly_all * (double)tally->values;
     }
     outcome->is_exact &= error == 0;
 }
 
 // With `unchanged`, the kernel leaves the buffer as it starts; else it writes zeros.
-static bool try_idling(jb_session *session, const jb_stage *stage, const jb_checked_output *output, bool unchanged, idle_outcome *result)
+static bool try_idling(jb_session *session, const jb_stage *stage, const jb_checked_output *output,
+                       bool unchanged, idle_outcome *result)
 {
     const jb_buffer *spec = output->buffer->spec;
     jb_hash key = jb_store_key(spec->expect.key, "idling", 2 * stage->history.sets + unchanged);
@@ -42,7 +46,9 @@ static bool try_idling(jb_session *session, const jb_stage *stage, const jb_chec
         jb_tally *tallies = JB_NEW_ARRAY(&session->request, jb_tally, output->fields.count);
         // The room for the checks of one execution is free again, and is enough.
         if (!jb_session_set(session, session->tallies, 0, bytes) ||
-            !jb_values_compare(session, output, set, unchanged ? output->buffer->initial[set]->device : 0, 0, session->tallies) ||
+            !jb_values_compare(session, output, set,
+                               unchanged ? output->buffer->initial[set]->device : 0, 0,
+                               session->tallies) ||
             !jb_session_download(session, tallies, session->tallies, bytes))
             return false;
         JB_EACH (field, output->fields)
@@ -69,8 +75,13 @@ static bool is_used(const jb_job *job, const jb_buffer *buffer)
 static const char *find_unset_input(jb_arena *arena, const jb_job *job)
 {
     JB_EACH (buffer, job->buffers)
-        if (buffer->role == JB_ROLE_IN && buffer->init.origin == JB_ORIGIN_NONE && buffer->count > 0 && is_used(job, buffer))
-            return jb_string_printf(arena, "the input '%s' has no 'init', so it is all zeros; give it one, such as 'init: \"randint(0, 100)\"', or write 'init: 0' if zeros are meant", buffer->name);
+        if (buffer->role == JB_ROLE_IN && buffer->init.origin == JB_ORIGIN_NONE &&
+            buffer->count > 0 && is_used(job, buffer))
+            return jb_string_printf(
+                arena,
+                "the input '%s' has no 'init', so it is all zeros; give it one, such as 'init: "
+                "\"randint(0, 100)\"', or write 'init: 0' if zeros are meant",
+                buffer->name);
     return NULL;
 }
 
@@ -93,16 +104,27 @@ static bool is_spelled_out(const jb_job *job, const jb_buffer *spec)
     return spec->expect.origin == JB_ORIGIN_CODE;
 }
 
-static const char *explain(jb_arena *arena, const jb_job *job, const jb_buffer *spec, const idle_outcome *zeros)
+static const char *explain(jb_arena *arena, const jb_job *job, const jb_buffer *spec,
+                           const idle_outcome *zeros)
 {
     bool spelled_out = is_spelled_out(job, spec);
     if (zeros->has_no_values)
-        return jb_string_printf(arena, "no element of '%s' is valid; change its 'valid', or the inputs", spec->name);
+        return jb_string_printf(
+            arena, "no element of '%s' is valid; change its 'valid', or the inputs", spec->name);
     if (zeros->wants_specials && !spelled_out)
-        return jb_string_printf(arena, "nearly all expected values of '%s' are NaN or infinite; give the inputs an 'init' that the kernel is meant for, such as 'init: \"uniform(0, 1)\"'", spec->name);
-    bool zeros_are_meant = zeros->is_exact && (spelled_out || spec->init.is_zero || are_inputs_said_to_be_zero(job));
+        return jb_string_printf(
+            arena,
+            "nearly all expected values of '%s' are NaN or infinite; give the inputs an 'init' "
+            "that the kernel is meant for, such as 'init: \"uniform(0, 1)\"'",
+            spec->name);
+    bool zeros_are_meant =
+        zeros->is_exact && (spelled_out || spec->init.is_zero || are_inputs_said_to_be_zero(job));
     if (zeros->passes && !zeros_are_meant)
-        return jb_string_printf(arena, "an all-zero '%s' would pass too; give it inputs with nonzero results or a tighter tolerance, or write 'expect: 0' if zeros are meant", spec->name);
+        return jb_string_printf(
+            arena,
+            "an all-zero '%s' would pass too; give it inputs with nonzero results or a tighter "
+            "tolerance, or write 'expect: 0' if zeros are meant",
+            spec->name);
     return NULL;
 }
 
@@ -117,16 +139,21 @@ bool jb_stage_find_weakness(jb_session *session, const jb_stage *stage, const ch
         idle_outcome zeros, unchanged = {0};
         if (!output->has_expectation || spec->count == 0)
             continue;
-        if (!try_idling(session, stage, output, false, &zeros) || (spec->role == JB_ROLE_INOUT && !try_idling(session, stage, output, true, &unchanged)))
+        if (!try_idling(session, stage, output, false, &zeros) ||
+            (spec->role == JB_ROLE_INOUT && !try_idling(session, stage, output, true, &unchanged)))
             return false;
         *weak = *weak ? *weak : explain(arena, stage->job, spec, &zeros);
-        idling_passes &= unchanged.passes && !(unchanged.is_exact && are_inputs_said_to_be_zero(stage->job));
+        idling_passes &=
+            unchanged.passes && !(unchanged.is_exact && are_inputs_said_to_be_zero(stage->job));
         compared = spec;
     }
     const char *unset = compared ? find_unset_input(arena, stage->job) : NULL;
     if (unset) // the likely cause of anything else
         *weak = unset;
     else if (compared && idling_passes && !*weak)
-        *weak = jb_string_printf(arena, "a kernel that leaves '%s' as it is would pass too; give it inputs that change it more, or a tighter tolerance", compared->name);
+        *weak = jb_string_printf(arena,
+                                 "a kernel that leaves '%s' as it is would pass too; give it "
+                                 "inputs that change it more, or a tighter tolerance",
+                                 compared->name);
     return true;
 }

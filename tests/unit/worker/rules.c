@@ -82,8 +82,9 @@ TEST(every_narrow_float_reads_back_as_it_is_written)
         for (unsigned bits = 0; bits < 1U << 8 * jb_scalar_size(scalar); bits++) {
             double real = jb_bits_to_double(jb_scalars[scalar].encoding, bits);
             unsigned short again = 0;
- assert_true(jb_scalar_encode(scalar, jb_value_real(real), &again));
- assert_true(isnan(real) ? isnan(jb_bits_to_double(jb_scalars[scalar].encoding, again)) : again == bits);
+            assert_true(jb_scalar_encode(scalar, jb_value_real(real), &again));
+            assert_true(isnan(real) ? isnan(jb_bits_to_double(jb_scalars[scalar].encoding, again))
+                                    : again == bits);
         }
     }
     assert_true(jb_bits_to_double(jb_scalars[JB_SCALAR_F16].encoding, 1) == 0x1p-24);
@@ -244,4 +245,5 @@ RUN_TESTS(cmocka_unit_test(a_whole_buffer_may_not_lean_as_far_as_one_value),
           cmocka_unit_test(integers_beyond_a_double_are_still_exact),
           cmocka_unit_test(poison_is_counted_with_or_without_an_expectation),
           cmocka_unit_test(a_complex_number_is_judged_by_its_norm),
-          cmocka_unit_test(e4m3_has_numbers_where_others_have_infinity), cmocka_unit_test(every_narrow_float_reads_back_as_it_is_written))
+          cmocka_unit_test(e4m3_has_numbers_where_others_have_infinity),
+          cmocka_unit_test(every_narrow_float_reads_back_as_it_is_written))
