@@ -26,9 +26,8 @@ typedef struct jb_invocation {
     const char *compile_commands;
     const char *against, *nvcc_flags; // parity
     bool strict, diff, explain;
-    const char *kernel;    // init
-    const char *threshold; // compare
-    bool force, allow_missing;
+    const char *kernel;        // init
+    bool force, allow_missing; // compare
 } jb_invocation;
 
 // Groups of options; a command takes some of them.

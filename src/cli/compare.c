@@ -1,6 +1,3 @@
-#include <stdlib.h>
-#include <string.h>
-
 #include "cli/outputs.h"
 #include "report/compare/render.h"
 #include "results/file.h"
@@ -12,27 +9,6 @@ static jb_changes_renderer *const renderers[JB_FORMAT_COUNT] = {
     [JB_FORMAT_MARKDOWN] = jb_changes_write_markdown,
     [JB_FORMAT_JUNIT] = jb_changes_write_junit,
 };
-
-static bool parse_threshold(const char *text, double *threshold, jb_error *error)
-{
-    *threshold = USUAL_THRESHOLD;
-    if (!text)
-        return true;
-    char *end;
-    double percent = strtod(text, &end);
-    bool has_sign = strcmp(end + strspn(end, " "), "%") == 0;
-    if (end == text || end > text + strspn(text, "0123456789.") || (*end && !has_sign) ||
-        percent > 1e6)
-        return JB_FAIL(error, JB_EXIT_USAGE, "--threshold takes a percentage such as 5%%, not '%s'",
-                       text);
-    if (!has_sign && percent > 0 && percent < 1) {
-        jb_error_set(error, JB_EXIT_USAGE, "--threshold %s could be a percentage or a fraction",
-                     text);
-        return JB_HINT(error, "write %g%% or %g%%", percent, 100 * percent);
-    }
-    *threshold = percent / 100;
-    return true;
-}
 
 static bool load(jb_arena *arena, const char *path, jb_results *results, jb_error *error)
 {
@@ -58,10 +34,10 @@ bool jb_command_compare(jb_invocation *invocation, bool *finding, jb_error *erro
 {
     jb_arena *arena = &invocation->arena;
     const char **paths = invocation->operands.items;
-    jb_gate gate = {.allow_missing = invocation->allow_missing};
+    const double *threshold = invocation->sweep.threshold;
+    jb_gate gate = {threshold ? *threshold : USUAL_THRESHOLD, invocation->allow_missing};
     jb_results before, after;
-    if (!parse_threshold(invocation->threshold, &gate.threshold, error) ||
-        !jb_outputs_check(invocation, invocation->operands, error) ||
+    if (!jb_outputs_check(invocation, invocation->operands, error) ||
         !load(arena, paths[0], &before, error) || !load(arena, paths[1], &after, error))
         return false;
     jb_changes changes = jb_changes_find(arena, &before, &after, gate);

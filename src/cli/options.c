@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -102,6 +103,37 @@ PARSER(parse_compile_commands)
     return parse_text(invocation, option, value, error);
 }
 
+PARSER(parse_list)
+{
+    jb_strings items = jb_string_split(&invocation->arena, value, ',');
+    JB_EACH (item, items) {
+        if (!**item)
+            return JB_FAIL(error, JB_EXIT_USAGE, "%s %s has an empty value", option->name, value);
+        JB_PUSH(&invocation->arena, *(jb_strings *)target(invocation, option), *item);
+    }
+    return true;
+}
+
+PARSER(parse_threshold)
+{
+    (void)option;
+    char *end;
+    double percent = strtod(value, &end);
+    bool has_sign = strcmp(end + strspn(end, " "), "%") == 0;
+    if (end == value || end > value + strspn(value, "0123456789.") || (*end && !has_sign) ||
+        percent > 1e6)
+        return JB_FAIL(error, JB_EXIT_USAGE, "--threshold takes a percentage such as 5%%, not '%s'",
+                       value);
+    if (!has_sign && percent > 0 && percent < 1) {
+        jb_error_set(error, JB_EXIT_USAGE, "--threshold %s could be a percentage or a fraction",
+                     value);
+        return JB_HINT(error, "write %g%% or %g%%", percent, 100 * percent);
+    }
+    double share = percent / 100;
+    invocation->sweep.threshold = JB_CLONE(&invocation->arena, &share);
+    return true;
+}
+
 static bool split_setting(jb_arena *arena, const jb_option *option, const char *text,
                           jb_override *setting, jb_error *error)
 {
@@ -176,8 +208,8 @@ const jb_option jb_options[] = {
      .parse = parse_switch, INTO(all), .commands = "compare"},
     {"--set", "NAME=V1,V2", "replace an axis or a device.* fact", JB_TAKES_POINTS,
      .parse = parse_set},
-    {"--only", "NAME=VALUE", "keep points by an axis, variant, flag_set, arch, spec or id",
-     JB_TAKES_POINTS, .parse = parse_only},
+    {"--only", "NAME=VALUE", "keep points by any axis, or by variant, spec or id", JB_TAKES_POINTS,
+     .parse = parse_only},
     {"--arch", "A,B", "replace the arch axis: native, sm_90, compute_80...", JB_TAKES_POINTS,
      .parse = parse_archs, .commands = "init"},
     {"--flags", "FLAGS", "add these flags to every build", JB_TAKES_POINTS, .parse = parse_flags,
@@ -185,6 +217,12 @@ const jb_option jb_options[] = {
     {"--compile-commands", "PATH",
      "take each source's flags from a compile_commands.json, or its folder", JB_TAKES_POINTS,
      .parse = parse_compile_commands, INTO(compile_commands), .commands = "init"},
+    {"--compiler", "A,B", "replace the compiler: auto, nvrtc or nvcc; several are an axis",
+     .commands = "run check compile", .parse = parse_list, INTO(sweep.overrides.compilers)},
+    {"--toolkit", "A,B", "build with these CUDA toolkit folders; several are an axis",
+     .commands = "run check compile", .parse = parse_list, INTO(sweep.overrides.toolkits)},
+    {"--vs", "REVISION", "race each point against its sources at that git revision",
+     .commands = "run check compile", .parse = parse_text, INTO(sweep.overrides.revision)},
     {"--budget", "N", "try at most N builds for each problem", JB_TAKES_POINTS,
      .parse = parse_number, INTO(sweep.budget), .least = 1, .most = JB_MOST_POINTS},
     {"--time-limit", "DURATION", "search for that long, then race the best points",
@@ -221,8 +259,8 @@ const jb_option jb_options[] = {
      .parse = parse_switch, INTO(diff)},
     {"--kernel", "NAME", "the kernel to print a spec for", .commands = "init", .parse = parse_text,
      INTO(kernel)},
-    {"--threshold", "PERCENT", "the slowdown that counts as a regression; 5% by default",
-     .commands = "compare", .parse = parse_text, INTO(threshold)},
+    {"--threshold", "PERCENT", "the slowdown that fails; 5% for compare, and any under --vs",
+     .commands = "compare run", .parse = parse_threshold},
     {"--force", NULL, "accept files of other GPUs, timers or work, and partial ones",
      .commands = "compare", .parse = parse_switch, INTO(force)},
     {"--allow-missing", NULL, "accept a new file that lacks some of the points",

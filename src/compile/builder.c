@@ -16,10 +16,15 @@
 #include "compile/unfold.h"
 #include "compile/worker.h"
 
+typedef struct known_toolkit {
+    jb_toolkit toolkit;
+    size_t number;
+    jb_hash toolchains[JB_TOOLCHAIN_COUNT]; // what each one's output depends on
+} known_toolkit;
+
 struct jb_builder {
-    const jb_toolkit *toolkit;
+    known_toolkit usual;
     jb_cache *cache; // NULL when bypassed
-    jb_hash toolchains[JB_TOOLCHAIN_COUNT];
     atomic_bool *closing;
     struct timespec started;
     jb_shelf images;
@@ -27,28 +32,54 @@ struct jb_builder {
     jb_mutex lock; // guards the rest
     jb_arena arena;
     jb_snapshot snapshot;
-    jb_map scans;
+    jb_map scans, toolkits;
     jb_scratch scratch;
 };
+
+static known_toolkit identify(jb_toolkit toolkit, size_t number)
+{
+    known_toolkit known = {toolkit, number};
+    for (int i = JB_COMPILER_AUTO + 1; i < JB_TOOLCHAIN_COUNT; i++) {
+        jb_file_add_release(&known.toolchains[i], "/proc/self/exe");
+        jb_hash_add_strings(&known.toolchains[i], toolkit.include);
+        jb_toolchain_of((jb_compiler)i)->identify(&toolkit, &known.toolchains[i]);
+    }
+    return known;
+}
+
+static const known_toolkit *find_toolkit(jb_builder *builder, const jb_request *request)
+{
+    if (!request->toolkit)
+        return &builder->usual;
+    jb_arena *arena = &builder->arena;
+    jb_hash key = jb_hash_of_string(request->toolkit);
+    jb_mutex_lock(&builder->lock);
+    known_toolkit *known = jb_map_get(&builder->toolkits, key);
+    if (!known) {
+        known = JB_NEW(arena, known_toolkit);
+        *known = identify(jb_toolkit_at(arena, jb_string_copy(arena, request->toolkit)),
+                          1 + builder->toolkits.count);
+        jb_map_put(arena, &builder->toolkits, key, known);
+    }
+    jb_mutex_unlock(&builder->lock);
+    return known;
+}
+
+const jb_toolkit *jb_builder_toolkit(jb_builder *builder, const jb_request *request)
+{
+    return &find_toolkit(builder, request)->toolkit;
+}
 
 jb_builder *jb_builder_create(const jb_toolkit *toolkit, bool use_cache, atomic_bool *closing)
 {
     jb_arena arena = {0};
     jb_builder *builder = JB_NEW(&arena, jb_builder);
     const char *folder = use_cache ? jb_cache_folder(&arena) : NULL;
-    *builder = (jb_builder){toolkit,
-                            folder ? jb_cache_open(&arena, folder) : NULL,
-                            .closing = closing,
-                            .images = {JB_MUTEX_INIT},
-                            .lock = JB_MUTEX_INIT,
-                            .snapshot = {&builder->arena}};
+    *builder = (jb_builder){identify(*toolkit, 0), folder ? jb_cache_open(&arena, folder) : NULL,
+                            .closing = closing,    .images = {JB_MUTEX_INIT},
+                            .lock = JB_MUTEX_INIT, .snapshot = {&builder->arena}};
     builder->arena = arena;
     (void)timespec_get(&builder->started, TIME_UTC); // if it fails, less is cached
-    for (int i = JB_COMPILER_AUTO + 1; i < JB_TOOLCHAIN_COUNT; i++) {
-        jb_file_add_release(&builder->toolchains[i], "/proc/self/exe");
-        jb_hash_add_strings(&builder->toolchains[i], toolkit->include);
-        jb_toolchain_of((jb_compiler)i)->identify(toolkit, &builder->toolchains[i]);
-    }
     return builder;
 }
 
@@ -64,15 +95,16 @@ void jb_builder_destroy(jb_builder *builder)
 // The order borrows from the request and the builder, and has the rest in `arena`.
 static jb_compile_order make_order(jb_builder *builder, jb_arena *arena, const jb_request *request)
 {
-    jb_compile_order order = {*builder->toolkit, *request};
+    jb_compile_order order = {*jb_builder_toolkit(builder, request), *request};
     jb_mutex_lock(&builder->lock);
     order.request.flags =
         jb_flags_unfold(arena, &builder->snapshot, request->flags, request->flags_folder);
     jb_hash question = jb_scan_question(&order.request);
+    jb_hash_add_string(&question, request->toolkit);
     jb_headers *headers = jb_map_get(&builder->scans, question);
     if (!headers) {
         headers = JB_NEW(&builder->arena, jb_headers);
-        *headers = jb_scan_request(&builder->snapshot, builder->toolkit, &order.request);
+        *headers = jb_scan_request(&builder->snapshot, &order.toolkit, &order.request);
         jb_map_put(&builder->arena, &builder->scans, question, headers);
     }
     jb_mutex_unlock(&builder->lock);
@@ -87,8 +119,9 @@ static const char *scratch_folder(jb_builder *builder, jb_arena *arena, const jb
     jb_mutex_lock(&builder->lock);
     bool exists =
         builder->scratch.path || jb_scratch_create(&builder->arena, &builder->scratch, &ignored);
-    const char *own =
-        exists ? jb_string_printf(arena, "%s/%zu", builder->scratch.path, bench->number) : NULL;
+    const char *own = exists ? jb_string_printf(arena, "%s/%zu-%td", builder->scratch.path,
+                                                bench->number, bench->worker - bench->workers.items)
+                             : NULL;
     jb_mutex_unlock(&builder->lock);
     return own;
 }
@@ -102,8 +135,8 @@ static bool start_worker(jb_bench *self, jb_error *error)
         "33554432:"
         "glibc.malloc.top_pad=33554432:glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1000",
         NULL};
-    return self->worker.pid ||
-           jb_worker_start(&self->worker, JB_COMPILE_WORKER_ROLE,
+    return self->worker->pid ||
+           jb_worker_start(self->worker, JB_COMPILE_WORKER_ROLE,
                            jb_environment_get("GLIBC_TUNABLES") ? (jb_strings){0}
                                                                 : jb_strings_of(tuning),
                            error);
@@ -112,7 +145,7 @@ static bool start_worker(jb_bench *self, jb_error *error)
 static jb_channel_status exchange(jb_builder *builder, jb_bench *self,
                                   const jb_compile_order *order, jb_binary *binary)
 {
-    int channel = self->worker.channel;
+    int channel = self->worker->channel;
     double deadline = jb_clock_seconds() + jb_worker_patience();
     jb_channel_status status = jb_channel_send(channel, &jb_compile_order_shape, order, deadline);
     if (status == JB_CHANNEL_OK)
@@ -138,7 +171,7 @@ static bool try_worker(jb_builder *builder, jb_bench *self, const jb_compile_ord
     jb_channel_status status = exchange(builder, self, order, binary);
     if (status == JB_CHANNEL_OK)
         return false;
-    const char *ending = jb_worker_stop(&self->worker);
+    const char *ending = jb_worker_stop(self->worker);
     *binary = (jb_binary){.outcome = JB_BUILD_REJECTED, .log = ""};
     binary->message = status == JB_CHANNEL_LATE
                           ? jb_string_printf(&self->draft,
@@ -206,11 +239,15 @@ static void obtain(jb_builder *builder, jb_bench *bench, jb_arena *scratch, jb_c
 {
     bool cacheable = builder->cache && !order->headers.incomplete && !order->request.expand_only;
     jb_hash key = jb_request_identity(&order->request);
-    jb_hash_add_hash(&key, builder->toolchains[order->request.compiler]);
+    const known_toolkit *known = find_toolkit(builder, &order->request);
+    jb_hash_add_hash(&key, known->toolchains[order->request.compiler]);
     jb_hash_add_hash(&key, order->headers.hash);
     if (cacheable && jb_cache_load(builder->cache, key, &bench->draft, binary) &&
         jb_hash_equal(binary->dependency_hash, hash_dependencies(builder, binary)))
         return;
+    while (bench->workers.count <= known->number)
+        JB_PUSH(&bench->arena, bench->workers, (jb_worker){0});
+    bench->worker = &bench->workers.items[known->number];
     order->scratch = scratch_folder(builder, scratch, bench);
     compile_in_worker(builder, bench, order, binary);
     check_unchanged(builder, &bench->draft, order, binary);

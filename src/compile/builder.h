@@ -13,12 +13,16 @@ typedef struct jb_builder jb_builder;
 jb_builder *jb_builder_create(const jb_toolkit *toolkit, bool use_cache, atomic_bool *closing);
 void jb_builder_destroy(jb_builder *builder);
 
+// The one that the request names, which belongs to the builder.
+const jb_toolkit *jb_builder_toolkit(jb_builder *builder, const jb_request *request);
+
 // What one thread builds with.
 typedef struct jb_bench {
     size_t number;
     jb_arena arena; // holds the binaries that it made, but for images that the builder holds
     jb_arena draft; // holds the one that it is making
-    jb_worker worker;
+    JB_LIST(jb_worker) workers; // by toolkit, since a process can load only one NVRTC
+    jb_worker *worker;          // the one for the present build
 } jb_bench;
 
 // `request` names a compiler. `alike` is as in jb_compile_order.

@@ -17,7 +17,6 @@ typedef struct job {
 
 struct jb_pool {
     jb_builder *builder;
-    bool has_nvcc;
     atomic_bool closing;
 
     jb_mutex lock; // guards the rest
@@ -40,6 +39,7 @@ static size_t *count_waiting(jb_pool *pool, const jb_request *request)
     jb_hash family = request->source.hash;
     jb_hash_add_strings(&family, request->flags);
     jb_hash_add_string(&family, request->arch.name);
+    jb_hash_add_string(&family, request->toolkit);
     size_t *count = jb_map_get(&pool->waiting, family);
     if (!count)
         jb_map_put(&pool->arena, &pool->waiting, family, count = JB_NEW(&pool->arena, size_t));
@@ -97,7 +97,8 @@ static void *run_job(void *argument)
         jb_condition_broadcast(&pool->finished);
     }
     jb_mutex_unlock(&pool->lock);
-    jb_worker_stop(&self->bench.worker);
+    JB_EACH (worker, self->bench.workers)
+        jb_worker_stop(worker);
     return NULL;
 }
 
@@ -108,7 +109,6 @@ jb_pool *jb_pool_create(const jb_pool_options *options)
     size_t most_jobs = (size_t)(options->jobs > 0 ? options->jobs : jb_processor_count());
     *pool = (jb_pool){
         .builder = jb_builder_create(options->toolkit, !options->no_cache, &pool->closing),
-        .has_nvcc = options->toolkit->nvcc,
         .lock = JB_MUTEX_INIT,
         .submitted = JB_CONDITION_INIT,
         .finished = JB_CONDITION_INIT,
@@ -201,6 +201,7 @@ static jb_choice_of_compiler *find_choice(jb_pool *pool, const jb_request *reque
     jb_hash key = request->source.hash;
     jb_hash_add_string(&key, request->variant);
     jb_hash_add_string(&key, request->source.path);
+    jb_hash_add_string(&key, request->toolkit);
     jb_hash_add_int(&key, request->appendix != NULL);
     jb_choice_of_compiler *choice = jb_map_get(&pool->variants, key);
     if (!choice) {
@@ -235,7 +236,7 @@ jb_build *jb_pool_submit(jb_pool *pool, const jb_request *request)
     jb_mutex_lock(&pool->lock);
     if (request->compiler != JB_COMPILER_AUTO)
         build = enqueue(pool, request, request->compiler);
-    else if (!pool->has_nvcc || request->untouched)
+    else if (!jb_builder_toolkit(pool->builder, request)->nvcc || request->untouched)
         build = enqueue(pool, request, JB_COMPILER_NVRTC);
     else
         build = enqueue_for_either(pool, request);

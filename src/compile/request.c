@@ -19,9 +19,10 @@ const jb_shape jb_request_shape = JB_STRUCT_SHAPE(
     JB_ONE(jb_request, appendix, jb_shape_string), JB_MANY(jb_request, defines, macro_shape),
     JB_MANY(jb_request, flags, jb_shape_string), JB_ONE(jb_request, flags_folder, jb_shape_string),
     JB_MANY(jb_request, include, jb_shape_string), JB_PLAIN(jb_request, arch),
-    JB_PLAIN(jb_request, compiler), JB_MANY(jb_request, kernels, jb_shape_string),
-    JB_MANY(jb_request, layouts, query_shape), JB_PLAIN(jb_request, host), JB_PLAIN(jb_request, calls_gpu), JB_PLAIN(jb_request, optional),
- JB_MANY(jb_request, functions, jb_shape_string), JB_MANY(jb_request, link, jb_shape_string),
+    JB_PLAIN(jb_request, compiler), JB_ONE(jb_request, toolkit, jb_shape_string),
+    JB_MANY(jb_request, kernels, jb_shape_string), JB_MANY(jb_request, layouts, query_shape),
+    JB_PLAIN(jb_request, host), JB_PLAIN(jb_request, calls_gpu), JB_PLAIN(jb_request, optional),
+    JB_MANY(jb_request, functions, jb_shape_string), JB_MANY(jb_request, link, jb_shape_string),
     JB_ONE(jb_request, variant, jb_shape_string), JB_PLAIN(jb_request, expand_only),
     JB_PLAIN(jb_request, untouched), JB_PLAIN(jb_request, keep_ptx));
 
@@ -40,6 +41,7 @@ jb_hash jb_request_identity(const jb_request *request)
     jb_hash_add_string(&hash, request->flags_folder);
     jb_hash_add_strings(&hash, request->include);
     jb_hash_add_string(&hash, request->arch.name);
+    jb_hash_add_string(&hash, request->toolkit);
     jb_hash_add_strings(&hash, request->kernels);
     jb_hash_add_strings(&hash, request->functions);
     jb_hash_add_strings(&hash, request->link);

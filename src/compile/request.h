@@ -27,6 +27,7 @@ typedef struct jb_request {
     jb_strings include;
     jb_arch arch; // never native
     jb_compiler compiler;
+    const char *toolkit; // its folder; NULL for the one that jitbench finds
     const char *variant; // under JB_COMPILER_AUTO, all of its builds get one compiler; may be NULL
     jb_strings kernels;  // as written in C++
     JB_LIST(jb_layout_query) layouts;

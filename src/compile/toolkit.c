@@ -71,10 +71,10 @@ static void find_headers(jb_arena *arena, jb_toolkit *toolkit)
     }
 }
 
-static const char *find_program(jb_arena *arena, const char *root, const char *name)
+static const char *find_program(jb_arena *arena, const char *root, const char *name, bool alone)
 {
     const char *own = root ? find_part(arena, root, program_folders, name) : NULL;
-    return own || jb_environment_get("JITBENCH_TOOLKIT") ? own : jb_path_find_program(arena, name);
+    return own || alone ? own : jb_path_find_program(arena, name);
 }
 
 static void add_newest_first(jb_arena *arena, jb_strings *roots, const char *folder,
@@ -119,9 +119,6 @@ static const char *prefix_of(jb_arena *arena, const char *program)
 static jb_strings list_roots(jb_arena *arena)
 {
     jb_strings roots = {0};
-    add_prefix(arena, &roots, jb_environment_get("JITBENCH_TOOLKIT"));
-    if (roots.count > 0)
-        return roots;
     const char *nvcc = jb_path_find_program(arena, "nvcc"), *home = jb_environment_get("HOME");
     const char *own_prefix = prefix_of(arena, jb_path_real(arena, "/proc/self/exe"));
     add_prefix(arena, &roots, jb_environment_get("CUDA_HOME"));
@@ -146,10 +143,11 @@ static jb_strings list_roots(jb_arena *arena)
     return roots;
 }
 
-jb_toolkit jb_toolkit_find(jb_arena *arena)
+jb_toolkit jb_toolkit_at(jb_arena *arena, const char *folder)
 {
     jb_toolkit toolkit = {0};
-    jb_strings roots = list_roots(arena);
+    jb_strings roots = folder ? (jb_strings){0} : list_roots(arena);
+    add_prefix(arena, &roots, folder);
     for (size_t i = 0; i < roots.count && !toolkit.nvrtc; i++) {
         if (jb_strings_find(toolkit.searched, roots.items[i]) >= 0)
             continue;
@@ -165,9 +163,14 @@ jb_toolkit jb_toolkit_find(jb_arena *arena)
     // A toolkit without CUPTI can borrow that of another, such as the one that PyTorch brings.
     for (size_t i = 0; i < roots.count && !toolkit.cupti; i++)
         toolkit.cupti = find_part(arena, roots.items[i], library_folders, "libcupti.so.[0-9]*");
-    toolkit.nvcc = find_program(arena, toolkit.root, "nvcc");
-    toolkit.nvdisasm = find_program(arena, toolkit.root, "nvdisasm");
+    toolkit.nvcc = find_program(arena, toolkit.root, "nvcc", folder);
+    toolkit.nvdisasm = find_program(arena, toolkit.root, "nvdisasm", folder);
     return toolkit;
+}
+
+jb_toolkit jb_toolkit_find(jb_arena *arena)
+{
+    return jb_toolkit_at(arena, jb_environment_get("JITBENCH_TOOLKIT"));
 }
 
 bool jb_toolkit_require_nvrtc(const jb_toolkit *toolkit, jb_error *error)

@@ -20,5 +20,8 @@ extern const jb_shape jb_toolkit_shape;
 // With $JITBENCH_TOOLKIT, only that root is tried. The result belongs to `arena`.
 jb_toolkit jb_toolkit_find(jb_arena *arena);
 
+// The one in `folder` alone, which may be a Python environment. With NULL, it searches.
+jb_toolkit jb_toolkit_at(jb_arena *arena, const char *folder);
+
 // Fails with JB_EXIT_MACHINE, saying what is missing, where it was looked for and what to do.
 bool jb_toolkit_require_nvrtc(const jb_toolkit *toolkit, jb_error *error);

@@ -4,7 +4,7 @@
 
 bool jb_point_is_baseline(const jb_point *point)
 {
-    return point->choice.variant == point->choice.spec->baseline;
+    return point->choice.variant == point->choice.spec->baseline || point->choice.variant->revision;
 }
 
 jb_hash jb_point_shared_choices(const jb_point *point)
@@ -13,6 +13,10 @@ jb_hash jb_point_shared_choices(const jb_point *point)
     const jb_scope *own = &choice->variant->scope, *baseline = &choice->spec->baseline->scope;
     jb_arena scratch = {0};
     jb_hash hash = {0};
+    if (choice->spec->baseline->revision) {
+        baseline = own;
+        jb_hash_add_string(&hash, jb_variant_current(choice->variant)->name);
+    }
     jb_choice_hash_build(&hash, choice);
     for (size_t slot = baseline->size_count; slot < baseline->size_count + baseline->param_count;
          slot++) {

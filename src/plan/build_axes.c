@@ -43,9 +43,44 @@ static const char *show_arch(jb_arena *arena, const char *text, const jb_device_
     return jb_string_copy(arena, jb_arch_name(&arch));
 }
 
+static size_t count_compilers(const jb_work_choice *choice)
+{
+    return choice->variant->compilers.count;
+}
+
+static void choose_compiler(jb_work_choice *choice, size_t row)
+{
+    choice->compiler = row;
+}
+
+// A lone compiler or toolkit is no axis, so that ids hold across runs with different ones.
+static const char *written_compiler(const jb_work_choice *choice)
+{
+    return count_compilers(choice) > 1
+               ? jb_compiler_names[choice->variant->compilers.items[choice->compiler]]
+               : NULL;
+}
+
+static size_t count_toolkits(const jb_work_choice *choice)
+{
+    return choice->spec->toolkits.count;
+}
+
+static void choose_toolkit(jb_work_choice *choice, size_t row)
+{
+    choice->toolkit = row;
+}
+
+static const char *written_toolkit(const jb_work_choice *choice)
+{
+    return count_toolkits(choice) > 1 ? choice->spec->toolkits.items[choice->toolkit].name : NULL;
+}
+
 const jb_build_axis jb_build_axes[] = {
     {"flag_set", true, false, count_flag_sets, choose_flag_set, written_flag_set},
     {"arch", true, true, count_archs, choose_arch, written_arch, show_arch},
+    {"compiler", false, false, count_compilers, choose_compiler, written_compiler},
+    {"toolkit", false, false, count_toolkits, choose_toolkit, written_toolkit},
     {0},
 };
 

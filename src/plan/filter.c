@@ -46,15 +46,21 @@ static bool matches(const char *name, const char *wanted, const jb_work_choice *
                jb_value_equal(value, choice->axes[slot]);
     }
     if (strcmp(name, "variant") == 0)
-        return strcmp(wanted, choice->variant->name) == 0;
+        return strcmp(wanted, choice->variant->name) == 0 ||
+               strcmp(wanted, jb_variant_current(choice->variant)->name) == 0;
     if (strcmp(name, "spec") == 0)
         return strcmp(wanted, choice->spec->name) == 0;
     const jb_build_axis *axis = jb_build_axis_find(name);
     if (axis)
         return jb_build_axis_matches(axis, wanted, choice, device);
     jb_arena scratch = {0};
+    // A point brings its earlier self along.
+    jb_work_choice current = *choice;
+    current.variant = jb_variant_current(choice->variant);
     bool same_id =
-        strcmp(name, "id") == 0 && jb_string_starts(jb_choice_id(&scratch, choice), wanted);
+        strcmp(name, "id") == 0 &&
+        (jb_string_starts(jb_choice_id(&scratch, choice), wanted) ||
+         (choice->variant->current && jb_string_starts(jb_choice_id(&scratch, &current), wanted)));
     jb_arena_free(&scratch);
     return same_id;
 }

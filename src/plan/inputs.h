@@ -16,6 +16,7 @@ typedef struct jb_inputs {
     jb_arena *arena;
     jb_map seen;
     jb_strings paths;
+    struct jb_git *git;      // under --vs
     int copies;              // a file of converted arrays, open until the process ends
     const char *copies_path; // NULL until it is
 } jb_inputs;

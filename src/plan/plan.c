@@ -44,6 +44,7 @@ bool jb_plan_reference_work(jb_plan *plan, jb_arena *arena, const jb_point *poin
     }
     jb_work_choice choice = point->choice;
     choice.variant = choice.variant->reference;
+    choice.compiler = choice.toolkit = 0;
     // One native build serves every arch, except where the source may need sm_90a's instructions.
     if (plan->device.capability &&
         !(choice.arch.suffix && jb_arch_runs_on(&choice.arch, plan->device.capability)))
@@ -363,7 +364,7 @@ jb_plan *jb_plan_start(jb_arena *arena, const jb_spec *spec, const jb_device_fac
                       .spec = spec,
                       .device = *device,
                       .filters = filters,
-                      .inputs = {.arena = arena}};
+                      .inputs = {.arena = arena, .git = spec->overrides.git}};
     JB_PUSH(arena, plan->inputs.paths, spec->document->path);
     jb_filters_mark(filters, spec);
     return plan;

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "compile/commands.h"
 #include "plan/cpp.h"
+#include "plan/revision.h"
 #include "spec/flags.h"
 
 enum { MOST_STEPS = 100000, MOST_PASSED = 1000000, MOST_KERNELS = 1000 };
@@ -152,7 +153,8 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         .include = choice->spec->include,
         .arch = choice->arch.capability || !capability ? choice->arch
                                                        : jb_arch_make(capability, 0, false),
-        .compiler = variant->compiler,
+        .compiler = variant->compilers.items[choice->compiler],
+        .toolkit = choice->spec->toolkits.items[choice->toolkit].folder,
         .variant = variant->name,
         .untouched = variant->untouched,
         .host = variant->calls || (variant->host && !variant->python),
@@ -177,7 +179,10 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
     JB_EACH (flag, given->flags)
         JB_PUSH(evaluator->environment.arena, *flags, *flag);
     return resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work, flags) &&
-           resolve_flags(evaluator, variant->nvcc_flags, false, work, &work->nvcc_flags);
+           resolve_flags(evaluator, variant->nvcc_flags, false, work, &work->nvcc_flags) &&
+           (!variant->revision || !work->request.source.text ||
+            jb_request_take_revision(evaluator->environment.arena, inputs, choice, &work->request,
+                                     evaluator->error));
 }
 
 static bool resolve_dimensions(jb_evaluator *evaluator, jb_exprs exprs, const char *what,

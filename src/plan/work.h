@@ -17,7 +17,7 @@ typedef JB_LIST(int) jb_arg_indices;
 typedef struct jb_work_part {
     const char *path;
     jb_values lanes;
-    int layout; // among the request's layouts; -1 for the whole of a built-in type
+    int layout;       // among the request's layouts; -1 for the whole of a built-in type
     const char *code; // C++, in place of the lanes
 } jb_work_part;
 
@@ -28,7 +28,7 @@ typedef struct jb_tensor_map {
     int64_t rank, swizzle_bytes;
     int64_t dims[JB_MOST_TENSOR_RANK], box[JB_MOST_TENSOR_RANK];
     int64_t strides[JB_MOST_TENSOR_RANK]; // bytes, from the second dimension on
-    int64_t by_pointer; // the kernel takes its address
+    int64_t by_pointer;                   // the kernel takes its address
 } jb_tensor_map;
 
 // It has no padding either.
@@ -43,7 +43,7 @@ typedef struct jb_work_arg {
     jb_type type; // zero for an untyped value
     int layout;   // among the request's layouts if the type is from the source; else -1
     JB_LIST(jb_work_part) parts; // of a value
-    jb_arg_indices reached; // the buffers that their code names
+    jb_arg_indices reached;      // the buffers that their code names
     int64_t count;
     const jb_data_file *init_file, *expect_file;
     double rtol, atol; // NaN for the defaults
@@ -118,6 +118,7 @@ typedef struct jb_work_choice {
     size_t flag_set;
     jb_arch arch;
     const jb_answers *answers; // NULL before the build
+    size_t compiler, toolkit;  // rows of the variant's and the spec's lists
 } jb_work_choice;
 
 // `work` belongs to `arena`, and borrows from the spec and the inputs.

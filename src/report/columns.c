@@ -49,6 +49,7 @@ TEXT(grid, launch, dimensions(arena, point->launch->grid))
 TEXT(block, launch, dimensions(arena, point->launch->block))
 TEXT(dynamic_shared, launch, point->launch->shared < 0 ? "?" : point->launch->shared ? jb_words_count(arena, point->launch->shared) : NULL)
 TEXT(code_hash, build, point->build->code_hash ? jb_string_printf(arena, "%.8s", point->build->code_hash) : NULL)
+TEXT(built_by, build, point->build->compiler && point->build->compiler_version ? jb_string_printf(arena, "%s %s", point->build->compiler, point->build->compiler_version) : NULL)
 TEXT(compile_time, build, point->build->cached ? "cached" : isnan(point->build->compile_ms) ? NULL : jb_string_printf(arena, "%.0f ms", point->build->compile_ms))
 FIGURE(spread, time_us, 100 * point->time_us->stddev / point->time_us->median, fine_percent)
 FIGURE(error, verify, point->verify->rms_rel, jb_words_error)
@@ -108,6 +109,8 @@ CELL(remark)
     if (point->status > JB_STATUS_OK)
         return (jb_grid_cell){jb_status_names[point->status],
                               jb_status_is_finding(point->status) ? JB_TONE_BAD : JB_TONE_DOUBTFUL};
+    if (point->regression)
+        return (jb_grid_cell){"regression", JB_TONE_BAD};
     if (jb_result_is_weak(point))
         return (jb_grid_cell){"weak", JB_TONE_BAD};
     if (point->status == JB_STATUS_OK && point->yardstick)
@@ -146,6 +149,7 @@ const jb_point_column jb_point_columns[] = {
     {{.title = "code", .expendable = 8}, BUILDS, code_bytes},
     {{.title = "hash", .expendable = 10}, BUILDS, code_hash},
     {{.title = "compile", .expendable = 11}, BUILDS, compile_time},
+    {{.title = "built by", .left = true, .expendable = 3}, BUILDS | TIMES, built_by},
     {{.title = "parity", .left = true}, BUILDS | TIMES, parity},
     {{.title = "status", .left = true}, BUILDS | TIMES, remark},
     {{0}},
@@ -158,6 +162,8 @@ jb_grid_cell jb_point_cell(jb_arena *arena, const jb_point_column *column,
     if (column->cell == versus && !point->versus && spec && jb_result_is_baseline(spec, point))
         return (jb_grid_cell){"baseline", JB_TONE_DIM, 1};
     if (column->cell == error && spec && !spec->accuracy_differs)
+        return (jb_grid_cell){0};
+    if (column->cell == built_by && spec && !spec->compilers_vary)
         return (jb_grid_cell){0};
     if (column->cell)
         return column->cell(arena, point);

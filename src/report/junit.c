@@ -143,6 +143,10 @@ static jb_test_case make_case(jb_arena *arena, const jb_results *results, const 
         test.outcome = strcmp(parity, "fail") == 0 ? JB_CASE_FAILED : JB_CASE_ERROR;
         test.type = "parity";
         test.message = jb_verdict_of_parity(arena, point);
+    } else if (point->regression) {
+        test.outcome = JB_CASE_FAILED;
+        test.type = "regression";
+        test.message = point->regression;
     } else if (jb_result_is_weak(point)) {
         test.outcome = JB_CASE_FAILED;
         test.type = "weak";

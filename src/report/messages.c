@@ -56,6 +56,9 @@ static void gather_failures(gatherings *list, const jb_spec_group *spec, bool fi
             gather(list,
                    (jb_message){jb_status_names[point->status], findings, NULL, point->message},
                    jb_result_label(list->arena, spec, point, true));
+        if (findings && point->regression)
+            gather(list, (jb_message){"regression", true, NULL, point->regression},
+                   jb_result_label(list->arena, spec, point, true));
         if (findings && jb_result_is_weak(point))
             gather(list, (jb_message){"weak", true, NULL, point->verify->weak},
                    jb_result_label(list->arena, spec, point, true));

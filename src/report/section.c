@@ -83,7 +83,7 @@ static void add_ranked(builder *out, const jb_problem_group *problem)
         const jb_result *point = problem->points.items[i];
         if (point->status < JB_STATUS_OK && !point->parity)
             continue;
-        bool is_landmark = is_first_baseline(out, point) ||
+        bool is_landmark = point->regression || is_first_baseline(out, point) ||
                            (i == problem->rivals && point->time_us) ||
                            (leading && strcmp(leading->baseline, point->id) == 0);
         if ((i < leaders || is_landmark) && out->rows < out->detail->listed_rows)
@@ -116,6 +116,11 @@ static void add_rows(builder *out)
 // With several baselines in a problem, the column needs explaining.
 static const char *explain_baselines(const builder *out)
 {
+    const char *revision = out->spec->points.items[0]->revision;
+    if (revision && out->section->kind == JB_TABLE_TIMES)
+        return jb_string_printf(out->arena,
+                                "A point's baseline is itself at %s; theirs is the first of those.",
+                                revision);
     JB_EACH (point, out->spec->points)
         if ((*point)->versus && (*point)->variant && jb_result_is_baseline(out->spec, *point))
             return jb_string_printf(out->arena,

@@ -46,8 +46,22 @@ static void find_axes(jb_arena *arena, jb_spec_group *spec)
     JB_EACH (point, spec->points)
         JB_EACH (param, (*point)->params)
             add_axis(arena, spec, JB_COLUMN_PARAM, param->name);
-    JB_EACH_BUILD_AXIS (axis)
+    JB_EACH_BUILD_AXIS (axis) {
         add_axis(arena, spec, JB_COLUMN_BUILD, axis->name);
+        const jb_axis_column *added = JB_LAST(spec->axes);
+        if (!axis->in_every_id && !added->varies &&
+            jb_result_axis(spec->points.items[0], added).kind == JB_VALUE_NONE)
+            spec->axes.count--;
+    }
+    const jb_build_record *first = NULL;
+    JB_EACH (point, spec->points) {
+        const jb_build_record *build = (*point)->build;
+        if (!build || !build->compiler_version || (*point)->status > JB_STATUS_OK)
+            continue;
+        first = first ? first : build;
+        spec->compilers_vary |= !jb_string_equal(build->compiler, first->compiler) ||
+                                !jb_string_equal(build->compiler_version, first->compiler_version);
+    }
 }
 
 typedef struct ranked {

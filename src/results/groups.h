@@ -35,6 +35,7 @@ typedef struct jb_spec_group {
     JB_LIST(jb_axis_column) axes; // in the order of jb_column_kind
     JB_LIST(jb_problem_group) problems;
     jb_result_list points; // as planned
+    bool compilers_vary;   // or their versions
     jb_map baselines;      // by id
     bool accuracy_differs; // some point is less accurate than its rivals
 } jb_spec_group;

@@ -158,5 +158,6 @@ bool jb_result_fails(const jb_result *result)
 
 bool jb_result_is_finding(const jb_result *result)
 {
-    return jb_result_fails(result) || jb_result_is_weak(result) || jb_result_lacks_parity(result);
+    return jb_result_fails(result) || jb_result_is_weak(result) || jb_result_lacks_parity(result) ||
+           result->regression;
 }

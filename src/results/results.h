@@ -38,6 +38,7 @@ typedef struct jb_launch_record {
 } jb_launch_record;
 
 typedef struct jb_build_record {
+    const char *compiler, *compiler_version;
     jb_strings options;
     int64_t registers, shared_bytes, stack_bytes, spill_bytes, code_bytes;
     const char *code_hash;
@@ -112,7 +113,8 @@ typedef struct jb_energy_record {
 typedef struct jb_result {
     const char *id, *spec, *variant;
     jb_settings sizes, params;
-    const char *flag_set, *arch; // one for each of jb_build_axes
+    const char *flag_set, *arch, *compiler, *toolkit; // one for each of jb_build_axes
+    const char *revision;                             // that --vs built it from
     jb_status status;
     const char *message;
     bool best;
@@ -127,6 +129,7 @@ typedef struct jb_result {
     jb_rates_record *rates;
     jb_versus_record *versus;
     jb_versus_record *versus_leader; // for points that were raced against the problem's leader
+    const char *regression;          // how it does worse than at that revision; or NULL
     const char *identical_to;        // the id of an earlier point with the same code and launch
     jb_call_record *call;
     jb_energy_record *energy;
@@ -241,7 +244,7 @@ bool jb_result_is_weak(const jb_result *result);
 // By its status, or by its parity.
 bool jb_result_fails(const jb_result *result);
 
-// It fails, or it could not be checked.
+// It fails, could not be checked, or has regressed.
 bool jb_result_is_finding(const jb_result *result);
 
 // What makes the results no good though no point need be a finding; or NULL.

@@ -14,10 +14,11 @@ static const jb_shape launch_shape =
 #undef RECORD
 
 #define RECORD jb_build_record
-const jb_shape jb_build_record_shape = JB_STRUCT_SHAPE(
-    RECORD, STRINGS(options), COUNT(registers), COUNT(shared_bytes), COUNT(stack_bytes),
-    COUNT(spill_bytes), COUNT(code_bytes), STRING(code_hash), REAL(compile_ms), BOOLEAN(cached),
-    REAL(load_ms), REAL(first_launch_ms), REAL(occupancy));
+const jb_shape jb_build_record_shape =
+    JB_STRUCT_SHAPE(RECORD, STRING(compiler), STRING(compiler_version), STRINGS(options),
+                    COUNT(registers), COUNT(shared_bytes), COUNT(stack_bytes), COUNT(spill_bytes),
+                    COUNT(code_bytes), STRING(code_hash), REAL(compile_ms), BOOLEAN(cached),
+                    REAL(load_ms), REAL(first_launch_ms), REAL(occupancy));
 #undef RECORD
 
 #define RECORD jb_verify_record
@@ -63,10 +64,11 @@ static const jb_shape energy_shape = JB_STRUCT_SHAPE(RECORD, REAL(joules), REAL(
 const jb_shape jb_result_shape = JB_STRUCT_SHAPE(
     RECORD, JB_REQUIRED(RECORD, id, jb_shape_string), JB_REQUIRED(RECORD, spec, jb_shape_string),
     STRING(variant), SETTINGS(sizes), SETTINGS(params), STRING(flag_set), STRING(arch),
-    JB_REQUIRED(RECORD, status, status_shape), STRING(message), BOOLEAN(best), BOOLEAN(unraced),
-    BOOLEAN(yardstick), STRING(rank), PART(launch, launch_shape), SETTINGS(measure),
-    PART(build, jb_build_record_shape), PART(verify, verify_shape), PART(time_us, time_shape),
-    PART(rates, rates_shape), PART(versus, versus_shape), PART(versus_leader, versus_shape),
+    STRING(compiler), STRING(toolkit), STRING(revision), JB_REQUIRED(RECORD, status, status_shape),
+    STRING(message), BOOLEAN(best), BOOLEAN(unraced), BOOLEAN(yardstick), STRING(rank),
+    PART(launch, launch_shape), SETTINGS(measure), PART(build, jb_build_record_shape),
+    PART(verify, verify_shape), PART(time_us, time_shape), PART(rates, rates_shape),
+    PART(versus, versus_shape), PART(versus_leader, versus_shape), STRING(regression),
     STRING(identical_to), PART(call, jb_call_record_shape), PART(energy, energy_shape),
     PART(parity, jb_parity_record_shape), PART(explain, jb_explain_record_shape),
     STRINGS(unresolved), STRINGS(warnings), PART(device, jb_shape_int), PART(shard, jb_shape_int),

@@ -12,6 +12,7 @@ sources += files(
   'measure.c',
   'node.c',
   'number.c',
+  'rivals.c',
   'schema.c',
   'scope.c',
   'spec.c',

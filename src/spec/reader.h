@@ -99,6 +99,16 @@ bool jb_axes_override(jb_reader *reader, jb_axes *axes, jb_spec_overrides *overr
 // args.c
 extern const jb_form jb_form_args, jb_form_value, jb_form_contents, jb_form_condition;
 
+// rivals.c
+extern const jb_form jb_form_compilers, jb_form_toolkits;
+
+// --compiler and --toolkit, and the one compiler or toolkit that a spec without them has.
+bool jb_compilers_finish(jb_reader *reader, jb_variant *variant);
+bool jb_toolkits_finish(jb_reader *reader, jb_spec *spec);
+
+// Puts a twin for --vs before the variants, for each of them.
+bool jb_variants_add_revision(jb_reader *reader, jb_spec *spec);
+
 // steps.c
 extern const jb_form jb_form_steps, jb_form_libraries, jb_form_python;
 

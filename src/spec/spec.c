@@ -56,8 +56,9 @@ static bool read_top_level(loading *load, const jb_node *root)
 
 bool jb_spec_overrides_any(const jb_spec_overrides *overrides)
 {
-    return overrides->axes.count > 0 || overrides->archs.count > 0 || overrides->flags.count > 0 ||
-           overrides->compile_commands;
+    return overrides->axes.count > 0 || overrides->archs.count > 0 ||
+           overrides->compilers.count > 0 || overrides->toolkits.count > 0 || overrides->revision ||
+           overrides->flags.count > 0 || overrides->compile_commands;
 }
 
 static bool apply_overrides(loading *load)
@@ -71,7 +72,8 @@ static bool apply_overrides(loading *load)
     const jb_key *key = jb_table_find(&jb_spec_table, "arch");
     if (archs->items.count > 0 && !key->form->read(reader, key, archs, &load->spec->archs))
         return JB_FAIL(reader->error, JB_EXIT_USAGE, "--arch: %s", reader->error->message);
-    return jb_axes_override(reader, &load->spec->sizes, load->overrides);
+    return jb_toolkits_finish(reader, load->spec) &&
+           jb_axes_override(reader, &load->spec->sizes, load->overrides);
 }
 
 static bool check_parity(jb_parity_spec *parity, jb_error *error)
@@ -109,7 +111,7 @@ static bool read_work(loading *load, const jb_table *table, const jb_node *work,
         return false;
     return jb_axes_override(reader, &variant->params, load->overrides) &&
            check_source(reader, variant) && jb_steps_finish(reader, variant) &&
-           jb_scope_build(reader, variant);
+           jb_compilers_finish(reader, variant) && jb_scope_build(reader, variant);
 }
 
 static bool runs_on_cpu(const jb_node *reference)
@@ -133,9 +135,11 @@ static bool check_reference_keys(jb_reader *reader, const jb_node *reference)
 {
     static const char *const of_any[] = {"params", "where", "metrics", "measure", NULL};
     static const char *const of_host[] = {"kernel", "call", "steps", "launch", NULL};
-    static const char *const of_python[] = {"kernel", "call", "steps", "launch", "host", "pass", NULL};
-    static const char untimed[] = "remove it: a reference runs untimed for each point's inputs, and "
-                                  "'let' gives it values of its own";
+    static const char *const of_python[] = {"kernel", "call", "steps", "launch",
+                                            "host",   "pass", NULL};
+    static const char untimed[] =
+        "remove it: a reference runs untimed for each point's inputs, and "
+        "'let' gives it values of its own";
     bool host = jb_node_get(reference, "host") != NULL;
     if (!refuse_reference_keys(reader, reference, host ? "host " : "", of_any, untimed))
         return false;
@@ -156,20 +160,22 @@ static bool read_reference(loading *load, const jb_node *variant_node, jb_varian
     reference->is_reference = true;
     reference->host = runs_on_cpu(own);
     // Python has no source of its own, and one is still needed for structs and for `init`.
-    const char *const taken[] = {"params", "let", "args", jb_node_get(own, "python") ? "source" : NULL,
-                                 "code", "defines", "flags", "compiler", NULL};
-    const jb_node *work = jb_table_merge(
-        arena, &jb_work_table, load->inherited,
-        select_pairs(arena, variant_node, taken, true));
+    const char *const taken[] = {
+        "params", "let",     "args",  jb_node_get(own, "python") ? "source" : NULL,
+        "code",   "defines", "flags", "compiler",
+        NULL};
+    const jb_node *work = jb_table_merge(arena, &jb_work_table, load->inherited,
+                                         select_pairs(arena, variant_node, taken, true));
     work = jb_table_merge(arena, &jb_work_table, work, own);
     work = select_pairs(arena, work,
                         (const char *[]){"where", "metrics", reference->host ? "kernel" : NULL,
-                                         "call", "steps", "launch", NULL}, false);
+                                         "call", "steps", "launch", NULL},
+                        false);
     variant->reference = reference;
     if (!read_work(load, &jb_reference_table, work, reference))
         return false;
     reference->name = "reference";
-    
+
     return true;
 }
 
@@ -283,7 +289,8 @@ bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_over
         return false;
     if (spec->flag_sets.count == 0)
         JB_PUSH(arena, spec->flag_sets, (jb_flag_set){0});
-    return read_variants(&load) && find_baseline(&load);
+    return read_variants(&load) && find_baseline(&load) &&
+           (!spec->overrides.revision || jb_variants_add_revision(&load.reader, spec));
 }
 
 bool jb_spec_load(jb_arena *arena, const char *path, jb_spec_overrides *overrides, jb_spec **spec,

@@ -174,6 +174,14 @@ typedef enum jb_arrays { JB_ARRAYS_NUMPY, JB_ARRAYS_TORCH } jb_arrays;
 
 typedef enum jb_compiler { JB_COMPILER_AUTO, JB_COMPILER_NVRTC, JB_COMPILER_NVCC } jb_compiler;
 
+typedef JB_LIST(jb_compiler) jb_compilers;
+
+typedef struct jb_named_toolkit {
+    const char *name, *folder; // both NULL for the one that jitbench finds
+} jb_named_toolkit;
+
+typedef JB_LIST(jb_named_toolkit) jb_named_toolkits;
+
 // A variant with all that it inherits filled in. A spec without variants has one, named "default".
 typedef struct jb_variant {
     const char *name;
@@ -181,8 +189,8 @@ typedef struct jb_variant {
     bool yardstick; // verify: false
     jb_template *source;
     const jb_node *code;
-    jb_compiler compiler;
-    bool untouched; // prepare: false
+    jb_compilers compilers; // at least one
+    bool untouched;         // prepare: false
     jb_axes params;
     JB_LIST(jb_let) lets;
     jb_exprs where;
@@ -197,6 +205,9 @@ typedef struct jb_variant {
     jb_measure_spec *measure;
     jb_scope scope;
     const struct jb_variant *reference; // it has this variant's params
+    // Under --vs each variant has a twin, built from that revision, of which it is the `current`.
+    const char *revision;
+    const struct jb_variant *current;
     bool is_reference;
     bool host; // in a reference: it runs on the CPU, as a function of the source or in Python
     const jb_node *python; // FILE:FUNCTION, in place of any step
@@ -205,6 +216,9 @@ typedef struct jb_variant {
     jb_strings link;
     bool optional;
 } jb_variant;
+
+// The variant itself, unless it is of an earlier revision.
+const jb_variant *jb_variant_current(const jb_variant *variant);
 
 typedef enum jb_rank { JB_RANK_TIME, JB_RANK_BYTES, JB_RANK_FLOPS, JB_RANK_ITEMS } jb_rank;
 typedef enum jb_strategy { JB_STRATEGY_ADAPTIVE, JB_STRATEGY_RANDOM } jb_strategy;
@@ -227,9 +241,12 @@ typedef struct jb_override {
 
 typedef struct jb_spec_overrides {
     JB_LIST(jb_override) axes;
-    jb_strings flags;             // for every build, with absolute paths
-    const char *compile_commands; // gives each source more flags; may be NULL
-    jb_strings archs;             // replace the spec's unless empty
+    jb_strings flags;               // for every build, with absolute paths
+    const char *compile_commands;   // gives each source more flags; may be NULL
+    jb_strings archs;               // replace the spec's unless empty
+    jb_strings compilers, toolkits; // likewise
+    const char *revision;           // --vs, or NULL
+    struct jb_git *git;             // that serves it
 } jb_spec_overrides;
 
 typedef struct jb_spec {
@@ -241,6 +258,7 @@ typedef struct jb_spec {
     jb_axes sizes;
     JB_LIST(jb_flag_set) flag_sets; // at least one
     JB_LIST(jb_arch) archs;         // at least one
+    jb_named_toolkits toolkits;     // at least one
     JB_LIST(jb_variant) variants;   // at least one
     const jb_variant *baseline;
     jb_rank rank;

@@ -4,10 +4,31 @@
 #include "base/file.h"
 #include "sweep/explore.h"
 
+// A spec may list toolkits that this machine lacks, for --only to choose among.
+static bool check_toolkits(jb_sweep *sweep, jb_error *error)
+{
+    jb_strings checked = {0};
+    JB_EACH (task, sweep->tasks) {
+        JB_EACH (point, task->problem->points) {
+            const char *folder = task->plan->spec->toolkits.items[(*point)->choice.toolkit].folder;
+            if (!folder || jb_strings_find(checked, folder) >= 0)
+                continue;
+            JB_PUSH(&sweep->arena, checked, folder);
+            if (jb_toolkit_at(&sweep->arena, folder).nvrtc_builtins)
+                continue;
+            jb_error_set(error, JB_EXIT_MACHINE,
+                         "the toolkit %s has no NVRTC with its builtins library", folder);
+            return JB_HINT(error,
+                           "name the folder that holds lib64 or lib, or a Python environment");
+        }
+    }
+    return jb_toolkit_require_nvrtc(&sweep->toolkit, error);
+}
+
 bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error)
 {
     const jb_sweep_options *options = sweep->options;
-    if (!jb_toolkit_require_nvrtc(&sweep->toolkit, error))
+    if (!check_toolkits(sweep, error))
         return false;
     sweep->pool =
         jb_pool_create(&(jb_pool_options){&sweep->toolkit, (int)options->jobs, options->no_cache});

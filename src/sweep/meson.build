@@ -4,6 +4,7 @@ sources += files(
   'inputs.c',
   'planning.c',
   'problem.c',
+  'revision.c',
   'run.c',
   'share.c',
   'stations.c',

@@ -56,6 +56,8 @@ static bool refuse_axis(jb_sweep *sweep, spec_list specs, const char *option, co
     if (is_let)
         return JB_HINT(error, "'%s' is a let; move it under 'sizes' or 'params' to set it", name);
     const jb_build_axis *of_builds = jb_build_axis_find(name);
+    if (of_builds && !of_builds->in_every_id)
+        return JB_HINT(error, "give its values with --%s", name);
     if (strcmp(name, "variant") == 0 || (of_builds && !of_builds->of_machine))
         return JB_HINT(error, "choose one with --only %s=NAME", name);
     if (strcmp(option, "--only") == 0) {
@@ -84,6 +86,11 @@ static bool load_specs(jb_sweep *sweep, spec_list *specs, jb_error *error)
                              (*other)->document->path, *path, spec->name);
                 return JB_HINT(error, "give one another 'name', or run them apart");
             }
+        }
+        if (options->overrides.revision && jb_sweep_searches(sweep, spec)) {
+            jb_error_set(error, JB_EXIT_USAGE, "--vs races every point, and %s is searched", *path);
+            return JB_HINT(error,
+                           "run it with no search, and pick the points that matter with --only");
         }
         JB_PUSH(&sweep->arena, *specs, spec);
     }
@@ -202,6 +209,8 @@ static bool plan_for_device(jb_sweep *sweep, spec_list specs, jb_gpu_need need, 
 bool jb_sweep_plan(jb_sweep *sweep, jb_gpu_need need, jb_error *error)
 {
     spec_list specs = {0};
+    if (sweep->options->threshold && !sweep->options->overrides.revision)
+        return JB_FAIL(error, JB_EXIT_USAGE, "--threshold goes with --vs REVISION");
     if (!set_device_facts(sweep, error) || !load_specs(sweep, &specs, error) ||
         !plan_for_device(sweep, specs, need, error))
         return false;

@@ -1,6 +1,7 @@
 // What the parts of a sweep share. Private to sweep/.
 #pragma once
 
+#include "plan/git.h"
 #include "report/progress.h"
 #include "results/journal.h"
 #include "results/keep.h"
@@ -19,6 +20,7 @@ struct jb_sweep {
     jb_sweep_options *options;
     jb_arena arena;
     jb_toolkit toolkit;
+    jb_git git;
     jb_device_facts device;
     JB_LIST(jb_station) stations; // empty unless there is a GPU to run on
     JB_LIST(jb_plan *) plans;
@@ -60,6 +62,9 @@ void jb_stations_close(jb_sweep *sweep);
 // share.c: drops the points that are neither the shard's own nor baselines of those, and records
 // the shard. Every shard plans all of the sweep alike, so they need not talk.
 void jb_sweep_take_share(jb_sweep *sweep);
+
+// revision.c: marks the points that do worse than at the revision that --vs names.
+void jb_sweep_judge_revision(jb_sweep *sweep);
 
 // planning.c
 bool jb_sweep_plan(jb_sweep *sweep, jb_gpu_need need, jb_error *error);

@@ -25,6 +25,8 @@ bool jb_sweep_open(jb_sweep_options *options, jb_gpu_need need, jb_sweep **opene
                         .results = jb_results_make()};
     sweep->deadline = options->time_limit > 0 ? jb_clock_seconds() + options->time_limit : INFINITY;
     sweep->toolkit = jb_toolkit_find(&sweep->arena);
+    sweep->git = (jb_git){&sweep->arena, options->overrides.revision};
+    options->overrides.git = &sweep->git;
     jb_environment_record *environment = &sweep->results.environment;
     environment->jitbench = JB_VERSION;
     environment->command = options->command;
@@ -69,6 +71,7 @@ const jb_results *jb_sweep_finish(jb_sweep *sweep, bool complete)
             JB_PUSH(&sweep->arena, sweep->results.points, *result);
     jb_logbook_record(&sweep->logbook, &sweep->results);
     jb_explore_record(sweep);
+    jb_sweep_judge_revision(sweep);
     JB_EACH (shard, sweep->results.shards)
         shard->complete = complete;
     jb_strings coverage = jb_results_coverage(&sweep->arena, &sweep->results);
@@ -93,6 +96,7 @@ void jb_sweep_close(jb_sweep *sweep, bool saved)
     jb_stations_close(sweep);
     jb_journal_close(sweep->journal, saved);
     jb_pool_destroy(sweep->pool);
+    jb_git_close(&sweep->git);
     jb_explore_end(sweep);
     JB_EACH (station, sweep->stations)
         jb_arena_free(&station->arena);

@@ -20,6 +20,7 @@ typedef struct jb_sweep_options {
     double time_limit;                // seconds for all searches together; 0 for none
     const char *shard;                // as written, or NULL
     int64_t shard_index, shard_count; // what that means; the count is 0 without it
+    const double *threshold;          // a share, if it is given
     bool no_cache, resume, once, energy;
     const char *json;        // where the results will go, and so the journal; or NULL
     const char *keep, *dump; // folders, or NULL

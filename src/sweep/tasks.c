@@ -151,12 +151,16 @@ static void record_build(jb_sweep *sweep, jb_result *result, const jb_bound *bou
     const char **version =
         binary->built_by == JB_COMPILER_NVCC ? &environment->nvcc : &environment->nvrtc;
     jb_mutex_lock(&sweep->lock);
-    if (binary->compiler && (!*version || strlen(binary->compiler) > strlen(*version)))
+    jb_record_build(&sweep->arena, result, binary);
+    result->build->compiler = jb_compiler_names[binary->built_by];
+    result->build->compiler_version = binary->compiler;
+    // Several toolkits have no one version.
+    if (binary->compiler && !result->toolkit &&
+        (!*version || strlen(binary->compiler) > strlen(*version)))
         *version = binary->compiler;
     JB_EACH (note, binary->notes)
         if (jb_strings_find(sweep->results.notes, *note) < 0)
             JB_PUSH(&sweep->arena, sweep->results.notes, jb_string_copy(&sweep->arena, *note));
-    jb_record_build(&sweep->arena, result, binary);
     jb_record_status(&sweep->arena, result, bound->status, bound->message);
     jb_mutex_unlock(&sweep->lock);
 }

@@ -62,6 +62,8 @@ static const char *why_regressed(jb_arena *arena, const jb_change *change)
         return NULL;
     if (jb_status_is_finding(point->status))
         return point->message ? point->message : "";
+    if (point->regression)
+        return point->regression;
     return jb_result_is_weak(point) ? point->verify->weak : jb_verdict_of_parity(arena, point);
 }
 
