@@ -41,3 +41,9 @@ variants:
           - samples
   - {name: radix2, kernel: fft_radix2<$N>, where: N <= 4Ki, launch: {block: "min(N / 2, 512)"}}
   - {name: radix4, kernel: fft_radix4<$N>, where: N <= 4Ki and passes % 2 == 0, launch: {block: N / 4}}
+  - name: cufft
+    source: ../kernels-cu/fft_cufft.cu
+    call: fft_cufft
+    pass: [out, in, N, batch, stream]
+    link: [cufft]
+    optional: true

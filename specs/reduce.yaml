@@ -28,6 +28,7 @@ variants:
     steps:
       - {kernel: sum_by_block, pass: [partial, in, n], launch: {grid: blocks}}
       - {kernel: sum_by_block, pass: [total, partial, blocks], launch: {grid: 1}}
+  - {name: cub, source: ../kernels-cu/reduce_cub.cu, call: sum_cub, optional: true}
 baseline: tree
 metrics: {bytes: sizeof(float) * n}
 measure: {max_time: 0.2s} # the most to spend on a near tie

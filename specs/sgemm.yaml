@@ -34,5 +34,10 @@ variants:
     launch:
       grid: ["cdiv(n, cols)", "cdiv(m, rows)"]
       block: (rows / patch) * (cols / patch)
+  - name: cublas
+    source: ../kernels-cu/sgemm_cublas.cu
+    call: sgemm_cublas
+    link: [cublas]
+    optional: true
 metrics: {flops: 2 * m * n * k}
 measure: {max_time: 0.2s} # the most to spend on a near tie

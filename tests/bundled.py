@@ -11,6 +11,7 @@ from harness import BINARY, ROOT
 WORKLOADS = sorted((ROOT / "specs").glob("*.yaml"))
 EXAMPLES = sorted((ROOT / "specs" / "examples").glob("*.yaml"))
 NEED_SM_90 = {"cluster", "tma_copy"}
+LIBRARIES = {"cub", "cublas", "cufft"}  # variants that a machine may have to skip
 
 # Sizes that fit no block, warp or vector, as far as each kernel allows.
 SMALL = {
@@ -58,11 +59,17 @@ def name_of(point):
     return f"{point['spec']} {point['variant']} {point['sizes']} {point['params']}"
 
 
+def is_missing(point):
+    lacks = point["status"] == "skipped" and "this machine lacks" in point["message"]
+    return lacks and point["variant"] in LIBRARIES
+
+
 def assert_verified(points):
     """Each is `ok` with no warning and, unless it is a yardstick, met an expectation of its own."""
     faults = [
         f"{name_of(point)}: {point['status']}, {point.get('message')}, {point.get('verify')}, {point['warnings']}"
         for point in points
+        if not is_missing(point)
         if point["status"] != "ok"
         or point["warnings"]
         or not (
@@ -105,7 +112,8 @@ def assert_clean(gpu, tool, specs):
     chosen = {}
     for spec in specs:
         for point in gpu.results("check", *small(spec)).points:
-            chosen[spec, point["variant"], point["sizes"].get("op")] = spec, point
+            if point["variant"] not in LIBRARIES:
+                chosen[spec, point["variant"], point["sizes"].get("op")] = spec, point
 
     def run(choice):
         spec, point = choice

@@ -11,7 +11,7 @@ from manual import blocks
 
 def follow(tool, edits=()):
     """What each block of commands prints, after the replacements in `edits`."""
-    shutil.copy(ROOT / "docs" / "tutorial" / "silu.cu", tool.folder)
+    shutil.copytree(ROOT / "docs" / "tutorial", tool.folder, dirs_exist_ok=True)
     (tool.folder / "bin").mkdir()
     (tool.folder / "bin" / "jitbench").symlink_to(BINARY)
     path = [tool.folder / "bin", f"{cuda_folders()[0]}/bin", os.environ["PATH"]]

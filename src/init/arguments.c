@@ -4,6 +4,7 @@
 
 #include "binary/symbols.h"
 #include "init/draft.h"
+#include "spec/spec.h"
 
 enum { DEEPEST_FIELD = 4, MOST_FIELDS = 256 };
 
@@ -195,8 +196,9 @@ static const char *add_parameter(reading *r, const jb_variable *variable, bool i
     const char *wanted = variable->name
                              ? variable->name->symbol->name
                              : jb_string_printf(draft->arena, "arg%zu", draft->pass.count + 1);
-    if (variable->pointers == 0 &&
-        jb_patterns_match("CUtensorMap CUtensorMap_st", variable->spelling))
+    if (draft->kernel->is_launcher && variable->pointers == 0 && jb_patterns_match("cudaStream_t CUstream", variable->spelling))
+        return JB_STREAM_WORD;
+    if (variable->pointers == 0 && jb_patterns_match("CUtensorMap CUtensorMap_st", variable->spelling))
         return add_tensor_map(draft, wanted);
     const char *value = is_opaque ? NULL : write_value(r, variable, wanted, 0);
     if (variable->pointers > 1)

@@ -26,11 +26,24 @@ const char *jb_yaml_scalar(jb_arena *arena, const char *text)
     return is_plain ? text : jb_string_printf(arena, "\"%s\"", jb_text_string(&quoted));
 }
 
-bool jb_draft_uses_axis(const jb_draft *draft, const char *axis)
+static bool uses_axis(const jb_declaration *kernel, const char *axis)
 {
-    JB_EACH (token, draft->kernel->declaration->tokens)
+    JB_EACH (token, kernel->tokens)
         if (jb_token_among(*token, "threadIdx blockIdx") && jb_token_is(*token + 1, ".") &&
             jb_token_is(*token + 2, axis))
+            return true;
+    return false;
+}
+
+// A launcher does if a kernel that it names does.
+bool jb_draft_uses_axis(const jb_draft *draft, const char *axis)
+{
+    if (!draft->kernel->is_launcher)
+        return uses_axis(draft->kernel->declaration, axis);
+    jb_kernel_outlines kernels = jb_kernels_list(draft->code);
+    JB_EACH (kernel, kernels)
+        if (jb_declaration_mentions(draft->kernel->declaration, kernel->declaration->head.name->symbol->name) &&
+            uses_axis(kernel->declaration, axis))
             return true;
     return false;
 }

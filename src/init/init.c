@@ -71,7 +71,7 @@ static bool try_choice(search *s, const jb_use *use, jb_stretches given, const c
         if (!check(s, &draft, error))
             return false;
     }
-    if (s->spec)
+    if (s->spec || draft.kernel->is_launcher)
         return true;
     jb_request request = s->request;
     const jb_binary *binary;
@@ -158,16 +158,25 @@ static bool search_spec(search *s, const char *wanted, jb_error *error)
     const char *path = s->request.source.path;
     if (!read_source(s, error))
         return false;
-    jb_kernel_outlines kernels = jb_kernels_list(s->outline.code);
-    if (kernels.count == 0) {
+    jb_kernel_outlines kernels = jb_kernels_list(s->outline.code), launchers = jb_launchers_list(s->outline.code);
+    if (kernels.count + launchers.count == 0) {
         jb_error_set(error, JB_EXIT_USAGE, "%s defines no __global__ function", path);
         return JB_HINT(error,
                        "name the file that has the kernel's body; if an #if hides it, define "
                        "its macro with --flags");
     }
-    if (!wanted && kernels.count > 1) {
-        s->spec = jb_kernels_write(s->arena, path, kernels);
+    if (!wanted && (kernels.count ? kernels : launchers).count > 1) {
+        s->spec = jb_kernels_write(s->arena, path, kernels, launchers);
         return true;
+    }
+    // A name that a kernel has means the kernel.
+    size_t kernel_count = kernels.count;
+    JB_EACH (launcher, launchers) {
+        bool is_taken = false;
+        for (size_t i = 0; i < kernel_count; i++)
+            is_taken |= kernels.items[i].declaration->head.name->symbol == launcher->declaration->head.name->symbol;
+        if (!is_taken)
+            JB_PUSH(s->arena, kernels, *launcher);
     }
     jb_stretches given = {0};
     s->outline.kernel = kernels.items;

@@ -6,15 +6,48 @@
 #include "base/file.h"
 #include "compile/flags.h"
 
-const char *jb_kernels_write(jb_arena *arena, const char *path, jb_kernel_outlines kernels)
+static void write_list(jb_text *text, jb_kernel_outlines functions, const char *noun)
+{
+    jb_text_printf(text, "%zu %s%s:\n\n", functions.count, noun, functions.count == 1 ? "" : "s");
+    JB_EACH (function, functions)
+        jb_text_printf(text, "  %s\n", jb_kernel_describe(text->arena, function));
+}
+
+const char *jb_kernels_write(jb_arena *arena, const char *path, jb_kernel_outlines kernels,
+                             jb_kernel_outlines launchers)
 {
     jb_text text = {.arena = arena};
-    jb_text_printf(&text, "%s has %zu kernels:\n\n", path, kernels.count);
-    JB_EACH (kernel, kernels)
-        jb_text_printf(&text, "  %s\n", jb_kernel_describe(arena, kernel));
+    jb_text_printf(&text, "%s has ", path);
+    if (kernels.count > 0)
+        write_list(&text, kernels, "kernel");
+    if (launchers.count > 0) {
+        jb_text_add(&text, kernels.count > 0 ? "\nand " : "");
+        write_list(&text, launchers, "launcher");
+    }
     jb_text_printf(&text, "\nFor a spec: jitbench init %s --kernel %s\n",
-                   jb_string_quote(arena, path), kernels.items[0].name);
+                   jb_string_quote(arena, path), (kernels.count ? kernels : launchers).items[0].name);
     return text.data;
+}
+
+// The lines that say what to run.
+static void write_function(jb_text *spec, const jb_draft *draft)
+{
+    jb_arena *arena = draft->arena;
+    bool is_launcher = draft->kernel->is_launcher;
+    jb_text_printf(spec, "%s: %s\n", is_launcher ? "call" : "kernel", jb_yaml_scalar(arena, draft->name));
+    if (is_launcher) {
+        jb_strings libraries = jb_launcher_libraries(draft->code, draft->kernel);
+        if (libraries.count > 0)
+            jb_text_printf(spec, "link: [%s]\n", jb_strings_join(arena, libraries, ", "));
+        return;
+    }
+    jb_kernel_outlines launchers = jb_launchers_list(draft->code);
+    JB_EACH (launcher, launchers) {
+        if (jb_declaration_mentions(launcher->declaration, draft->kernel->declaration->head.name->symbol->name)) {
+            jb_text_printf(spec, "# To time its launcher instead, give init --kernel %s\n", launcher->name);
+            return;
+        }
+    }
 }
 
 static const char *guess_arch(const jb_code_base *code)
@@ -124,7 +157,7 @@ static const char *find_cpu_twin(const jb_draft *draft)
         const jb_head *head = &(*each)->head;
         const char *name = jb_token_is_name(head->name) ? head->name->symbol->name : "";
         if (head->kind == JB_DECLARES_FUNCTION && head->has_body && head->parameters &&
-            !jb_declaration_is_device(*each) && !(*each)->parent &&
+            !jb_declaration_is_device(*each) && !(*each)->parent && *each != draft->kernel->declaration &&
             (strcasestr(name, "cpu") || strcasestr(name, "ref") || strcasestr(name, "gold") ||
              strcasestr(name, "host")) &&
             jb_list_split(draft->arena, head->parameters).count == draft->pass.count &&
@@ -152,7 +185,7 @@ jb_draft jb_draft_start(const jb_outline *outline, const jb_use *use, jb_stretch
 void jb_draft_finish(jb_draft *draft, const jb_kernel *compiled)
 {
     jb_draft_arguments(draft, compiled);
-    draft->launch = jb_draft_launch(draft);
+    draft->launch = draft->kernel->is_launcher ? NULL : jb_draft_launch(draft);
 }
 
 const char *jb_spec_write(const jb_outline *outline, const jb_draft *draft, bool anywhere)
@@ -165,8 +198,8 @@ const char *jb_spec_write(const jb_outline *outline, const jb_draft *draft, bool
     jb_text spec = {.arena = arena};
     jb_text_printf(&spec, "# %s\n# Save this beside the source, and check each guess.\n",
                    jb_kernel_describe(arena, draft->kernel));
-    jb_text_printf(&spec, "source: %s\nkernel: %s\n", as_text(arena, file),
-                   jb_yaml_scalar(arena, draft->name));
+    jb_text_printf(&spec, "source: %s\n", as_text(arena, file));
+    write_function(&spec, draft);
     write_build(&spec, outline, anywhere);
     write_sizes(&spec, draft);
     if (draft->params.length)
@@ -177,7 +210,9 @@ const char *jb_spec_write(const jb_outline *outline, const jb_draft *draft, bool
         jb_text_printf(&spec, "%s%s", strstr(draft->args.data, "- {") ? "args:\n" : "",
                        draft->args.data);
     write_symbols(&spec, draft);
-    jb_text_printf(&spec, "pass: [%s]\nlaunch:\n%s", pass, draft->launch);
+    jb_text_printf(&spec, "pass: [%s]\n", pass);
+    if (draft->launch)
+        jb_text_printf(&spec, "launch:\n%s", draft->launch);
     jb_text_add(&spec, "# Outputs are not checked until each has an 'expect', or there is a "
                        "'reference'.\n");
     if (twin)

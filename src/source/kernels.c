@@ -66,22 +66,111 @@ static const char *name_kernel(jb_arena *arena, const jb_declaration *kernel)
         jb_tokens_text(arena, (jb_tokens){(jb_token *)first, (size_t)(name - first) + 1, 0}));
 }
 
+static bool is_defined_function(const jb_head *head)
+{
+    return head->kind == JB_DECLARES_FUNCTION && head->has_body && head->parameters &&
+           jb_token_is_name(head->name) && !head->specialises;
+}
+
+static jb_kernel_outline outline(jb_arena *arena, const jb_declaration *function)
+{
+    const jb_head *head = &function->head;
+    jb_kernel_outline kernel = {name_kernel(arena, function), function,
+                                .parameters = jb_list_split(arena, head->parameters),
+                                .is_launcher = !(head->traits & JB_WORD_KERNEL)};
+    if (head->template_parameters)
+        kernel.template_parameters = jb_list_split(arena, head->template_parameters);
+    return kernel;
+}
+
 jb_kernel_outlines jb_kernels_list(const jb_code_base *code)
 {
     jb_kernel_outlines kernels = {0};
-    JB_EACH (each, code->declarations) {
-        const jb_head *head = &(*each)->head;
-        if (!(head->traits & JB_WORD_KERNEL) || head->kind != JB_DECLARES_FUNCTION ||
-            !head->has_body || !head->parameters || !jb_token_is_name(head->name) ||
-            head->specialises)
-            continue;
-        jb_kernel_outline kernel = {name_kernel(code->arena, *each), *each,
-                                    .parameters = jb_list_split(code->arena, head->parameters)};
-        if (head->template_parameters)
-            kernel.template_parameters = jb_list_split(code->arena, head->template_parameters);
-        JB_PUSH(code->arena, kernels, kernel);
-    }
+    JB_EACH (each, code->declarations)
+        if ((*each)->head.traits & JB_WORD_KERNEL && is_defined_function(&(*each)->head))
+            JB_PUSH(code->arena, kernels, outline(code->arena, *each));
     return kernels;
+}
+
+static const char *const libraries[] = {"cublasLt", "cublas", "cufft", "cudnn", "cusolver", "cusparse"};
+
+static bool is_free_host_function(const jb_declaration *declaration)
+{
+    return is_defined_function(&declaration->head) && !declaration->parent &&
+           !declaration->head.qualifier && !jb_declaration_is_device(declaration);
+}
+
+typedef struct reach {
+    bool launches, uploads;
+    jb_strings libraries;
+    int functions; // that have been read
+} reach;
+
+static void note_library(jb_arena *arena, const char *function, reach *found)
+{
+    for (size_t i = 0; i < JB_COUNT(libraries); i++) {
+        if (jb_string_starts(function, libraries[i])) {
+            jb_strings_add_once(arena, &found->libraries, libraries[i]);
+            return;
+        }
+    }
+}
+
+static void follow_calls(jb_arena *arena, const jb_declaration *function, reach *found)
+{
+    enum { MOST_FUNCTIONS = 32 };
+    if (++found->functions > MOST_FUNCTIONS)
+        return;
+    JB_EACH (each, function->tokens) {
+        const jb_token *token = *each;
+        found->launches |= jb_token_among(token, "<<< cudaLaunchKernelEx cudaLaunchCooperativeKernel thrust") ||
+                           (jb_token_is_name(token) && jb_token_is(token - 2, "cub") && jb_string_starts(token->symbol->name, "Device"));
+        found->uploads |= jb_token_is(token, "cudaMemcpyHostToDevice");
+        if (!jb_token_is_name(token) || !jb_token_among(token + 1, "( <") ||
+            token->symbol == function->head.name->symbol)
+            continue;
+        bool is_own = false;
+        JB_EACH (called, token->symbol->declarations) {
+            is_own |= (*called)->head.has_body;
+            if (is_free_host_function(*called))
+                follow_calls(arena, *called, found);
+        }
+        if (!is_own)
+            note_library(arena, token->symbol->name, found);
+    }
+}
+
+static bool takes_pointer(const jb_kernel_outline *function)
+{
+    JB_EACH (parameter, function->parameters)
+        JB_EACH (token, *parameter)
+            if (jb_token_is(token, "*"))
+                return true;
+    return false;
+}
+
+// One that uploads is most likely given the host's memory.
+jb_kernel_outlines jb_launchers_list(const jb_code_base *code)
+{
+    jb_kernel_outlines launchers = {0};
+    JB_EACH (each, code->declarations) {
+        if (!is_free_host_function(*each) || jb_token_is((*each)->head.name, "main"))
+            continue;
+        jb_kernel_outline function = outline(code->arena, *each);
+        reach found = {0};
+        if (takes_pointer(&function))
+            follow_calls(code->arena, *each, &found);
+        if ((found.launches || found.libraries.count > 0) && !found.uploads)
+            JB_PUSH(code->arena, launchers, function);
+    }
+    return launchers;
+}
+
+jb_strings jb_launcher_libraries(const jb_code_base *code, const jb_kernel_outline *launcher)
+{
+    reach found = {0};
+    follow_calls(code->arena, launcher->declaration, &found);
+    return found.libraries;
 }
 
 static const char *join(jb_arena *arena, jb_stretches parts)

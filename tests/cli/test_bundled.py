@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from bundled import EXAMPLES, NEED_SM_90, SMALL, WORKLOADS, name_of, small
+from bundled import EXAMPLES, LIBRARIES, NEED_SM_90, SMALL, WORKLOADS, is_missing, name_of, small
 from harness import ROOT
 
 pytestmark = pytest.mark.once
@@ -19,7 +19,8 @@ def test_every_spec_compiles_without_a_warning(jitbench, toolkit, specs, arch):
     if specs is EXAMPLES:
         toolkit.need(12, 9)  # for CUB under NVRTC
     specs = [spec for spec in specs if arch != "sm_80" or spec.stem not in NEED_SM_90]
-    outcome = jitbench.results("compile", *specs, "--arch", arch)
+    own = ",".join(jitbench.results("check", *specs).by_variant.keys() - LIBRARIES)
+    outcome = jitbench.results("compile", *specs, "--arch", arch, "--only", f"variant={own}")
     assert {point["spec"] for point in outcome.points} == {spec.stem for spec in specs}
     assert "warning" not in outcome.stderr
     for point in outcome.points:
@@ -34,10 +35,19 @@ def test_every_variant_compiles_under_nvcc_too(jitbench, spec):
     copy = jitbench.folder / spec.relative_to(ROOT)
     copy.write_text(spec.read_text() + "compiler: nvcc\n")
     planned = jitbench.results("check", copy, "--arch", "sm_90").by_variant
+    planned = {name: point for name, point in planned.items() if name not in LIBRARIES}
     ids = ",".join(point["id"] for point in planned.values())
     points = jitbench.results("compile", copy, "--arch", "sm_90", "--only", f"id={ids}").points
     assert [point["status"] for point in points] == ["compiled"] * len(planned)
     assert all("-cubin" in point["build"]["options"] for point in points)
+
+
+def test_the_libraries_compile_where_they_are_installed(jitbench):
+    only = f"variant={','.join(LIBRARIES)}"
+    outcome = jitbench.results("compile", *WORKLOADS, "--arch", "sm_90", "--only", only)
+    assert outcome.by_variant.keys() == LIBRARIES
+    assert outcome.by_variant["cub"]["status"] == "compiled"
+    assert all(point["status"] == "compiled" or is_missing(point) for point in outcome.points)
 
 
 @pytest.mark.parametrize("name", SMALL)

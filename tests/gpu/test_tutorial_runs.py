@@ -10,6 +10,8 @@ def test_every_point_verifies_and_the_wide_kernel_leads(gpu):
     points = json.loads((gpu.folder / "silu.json").read_text())["points"]
     assert [(p["status"], p["verify"]["against"]) for p in points] == [("ok", "reference")] * 6
     assert "wide" in {point["variant"] for point in points if point["best"]}
+    thrust, wide = json.loads((gpu.folder / "race.json").read_text())["points"]
+    assert thrust["call"]["kernels"] and wide["versus"]["baseline"] == thrust["id"]
 
 
 def test_the_part_on_python_prints_its_leader(gpu):

@@ -13,7 +13,9 @@ def test_every_workload_verifies(gpu):
     assert_verified(outcome.points)
     assert outcome.code == 0, outcome.stderr
     untimed = {
-        (each["spec"], each["sizes"]["n"]) for each in outcome.points if not each.get("time_us")
+        (each["spec"], each["sizes"]["n"])
+        for each in outcome.points
+        if each["status"] == "ok" and not each.get("time_us")
     }
     assert untimed == {("buffers", 0)}
 
