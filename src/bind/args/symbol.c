@@ -11,7 +11,7 @@ static jb_variables match(jb_arena *arena, jb_variables variables, const char *n
     jb_variables exact = {0}, inner = {0};
     const char *ending = jb_string_printf(arena, "::%s", name);
     JB_EACH (variable, variables) {
-        const char *own = jb_symbol_signature(arena, variable->symbol);
+        const char *own = jb_symbol_plain(arena, variable->symbol);
         if (strcmp(own, name) == 0 || strcmp(variable->symbol, name) == 0)
             JB_PUSH(arena, exact, *variable);
         else if (jb_string_ends(own, ending))
@@ -24,7 +24,7 @@ static const char *list_names(jb_arena *arena, jb_variables variables)
 {
     jb_strings names = {0};
     JB_EACH (variable, variables)
-        JB_PUSH(arena, names, jb_symbol_signature(arena, variable->symbol));
+        JB_PUSH(arena, names, jb_symbol_plain(arena, variable->symbol));
     return names.count > 0 ? jb_strings_join(arena, names, ", ") : "none";
 }
 
