@@ -46,6 +46,16 @@ static const char *debug_command(jb_arena *arena, const jb_sweep_options *option
     if (options->overrides.compile_commands)
         jb_text_printf(&text, " --compile-commands %s",
                        jb_string_quote(arena, options->overrides.compile_commands));
+    const jb_spec_overrides *given = &options->overrides;
+    const struct {
+        const char *name, *value;
+    } others[] = {{"--compiler", jb_strings_join(arena, given->compilers, ",")},
+                  {"--toolkit", jb_strings_join(arena, given->toolkits, ",")},
+                  {"--vs", point->choice.variant->revision}};
+    for (size_t i = 0; i < JB_COUNT(others); i++)
+        if (others[i].value && *others[i].value)
+            jb_text_printf(&text, " %s %s", others[i].name,
+                           jb_string_quote(arena, others[i].value));
     if (options->seed)
         jb_text_printf(&text, " --seed %" PRId64, options->seed);
     add_selection(&text, at->task, at->result);
