@@ -145,10 +145,11 @@ static bool take(const sampler *self, jb_stages order, int64_t lead_in, double *
     return jb_clocks_review(session, on_full_clock);
 }
 
-// The card answers a load some milliseconds late, so the rest after one lasts that long at least.
+// The card answers a load late, and then keeps its voltage up for a while, which makes the next
+// kernel faster. So the rest after a load outlasts that.
 static bool take_rested(const sampler *self, jb_stage *stage, double *time)
 {
-    const double longest_lag = 0.05, executions = 4;
+    const double longest_lag = 0.15, executions = 6;
     jb_session *session = self->session;
     bool on_full_clock; // if it is not, its own lead-up is the cause
     if (!jb_clocks_rest(session, session->quiet_seconds, &session->timing->needs_rest) ||
