@@ -18,8 +18,8 @@ enum {
 static const jb_shape hash_shape = JB_PLAIN_SHAPE(jb_hash), int_shape = JB_PLAIN_SHAPE(int);
 
 #define RECORD jb_module
-static const jb_shape module_shape =
-    JB_STRUCT_SHAPE(RECORD, PLAIN(key), PLAIN(is_library), ASIDE(CARRIED, image, ONE, jb_shape_bytes));
+static const jb_shape module_shape = JB_STRUCT_SHAPE(RECORD, PLAIN(key), PLAIN(is_library),
+                                                     ASIDE(CARRIED, image, ONE, jb_shape_bytes));
 #undef RECORD
 
 #define RECORD jb_patch
@@ -30,14 +30,16 @@ static const jb_shape patch_shape =
 
 static const jb_shape call_shape;
 
-static const jb_shape parameter_shape =
-    JB_STRUCT_SHAPE(jb_parameter, JB_ONE(jb_parameter, bytes, jb_shape_bytes),
-                    JB_MANY(jb_parameter, patches, patch_shape), JB_ASIDE(0, jb_parameter, maker, OPTIONAL, call_shape), JB_PLAIN(jb_parameter, trailing));
+static const jb_shape parameter_shape = JB_STRUCT_SHAPE(
+    jb_parameter, JB_ONE(jb_parameter, bytes, jb_shape_bytes),
+    JB_MANY(jb_parameter, patches, patch_shape),
+    JB_ASIDE(0, jb_parameter, maker, OPTIONAL, call_shape), JB_PLAIN(jb_parameter, trailing));
 
 #define RECORD jb_call
 static const jb_shape call_shape = JB_STRUCT_SHAPE(
     RECORD, ASIDE(NAMING, module, ONE, int_shape), ASIDE(NAMING, symbol, ONE, jb_shape_string),
-    PLAIN(code), JB_MANY(RECORD, parameters, parameter_shape), JB_MANY(RECORD, stream_parameters, jb_shape_int));
+    PLAIN(code), JB_MANY(RECORD, parameters, parameter_shape),
+    JB_MANY(RECORD, stream_parameters, jb_shape_int));
 #undef RECORD
 
 #define RECORD jb_step
@@ -47,8 +49,9 @@ static const jb_shape step_shape = JB_STRUCT_SHAPE(
 
 #define RECORD jb_filling
 static const jb_shape filling_shape =
-    JB_STRUCT_SHAPE(RECORD, PLAIN(origin), PLAIN(key), PLAIN(varies), PLAIN(is_zero), JB_ONE(RECORD, call, call_shape),
-                    ASIDE(CARRIED, path, ONE, jb_shape_string), PLAIN(file_offset));
+    JB_STRUCT_SHAPE(RECORD, PLAIN(origin), PLAIN(key), PLAIN(varies), PLAIN(is_zero),
+                    JB_ONE(RECORD, call, call_shape), ASIDE(CARRIED, path, ONE, jb_shape_string),
+                    PLAIN(file_offset));
 #undef RECORD
 
 #define RECORD jb_tolerance
@@ -61,7 +64,8 @@ static const jb_shape buffer_shape = JB_STRUCT_SHAPE(
     RECORD, STRING(name), PLAIN(role), PLAIN(count), PLAIN(element_size), PLAIN(scalar),
     PLAIN(complex), STRING(symbol), PLAIN(points), JB_ONE(RECORD, init, filling_shape),
     ASIDE(CHECKING, checked, ONE, jb_shape_bool), ASIDE(CHECKING, fields, OPTIONAL, call_shape),
-    ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, valid, ONE, filling_shape), ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
+    ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, valid, ONE, filling_shape),
+    ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
     ASIDE(CARRIED, dump_path, ONE, jb_shape_string),
     ASIDE(CARRIED, dump_header, ONE, jb_shape_bytes));
 #undef RECORD
@@ -74,8 +78,8 @@ static const jb_shape constant_shape =
 const jb_shape jb_job_shape = JB_STRUCT_SHAPE(
     RECORD, ASIDE(CARRIED, key, ONE, hash_shape), ASIDE(NAMING, modules, LIST, module_shape),
     JB_MANY(RECORD, buffers, buffer_shape), JB_MANY(RECORD, constants, constant_shape),
-    JB_MANY(RECORD, steps, step_shape), PLAIN(measure), PLAIN(keeps_state), PLAIN(bare), PLAIN(until_queued),
-    ASIDE(CARRIED, oracle, OPTIONAL, jb_job_shape),
+    JB_MANY(RECORD, steps, step_shape), PLAIN(measure), PLAIN(keeps_state), PLAIN(bare),
+    PLAIN(until_queued), ASIDE(CARRIED, oracle, OPTIONAL, jb_job_shape),
     ASIDE(CHECKING, oracle_title, ONE, jb_shape_string));
 #undef RECORD
 

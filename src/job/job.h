@@ -74,10 +74,11 @@ typedef enum jb_origin {
 // How a buffer's initial or expected contents are made.
 typedef struct jb_filling {
     jb_origin origin;
-    jb_hash key; // equal only for equal contents
-    bool varies; // from one set of inputs to the next
-bool is_zero; // the spec says `0` in so many words
-// Given the destination, the count and the set first. Its pointers see buffers' initial contents.
+    jb_hash key;  // equal only for equal contents
+    bool varies;  // from one set of inputs to the next
+    bool is_zero; // the spec says `0` in so many words
+    // Given the destination, the count and the set first. Its pointers see buffers' initial
+    // contents.
     jb_call call;
     const char *path;
     int64_t file_offset;
@@ -96,12 +97,13 @@ typedef struct jb_buffer {
     int64_t count, element_size;
     jb_scalar scalar; // JB_SCALAR_NONE for a struct
     bool complex;
-    const char *symbol; // the first module's variable that it is copied to before a launch, and back
-    bool points; // its initial contents may hold addresses in the buffers that its `init` reaches
-    bool checked;    // an output that must be written and match
+    const char
+        *symbol;  // the first module's variable that it is copied to before a launch, and back
+    bool points;  // its initial contents may hold addresses in the buffers that its `init` reaches
+    bool checked; // an output that must be written and match
     jb_call *fields; // for a checked struct: a kernel that fills a jb_field_list
     jb_filling init, expect;
-jb_filling valid; // a byte for each element. Its pointers see what is expected of outputs
+    jb_filling valid; // a byte for each element. Its pointers see what is expected of outputs
     jb_tolerance tolerance;
     const char *dump_path; // where to save it after the first execution, or NULL
     jb_bytes dump_header;
@@ -120,8 +122,8 @@ typedef struct jb_job {
     JB_LIST(jb_constant) constants;
     JB_LIST(jb_step) steps; // only those that do anything
     jb_measure measure;
-    bool keeps_state; // its kernels can reach variables that outlive an execution
-bool bare;         // a sample is its steps alone, with the cache left as it is
+    bool keeps_state;  // its kernels can reach variables that outlive an execution
+    bool bare;         // a sample is its steps alone, with the cache left as it is
     bool until_queued; // the host's clock stops without waiting for the GPU
     struct jb_job *oracle;
     const char *oracle_title; // "reference"

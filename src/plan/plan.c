@@ -94,7 +94,8 @@ static bool check_shared_settings(const jb_problem *problem, const jb_work *work
 
 static bool check_rank(const jb_spec *spec, const jb_work *work, jb_error *error)
 {
-    if (!isnan(jb_metrics_for_rank(&work->metrics, spec->rank)) || work->unresolved.count > 0 || work->asks)
+    if (!isnan(jb_metrics_for_rank(&work->metrics, spec->rank)) || work->unresolved.count > 0 ||
+        work->asks)
         return true;
     jb_error_set_at(error, work->variant->place, "'rank: %s' needs that metric for every point",
                     jb_rank_names[spec->rank]);

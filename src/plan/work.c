@@ -158,7 +158,7 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         .variant = variant->name,
         .untouched = variant->untouched,
         .host = variant->calls || (variant->host && !variant->python),
-.calls_gpu = variant->calls,
+        .calls_gpu = variant->calls,
     };
     work->buildable = work->request.arch.capability != 0;
     if (work->request.host) {
@@ -207,7 +207,7 @@ static bool resolve_launch(jb_evaluator *evaluator, const jb_launch_spec *spec, 
         (spec->cluster.count > 0 &&
          !resolve_dimensions(evaluator, spec->cluster, "cluster", 1, launch->cluster)) ||
         !jb_evaluate_count(evaluator, spec->shared, "shared", 0, &launch->shared) ||
- !jb_evaluate_count(evaluator, spec->dependent, "dependent", 0, &launch->dependent) ||
+        !jb_evaluate_count(evaluator, spec->dependent, "dependent", 0, &launch->dependent) ||
         !jb_evaluate_count(evaluator, spec->carveout, "carveout", -1, &carveout))
         return false;
     if (carveout > 100)
@@ -287,7 +287,8 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
         jb_strings_add_once(arena, &work->request.functions, kernel);
     step->kernel = jb_strings_find(work->request.kernels, kernel);
     return resolve_pass(evaluator, spec, step) &&
-           (step->kind != JB_STEP_KERNEL || !spec->launch || resolve_launch(evaluator, spec->launch, &step->launch));
+           (step->kind != JB_STEP_KERNEL || !spec->launch ||
+            resolve_launch(evaluator, spec->launch, &step->launch));
 }
 
 static bool resolve_steps(jb_evaluator *evaluator, jb_work *work)
@@ -333,17 +334,18 @@ bool jb_work_resolve(jb_arena *arena, const jb_work_choice *choice, const jb_dev
     jb_evaluator_set_axes(&evaluator, choice->axes);
     *work = (jb_work){.variant = variant, .values = evaluator.values};
     bool kept; // evaluated again only to learn what it leaves unresolved
-    if (!jb_evaluate_where(&evaluator, &kept) || !resolve_request(&evaluator, choice, inputs, work) ||
+    if (!jb_evaluate_where(&evaluator, &kept) ||
+        !resolve_request(&evaluator, choice, inputs, work) ||
         !jb_measure_evaluate(variant->measure, &evaluator.environment, &work->measure, error))
         return false;
     jb_cpp_allow_questions(&evaluator, work, choice->answers);
     // The args come last, because a repeated step forgets the values that they leave behind.
     bool ok =
-        
+
         resolve_steps(&evaluator, work) &&
-(!variant->python || jb_work_resolve_python(&evaluator, choice->spec, inputs, work)) &&
+        (!variant->python || jb_work_resolve_python(&evaluator, choice->spec, inputs, work)) &&
         resolve_metrics(&evaluator, variant->metrics, &work->metrics) &&
-        
+
         jb_work_resolve_args(&evaluator, choice->spec, inputs, work);
     work->unresolved = evaluator.unresolved;
     return ok && jb_cpp_check_questions(work, choice->answers, error);

@@ -85,11 +85,11 @@ bool jb_read_flags(jb_reader *reader, const jb_node *node, jb_templates *flags);
 bool jb_read_name(jb_reader *reader, const char *text, jb_place place);
 
 // forms.c
-extern const jb_form jb_form_text, jb_form_symbol, jb_form_name, jb_form_folders, jb_form_boolean, jb_form_opposite,
-    jb_form_choice, jb_form_count, jb_form_node, jb_form_expr, jb_form_conditions, jb_form_pass,
-    jb_form_dimensions, jb_form_extents, jb_form_template, jb_form_kernel, jb_form_path,
-    jb_form_code, jb_form_table, jb_form_lets, jb_form_defines, jb_form_flags, jb_form_flag_sets,
-    jb_form_archs, jb_form_deferred_table, jb_form_deferred_tables;
+extern const jb_form jb_form_text, jb_form_symbol, jb_form_name, jb_form_folders, jb_form_boolean,
+    jb_form_opposite, jb_form_choice, jb_form_count, jb_form_node, jb_form_expr, jb_form_conditions,
+    jb_form_pass, jb_form_dimensions, jb_form_extents, jb_form_template, jb_form_kernel,
+    jb_form_path, jb_form_code, jb_form_table, jb_form_lets, jb_form_defines, jb_form_flags,
+    jb_form_flag_sets, jb_form_archs, jb_form_deferred_table, jb_form_deferred_tables;
 
 // axes.c
 extern const jb_form jb_form_axes;

@@ -132,7 +132,9 @@ static bool bind(jb_reader *reader, const jb_variant *variant, jb_term *term)
     if (term->may_be_sources)
         return true;
     double special;
-    if (jb_word_to_special(term->value.word, &special) && !is_axis_word(reader->spec->sizes, term->value.word) && !is_axis_word(variant->params, term->value.word)) {
+    if (jb_word_to_special(term->value.word, &special) &&
+        !is_axis_word(reader->spec->sizes, term->value.word) &&
+        !is_axis_word(variant->params, term->value.word)) {
         term->value = jb_value_real(special);
         return true;
     }
@@ -141,14 +143,17 @@ static bool bind(jb_reader *reader, const jb_variant *variant, jb_term *term)
 }
 
 // A value is made once, before buffers have their contents.
-static bool check_cpp_use(jb_reader *reader, const jb_variant *variant, const jb_expr *expr, const jb_term *term)
+static bool check_cpp_use(jb_reader *reader, const jb_variant *variant, const jb_expr *expr,
+                          const jb_term *term)
 {
     if (expr->root->op != JB_OP_CPP || term->op != JB_OP_NAME)
         return true;
     const jb_name *name = &variant->scope.names.items[term->slot];
-    bool is_buffer = name->kind == JB_NAME_ARG && variant->args.items[name->index].kind == JB_ARG_BUFFER;
+    bool is_buffer =
+        name->kind == JB_NAME_ARG && variant->args.items[name->index].kind == JB_ARG_BUFFER;
     return !is_buffer || expr->text[term->offset + strlen(name->name)] != '[' ||
-           JB_REFUSE(reader->error, term->place, "write 'buffer + elements' for an address", "'cpp' cannot read the elements of '%s'", name->name);
+           JB_REFUSE(reader->error, term->place, "write 'buffer + elements' for an address",
+                     "'cpp' cannot read the elements of '%s'", name->name);
 }
 
 enum { UNVISITED = 0, VISITING = -1 };
@@ -288,7 +293,8 @@ static bool note_use(jb_reader *reader, const jb_variant *variant, const jb_arg 
     const jb_name *name = &variant->scope.names.items[slot];
     const jb_arg *arg = name->kind == JB_NAME_ARG ? &variant->args.items[name->index] : NULL;
     bool is_buffer = arg && arg->kind == JB_ARG_BUFFER;
-    bool is_address = is_buffer && (!indexed || after_ampersand) && contents == owner->init && may_hold_addresses(reader->arena, owner);
+    bool is_address = is_buffer && (!indexed || after_ampersand) && contents == owner->init &&
+                      may_hold_addresses(reader->arena, owner);
     contents->takes_addresses |= is_address;
     // A `valid` sees what is expected of an output.
     if (is_buffer && !is_address && arg->role == JB_ROLE_OUT && contents != owner->valid)
@@ -324,7 +330,8 @@ static bool find_uses(jb_reader *reader, const jb_variant *variant, const jb_arg
             const int *slot = jb_map_get(&variant->scope.by_name, jb_hash_of(at, length));
             bool is_index = length == 1 && *at == 'i';
             if (slot && !is_index &&
-                !note_use(reader, variant, owner, contents, *slot, at[length] == '[', at > contents->parts.items[i].code && at[-1] == '&'))
+                !note_use(reader, variant, owner, contents, *slot, at[length] == '[',
+                          at > contents->parts.items[i].code && at[-1] == '&'))
                 return false;
         }
     }

@@ -64,7 +64,7 @@ typedef struct jb_contents {
     jb_place place;
     jb_template *file;
     JB_LIST(jb_code_part) parts;
-    JB_LIST(int) uses; // the slots of the names that the code mentions
+    JB_LIST(int) uses;    // the slots of the names that the code mentions
     bool takes_addresses; // of buffers, and may keep them
 } jb_contents;
 

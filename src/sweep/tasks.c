@@ -187,7 +187,8 @@ static bool ask_for_dumps(const jb_sweep *sweep, const char *id, const jb_work *
 }
 
 // Evaluates the work again if it had questions for its build.
-static bool take_answers(jb_sweep *sweep, jb_task *task, jb_arena *arena, const jb_point *point, const jb_binary *binary, jb_work *work, jb_error *error)
+static bool take_answers(jb_sweep *sweep, jb_task *task, jb_arena *arena, const jb_point *point,
+                         const jb_binary *binary, jb_work *work, jb_error *error)
 {
     if (!work->asks || binary->outcome != JB_BUILD_OK)
         return true;
@@ -197,11 +198,13 @@ static bool take_answers(jb_sweep *sweep, jb_task *task, jb_arena *arena, const 
     return evaluate_point(sweep, task, arena, &answered, work->variant->is_reference, work, error);
 }
 
-static bool evaluate_reference(jb_sweep *sweep, jb_task *task, jb_arena *arena, const jb_point *point, jb_work *work, jb_error *error)
+static bool evaluate_reference(jb_sweep *sweep, jb_task *task, jb_arena *arena,
+                               const jb_point *point, jb_work *work, jb_error *error)
 {
     const jb_binary *binary;
     return evaluate_point(sweep, task, arena, point, true, work, error) &&
-           (!work->asks || (jb_pool_wait(sweep->pool, jb_pool_submit(sweep->pool, &work->request), &binary, error) &&
+           (!work->asks || (jb_pool_wait(sweep->pool, jb_pool_submit(sweep->pool, &work->request),
+                                         &binary, error) &&
                             take_answers(sweep, task, arena, point, binary, work, error)));
 }
 
@@ -216,13 +219,15 @@ static bool bind_point(jb_sweep *sweep, const jb_sweep_point *at, jb_arena *scra
     jb_build *build = at->build ? at->build : task->builds.items[at->index];
     if (!jb_pool_wait(sweep->pool, build, &binary, error) ||
         !evaluate_point(sweep, task, scratch, point, false, &work, error) ||
-        !take_answers(sweep, task, scratch, point, binary, &work, error) || !jb_bind(&binder, &work, binary, bound, error))
+        !take_answers(sweep, task, scratch, point, binary, &work, error) ||
+        !jb_bind(&binder, &work, binary, bound, error))
         return false;
     const jb_launch_record *launch = work.asks ? record_launch(scratch, &work) : NULL;
     if (launch && at->result->launch)
         *at->result->launch = *launch;
     if (work.variant->reference && bound->job && jb_job_lacks_expectation(bound->job) &&
-        (!evaluate_reference(sweep, task, scratch, point, &reference, error) || !jb_bind_reference(&binder, &reference, bound, error)))
+        (!evaluate_reference(sweep, task, scratch, point, &reference, error) ||
+         !jb_bind_reference(&binder, &reference, bound, error)))
         return false;
     int capability = sweep->device.capability;
     if (bound->job && sweep->stations.count > 0 && !jb_arch_runs_on(&work.request.arch, capability))

@@ -34,7 +34,7 @@ static bool is_on_device(const jb_block *block)
 static bool release(jb_session *session, jb_block *block)
 {
     block->held = block->filled = false;
-block->holds = (jb_hash){0};
+    block->holds = (jb_hash){0};
     session->store.generation++;
     if (is_on_device(block)) {
         session->store.device_bytes -= block->bytes;
@@ -73,8 +73,8 @@ static CUresult allocate(jb_session *session, jb_block *block)
 
 static bool hold(jb_session *session, jb_block *block, size_t bytes)
 {
-jb_store *store = &session->store;
-block->bytes = bytes;
+    jb_store *store = &session->store;
+    block->bytes = bytes;
     // The driver needs room of its own, for stacks and for CUPTI.
     if (is_on_device(block) && store->device_bytes + block->bytes > store->comfortable_bytes &&
         !release_before(session, store->turn))
@@ -86,8 +86,8 @@ block->bytes = bytes;
         result = allocate(session, block);
     }
     store->ran_short |= result == CUDA_ERROR_OUT_OF_MEMORY;
-if (result == CUDA_ERROR_OUT_OF_MEMORY)
-return JB_SESSION_FAIL(
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return JB_SESSION_FAIL(
             session, JB_STATUS_SKIPPED,
             "there is no room for %.4g GiB more of %s memory, with %.4g of the GPU's %.4g GiB in "
             "use for this point; "
@@ -114,7 +114,8 @@ static jb_block *find_block(jb_store *store, jb_hash key, jb_memory_kind kind)
     return block;
 }
 
-bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_t bytes, jb_block **block)
+bool jb_store_block(jb_session *session, jb_hash key, jb_memory_kind kind, size_t bytes,
+                    jb_block **block)
 {
     jb_hash_add_int(&key, (int64_t)bytes);
     *block = find_block(&session->store, key, kind);
@@ -128,7 +129,8 @@ bool jb_store_bytes(jb_session *session, jb_bytes bytes, jb_block **result)
         return false;
     jb_block *block = *result;
     block->holds = key;
-    block->filled = block->filled || jb_session_upload(session, block->device, bytes.data, bytes.size);
+    block->filled =
+        block->filled || jb_session_upload(session, block->device, bytes.data, bytes.size);
     return block->filled;
 }
 
@@ -137,7 +139,8 @@ bool jb_store_slot(jb_session *session, jb_hash key, size_t bytes, jb_block **re
     if (session->store.unguarded) // the allocation must end where the buffer does
         return jb_store_block(session, key, JB_MEMORY_GUARDED, bytes, result);
     jb_block *block = *result = find_block(&session->store, key, JB_MEMORY_GUARDED);
-    if (block->held && block->bytes < bytes && (!jb_session_wait(session) || !release(session, block)))
+    if (block->held && block->bytes < bytes &&
+        (!jb_session_wait(session) || !release(session, block)))
         return false;
     return block->held || hold(session, block, bytes);
 }
@@ -202,7 +205,8 @@ bool jb_store_drop_blocks(jb_session *session)
     JB_EACH (each, session->store.textures) {
         jb_stored_texture texture = **each;
         **each = (jb_stored_texture){0};
-        if ((texture.object && !JB_CUDA(session, TexObjectDestroy, texture.object)) || (texture.array && !JB_CUDA(session, ArrayDestroy, texture.array)))
+        if ((texture.object && !JB_CUDA(session, TexObjectDestroy, texture.object)) ||
+            (texture.array && !JB_CUDA(session, ArrayDestroy, texture.array)))
             return false;
     }
     session->store.textures.count = 0;
