@@ -13,6 +13,9 @@ install_toolchain() {
     # This file would put the folder's path into every program, as a place to load libraries from.
     rm -f "$folder"/lib/gcc/*/*/specs
 
+    # elfutils brings GNU libiconv along, whose header would hide the C library's.
+    rm -f "$folder/include/iconv.h"
+
     # conda-forge has no static Jansson. The system's needs nothing new but one function's name.
     local headers libraries
     headers=$(pkg-config --variable=includedir jansson)
