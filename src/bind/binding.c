@@ -8,7 +8,8 @@ static const char *find_missing(jb_arena *arena, const char *log)
 {
     jb_strings lines = jb_string_split(arena, log ? log : "", '\n');
     JB_EACH (line, lines) {
-        const char *header = strstr(*line, "fatal error: "), *library = strstr(*line, "cannot find -l");
+        const char *header = strstr(*line, "fatal error: "),
+                   *library = strstr(*line, "cannot find -l");
         if (header && strstr(header, "No such file"))
             return header + strlen("fatal error: ");
         if (library)
@@ -19,9 +20,13 @@ static const char *find_missing(jb_arena *arena, const char *log)
 
 static bool refuse_build(jb_binding *binding, const jb_binary *binary)
 {
-    const char *missing = binding->work->request.optional ? find_missing(binding->arena, binary->log) : NULL;
-    binding->status = missing || binary->outcome != JB_BUILD_REJECTED ? JB_STATUS_SKIPPED : JB_STATUS_COMPILE_ERROR;
-    binding->refusal = missing ? jb_string_printf(binding->arena, "this machine lacks what it needs: %s", missing) : binary->message;
+    const char *missing =
+        binding->work->request.optional ? find_missing(binding->arena, binary->log) : NULL;
+    binding->status = missing || binary->outcome != JB_BUILD_REJECTED ? JB_STATUS_SKIPPED
+                                                                      : JB_STATUS_COMPILE_ERROR;
+    binding->refusal =
+        missing ? jb_string_printf(binding->arena, "this machine lacks what it needs: %s", missing)
+                : binary->message;
     return false;
 }
 
@@ -41,14 +46,17 @@ bool jb_binding_add_module(jb_binding *binding, const jb_binary *binary)
         return false;
     }
     JB_PUSH(binding->arena, binding->job->modules, jb_binary_module(binary));
-    JB_LAST(binding->job->modules)->is_library = binary == binding->binary && binding->work->request.host;
+    JB_LAST(binding->job->modules)->is_library =
+        binary == binding->binary && binding->work->request.host;
     return true;
 }
 
-bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_binary **binary, jb_call *call)
+bool jb_binding_build(jb_binding *binding, const jb_request *request, const jb_binary **binary,
+                      jb_call *call)
 {
     jb_pool *pool = binding->binder->pool;
-    if (!jb_pool_wait(pool, jb_pool_submit(pool, request), binary, binding->error) || !jb_binding_add_module(binding, *binary))
+    if (!jb_pool_wait(pool, jb_pool_submit(pool, request), binary, binding->error) ||
+        !jb_binding_add_module(binding, *binary))
         return false;
     *call = jb_binary_call(*binary, 0, (int)binding->job->modules.count - 1);
     return true;

@@ -33,12 +33,12 @@ typedef struct jb_request {
     JB_LIST(jb_layout_query) layouts;
     jb_strings functions; // those of `kernels` that are host functions
     jb_strings link;      // libraries: names, or paths from `flags_folder`
-    bool host;        // the image is a shared library, which exports `functions`
-    bool calls_gpu;   // that library's kernels are timed, so it needs their machine code
-    bool optional;    // the machine may lack the compiler, a header or a library for it
-    bool untouched;   // NVRTC gets the text as it is, with no preparation
-    bool expand_only; // NVRTC gives the expansion of the source, and compiles nothing
-    bool keep_ptx;    // wanted even where the image is a cubin
+    bool host;            // the image is a shared library, which exports `functions`
+    bool calls_gpu;       // that library's kernels are timed, so it needs their machine code
+    bool optional;        // the machine may lack the compiler, a header or a library for it
+    bool untouched;       // NVRTC gets the text as it is, with no preparation
+    bool expand_only;     // NVRTC gives the expansion of the source, and compiles nothing
+    bool keep_ptx;        // wanted even where the image is a cubin
 } jb_request;
 
 extern const jb_shape jb_request_shape;

@@ -196,9 +196,11 @@ static const char *add_parameter(reading *r, const jb_variable *variable, bool i
     const char *wanted = variable->name
                              ? variable->name->symbol->name
                              : jb_string_printf(draft->arena, "arg%zu", draft->pass.count + 1);
-    if (draft->kernel->is_launcher && variable->pointers == 0 && jb_patterns_match("cudaStream_t CUstream", variable->spelling))
+    if (draft->kernel->is_launcher && variable->pointers == 0 &&
+        jb_patterns_match("cudaStream_t CUstream", variable->spelling))
         return JB_STREAM_WORD;
-    if (variable->pointers == 0 && jb_patterns_match("CUtensorMap CUtensorMap_st", variable->spelling))
+    if (variable->pointers == 0 &&
+        jb_patterns_match("CUtensorMap CUtensorMap_st", variable->spelling))
         return add_tensor_map(draft, wanted);
     const char *value = is_opaque ? NULL : write_value(r, variable, wanted, 0);
     if (variable->pointers > 1)
@@ -264,7 +266,8 @@ static void choose_sizes(jb_draft *draft)
         JB_PUSH(draft->arena, factors, draft->sizes.items->name);
     draft->elements = jb_strings_join(draft->arena, factors, " * ");
     JB_EACH (size, draft->sizes)
-        size->value = size->from_launch ? size->value : values[factors.count > 0 ? factors.count - 1 : 0];
+        size->value =
+            size->from_launch ? size->value : values[factors.count > 0 ? factors.count - 1 : 0];
 }
 
 void jb_draft_arguments(jb_draft *draft, const jb_kernel *compiled)

@@ -42,7 +42,8 @@ bool jb_draft_uses_axis(const jb_draft *draft, const char *axis)
         return uses_axis(draft->kernel->declaration, axis);
     jb_kernel_outlines kernels = jb_kernels_list(draft->code);
     JB_EACH (kernel, kernels)
-        if (jb_declaration_mentions(draft->kernel->declaration, kernel->declaration->head.name->symbol->name) &&
+        if (jb_declaration_mentions(draft->kernel->declaration,
+                                    kernel->declaration->head.name->symbol->name) &&
             uses_axis(kernel->declaration, axis))
             return true;
     return false;

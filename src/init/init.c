@@ -158,7 +158,8 @@ static bool search_spec(search *s, const char *wanted, jb_error *error)
     const char *path = s->request.source.path;
     if (!read_source(s, error))
         return false;
-    jb_kernel_outlines kernels = jb_kernels_list(s->outline.code), launchers = jb_launchers_list(s->outline.code);
+    jb_kernel_outlines kernels = jb_kernels_list(s->outline.code),
+                       launchers = jb_launchers_list(s->outline.code);
     if (kernels.count + launchers.count == 0) {
         jb_error_set(error, JB_EXIT_USAGE, "%s defines no __global__ function", path);
         return JB_HINT(error,
@@ -174,7 +175,8 @@ static bool search_spec(search *s, const char *wanted, jb_error *error)
     JB_EACH (launcher, launchers) {
         bool is_taken = false;
         for (size_t i = 0; i < kernel_count; i++)
-            is_taken |= kernels.items[i].declaration->head.name->symbol == launcher->declaration->head.name->symbol;
+            is_taken |= kernels.items[i].declaration->head.name->symbol ==
+                        launcher->declaration->head.name->symbol;
         if (!is_taken)
             JB_PUSH(s->arena, kernels, *launcher);
     }

@@ -25,7 +25,8 @@ const char *jb_kernels_write(jb_arena *arena, const char *path, jb_kernel_outlin
         write_list(&text, launchers, "launcher");
     }
     jb_text_printf(&text, "\nFor a spec: jitbench init %s --kernel %s\n",
-                   jb_string_quote(arena, path), (kernels.count ? kernels : launchers).items[0].name);
+                   jb_string_quote(arena, path),
+                   (kernels.count ? kernels : launchers).items[0].name);
     return text.data;
 }
 
@@ -34,7 +35,8 @@ static void write_function(jb_text *spec, const jb_draft *draft)
 {
     jb_arena *arena = draft->arena;
     bool is_launcher = draft->kernel->is_launcher;
-    jb_text_printf(spec, "%s: %s\n", is_launcher ? "call" : "kernel", jb_yaml_scalar(arena, draft->name));
+    jb_text_printf(spec, "%s: %s\n", is_launcher ? "call" : "kernel",
+                   jb_yaml_scalar(arena, draft->name));
     if (is_launcher) {
         jb_strings libraries = jb_launcher_libraries(draft->code, draft->kernel);
         if (libraries.count > 0)
@@ -43,8 +45,10 @@ static void write_function(jb_text *spec, const jb_draft *draft)
     }
     jb_kernel_outlines launchers = jb_launchers_list(draft->code);
     JB_EACH (launcher, launchers) {
-        if (jb_declaration_mentions(launcher->declaration, draft->kernel->declaration->head.name->symbol->name)) {
-            jb_text_printf(spec, "# To time its launcher instead, give init --kernel %s\n", launcher->name);
+        if (jb_declaration_mentions(launcher->declaration,
+                                    draft->kernel->declaration->head.name->symbol->name)) {
+            jb_text_printf(spec, "# To time its launcher instead, give init --kernel %s\n",
+                           launcher->name);
             return;
         }
     }
@@ -157,7 +161,8 @@ static const char *find_cpu_twin(const jb_draft *draft)
         const jb_head *head = &(*each)->head;
         const char *name = jb_token_is_name(head->name) ? head->name->symbol->name : "";
         if (head->kind == JB_DECLARES_FUNCTION && head->has_body && head->parameters &&
-            !jb_declaration_is_device(*each) && !(*each)->parent && *each != draft->kernel->declaration &&
+            !jb_declaration_is_device(*each) && !(*each)->parent &&
+            *each != draft->kernel->declaration &&
             (strcasestr(name, "cpu") || strcasestr(name, "ref") || strcasestr(name, "gold") ||
              strcasestr(name, "host")) &&
             jb_list_split(draft->arena, head->parameters).count == draft->pass.count &&

@@ -28,4 +28,5 @@ void jb_draft_finish(jb_draft *draft, const jb_kernel *compiled);
 // With `anywhere` its paths are absolute; otherwise it belongs beside the source.
 const char *jb_spec_write(const jb_outline *outline, const jb_draft *draft, bool anywhere);
 
-const char *jb_kernels_write(jb_arena *arena, const char *path, jb_kernel_outlines kernels, jb_kernel_outlines launchers);
+const char *jb_kernels_write(jb_arena *arena, const char *path, jb_kernel_outlines kernels,
+                             jb_kernel_outlines launchers);

@@ -16,11 +16,11 @@ struct jb_gpu {
     jb_bytes support[JB_SUPPORT_PARTS];
     const jb_gpu_survey *survey;
     jb_worker worker;
-    bool many_queues; // its workers give each stream a queue of its own, which slows their start
+    bool many_queues;   // its workers give each stream a queue of its own, which slows their start
     jb_scratch scratch; // for its workers' libraries, from the first that needs it
-    
+
     bool is_used; // this worker has been asked for more than to start
-    bool opening;     // the answer to JB_GPU_OPEN is still to be read
+    bool opening; // the answer to JB_GPU_OPEN is still to be read
     jb_arena given_arena;
     jb_map given; // the jobs that this worker has
 };
@@ -34,7 +34,7 @@ static void forget_given(jb_gpu *gpu)
 static const char *lose_worker(jb_gpu *gpu)
 {
     forget_given(gpu);
-    
+
     gpu->is_used = false;
     const char *ending = jb_worker_stop(&gpu->worker);
     jb_scratch_remove(&gpu->scratch);
@@ -235,7 +235,6 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
             JB_PUSH(&scratch, request.jobs, **job);
         jb_map_put(&gpu->given_arena, &gpu->given, (*job)->key, gpu);
         JB_PUSH(&scratch, request.order, (*job)->key);
-        
     }
     send_request(gpu, &request);
     jb_arena_free(&scratch);
@@ -246,7 +245,8 @@ static bool needs_new_worker(jb_gpu_verb verb, const jb_gpu_reply *reply)
 {
     if (verb == JB_GPU_CHOOSE_TIMER)
         return deserves_another_try(reply);
-    bool is_stuck = reply->status == JB_STATUS_TIMEOUT && jb_string_starts(reply->message, JB_STARTING_RUNTIME);
+    bool is_stuck =
+        reply->status == JB_STATUS_TIMEOUT && jb_string_starts(reply->message, JB_STARTING_RUNTIME);
     if (is_stuck)
         jb_trace("the CUDA runtime was stuck");
     return is_stuck;
@@ -266,10 +266,9 @@ bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job
                       error);
 }
 
-
 bool jb_gpu_forget(jb_gpu *gpu, jb_error *error)
 {
-    
+
     jb_arena scratch = {0};
     jb_gpu_reply reply;
     bool ok =

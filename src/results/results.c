@@ -9,7 +9,8 @@
 #include "results/parity.h"
 #include "stats/summary.h"
 
-const char *const jb_method_names[] = {"traced", "serial", "events", "host", "activity", "serial_activity"};
+const char *const jb_method_names[] = {"traced", "serial",   "events",
+                                       "host",   "activity", "serial_activity"};
 
 const char *const jb_status_names[] = {
     "planned",       "compiled", "ok",      "wrong",   "compile_error",

@@ -92,7 +92,8 @@ jb_kernel_outlines jb_kernels_list(const jb_code_base *code)
     return kernels;
 }
 
-static const char *const libraries[] = {"cublasLt", "cublas", "cufft", "cudnn", "cusolver", "cusparse"};
+static const char *const libraries[] = {"cublasLt", "cublas",   "cufft",
+                                        "cudnn",    "cusolver", "cusparse"};
 
 static bool is_free_host_function(const jb_declaration *declaration)
 {
@@ -123,8 +124,10 @@ static void follow_calls(jb_arena *arena, const jb_declaration *function, reach 
         return;
     JB_EACH (each, function->tokens) {
         const jb_token *token = *each;
-        found->launches |= jb_token_among(token, "<<< cudaLaunchKernelEx cudaLaunchCooperativeKernel thrust") ||
-                           (jb_token_is_name(token) && jb_token_is(token - 2, "cub") && jb_string_starts(token->symbol->name, "Device"));
+        found->launches |=
+            jb_token_among(token, "<<< cudaLaunchKernelEx cudaLaunchCooperativeKernel thrust") ||
+            (jb_token_is_name(token) && jb_token_is(token - 2, "cub") &&
+             jb_string_starts(token->symbol->name, "Device"));
         found->uploads |= jb_token_is(token, "cudaMemcpyHostToDevice");
         if (!jb_token_is_name(token) || !jb_token_among(token + 1, "( <") ||
             token->symbol == function->head.name->symbol)

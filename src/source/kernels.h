@@ -17,7 +17,8 @@ typedef JB_LIST(jb_kernel_outline) jb_kernel_outlines;
 
 jb_kernel_outlines jb_kernels_list(const jb_code_base *code);
 
-// The host functions that take a device pointer and launch a kernel, or call a library or one that does.
+// The host functions that take a device pointer and launch a kernel, or call a library or one that
+// does.
 jb_kernel_outlines jb_launchers_list(const jb_code_base *code);
 
 // The names of the toolkit's libraries that it calls, itself or through other functions.

@@ -83,7 +83,8 @@ static const char *fingerprint(const jb_environment_record *environment, const j
 // The host's pace is part of these times, so the compilers must not compete for its cores.
 static bool needs_quiet_host(const jb_job *job)
 {
-    return job->measure.span == JB_SPAN_WALL || jb_job_calls_host(job) || job->measure.copies == JB_COPIES_PAGEABLE;
+    return job->measure.span == JB_SPAN_WALL || jb_job_calls_host(job) ||
+           job->measure.copies == JB_COPIES_PAGEABLE;
 }
 
 static bool admit_next(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error *error)

@@ -51,7 +51,8 @@ static bool bind(void *library, jb_driver *driver, jb_error *error)
     }
     void *address = NULL;
     CUdriverProcAddressQueryResult found;
-    if (get_address("cuCtxWaitEvent", &address, 12050, CU_GET_PROC_ADDRESS_LEGACY_STREAM, &found) == CUDA_SUCCESS)
+    if (get_address("cuCtxWaitEvent", &address, 12050, CU_GET_PROC_ADDRESS_LEGACY_STREAM, &found) ==
+        CUDA_SUCCESS)
         memcpy(&driver->CtxWaitEvent, &address, sizeof address);
     return true;
 }

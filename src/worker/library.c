@@ -24,9 +24,11 @@ static bool load(jb_session *session, const jb_module *module, host_library *lib
         {"jitbench_export_kernel", offsetof(host_library, find_kernel)},
         {"jitbench_export_error", offsetof(host_library, take_error)}};
     // A new name gives a new copy, whose static variables no earlier problem has set.
-    const char *path = jb_string_printf(&session->request, "%s/library%zu.so", session->library_folder, session->libraries++);
+    const char *path = jb_string_printf(&session->request, "%s/library%zu.so",
+                                        session->library_folder, session->libraries++);
     jb_error error;
-    return (jb_file_write(path, module->image, &error) && jb_library_open(path, &library->handle, &error) &&
+    return (jb_file_write(path, module->image, &error) &&
+            jb_library_open(path, &library->handle, &error) &&
             jb_library_bind(library->handle, symbols, JB_COUNT(symbols), library, &error)) ||
            refuse(session, &error);
 }

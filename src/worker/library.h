@@ -14,7 +14,8 @@ bool jb_host_library_entry(jb_session *session, const jb_module *module, const c
                            jb_host_entry **entry);
 
 // As jb_store_module; for a library, what its CUDA runtime has made of its kernels and variables.
-bool jb_module_find(jb_session *session, const jb_module *module, CUmodule *loaded, double *load_ms);
+bool jb_module_find(jb_session *session, const jb_module *module, CUmodule *loaded,
+                    double *load_ms);
 
 // What libraries have allocated is freed only with the process. Once that is much, this has the
 // worker replaced. The store must be empty.

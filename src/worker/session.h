@@ -52,7 +52,7 @@ typedef struct jb_session {
     CUdeviceptr zeros; // twice the L2
     JB_LIST(CUevent) events;
     struct jb_gate *gate;
-    bool behind_gate; // a host function that is called now must not be waited for
+    bool behind_gate;               // a host function that is called now must not be waited for
     double idle_from, next_reading; // on the host's clock
     double quiet_seconds;           // that the clock must be full for, after the last sample
     double top_ghz;                 // the SMs' clock when nothing holds it down

@@ -135,7 +135,7 @@ static int is_compute_sanitizer(struct dl_phdr_info *library, size_t size, void 
 
 bool jb_startup_make_context(jb_session *session)
 {
-    
+
     char address[32];
     size_t free_bytes, total_bytes;
     if (!JB_CUDA(session, DevicePrimaryCtxRetain, &session->context, session->device) ||

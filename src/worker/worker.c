@@ -45,7 +45,8 @@ static bool forget_jobs(worker *self)
     jb_arena_free(&self->jobs_arena);
     self->by_key = (jb_map){0};
     self->stages = (jb_stages){0};
-    return jb_timing_forget(&self->session) && jb_store_clear(&self->session) && jb_host_libraries_review(&self->session);
+    return jb_timing_forget(&self->session) && jb_store_clear(&self->session) &&
+           jb_host_libraries_review(&self->session);
 }
 
 // A file of fixed size takes what kernels print: the first of it is shown, and the rest is lost

@@ -84,7 +84,9 @@ def test_a_mistake_is_named(jitbench, keys, message):
 @pytest.mark.once
 def test_init_offers_launchers(jitbench):
     source = (ROOT / "tests" / "cases" / "call" / "gemm.cu").read_text()
-    jitbench.write("library.cu", source.replace("#include <cublas_v2.h>", "") + "__global__ void another() {}")
+    jitbench.write(
+        "library.cu", source.replace("#include <cublas_v2.h>", "") + "__global__ void another() {}"
+    )
     launchers = jitbench("init", "library.cu").stdout.partition("and 4 launchers:")[2]
     assert "run_and_wait(" in launchers and "run_cublas(" in launchers
     own = source[source.index("template") : source.index("void run_half")]
@@ -100,7 +102,10 @@ def test_the_manuals_example_is_a_spec(jitbench):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("assert (x.shape, x.dtype, n, scale) == ((4,), 'f4', 4, 2.5); return [[1, 2], [3, 4]]", ""),
+        (
+            "assert (x.shape, x.dtype, n, scale) == ((4,), 'f4', 4, 2.5); return [[1, 2], [3, 4]]",
+            "",
+        ),
         ("return 1 / 0", r'(?s)Traceback.*reference.py", line 2, in wanted.*ZeroDivisionError'),
         ("return [1, 2]", "'out' has 2 elements, not 4"),
         ("return [1, 2, 3, 4.5]", "has 4.5, which int cannot hold"),

@@ -9,7 +9,11 @@ import pytest
 from harness import assert_named_statuses
 
 CASES = pathlib.Path(__file__).parents[1] / "cases" / "call"
-ENVIRONMENT = {"JITBENCH_WORKER_TIMEOUT": "30", "JITBENCH_PYTHON": sys.executable, "JITBENCH_TRACE": "1"}
+ENVIRONMENT = {
+    "JITBENCH_WORKER_TIMEOUT": "30",
+    "JITBENCH_PYTHON": sys.executable,
+    "JITBENCH_TRACE": "1",
+}
 
 PROFILE = """
 import json, statistics, torch

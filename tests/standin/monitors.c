@@ -42,7 +42,8 @@ void standin_trace(uint64_t start, uint64_t end)
     jb_cupti_record record = {JB_CUPTI_KIND_KERNEL, .start = start, .end = end};
     size_t most_records;
     if (cupti.traced[JB_CUPTI_KIND_SERIAL_KERNEL])
-        record = (jb_cupti_record){JB_CUPTI_KIND_SERIAL_KERNEL, .start = start, .end = end + SERIAL_NS};
+        record =
+            (jb_cupti_record){JB_CUPTI_KIND_SERIAL_KERNEL, .start = start, .end = end + SERIAL_NS};
     if (!cupti.traced[record.kind])
         return;
     if (standin_is("STANDIN_CUPTI", "zeros"))

@@ -86,7 +86,8 @@ static void add_library_folder(builder *build, const char *folder)
 static const char *find_in_toolkit(jb_arena *arena, const jb_toolkit *toolkit, const char *name)
 {
     static const char *const folders[] = {"lib64", "lib", "targets/*/lib", "*/lib"};
-    const char *root = jb_path_join(arena, jb_path_folder(arena, jb_path_real(arena, toolkit->nvcc)), "..");
+    const char *root =
+        jb_path_join(arena, jb_path_folder(arena, jb_path_real(arena, toolkit->nvcc)), "..");
     for (size_t i = 0; i < JB_COUNT(folders); i++) {
         jb_strings found =
             jb_folder_match(arena, root, jb_string_printf(arena, "%s/lib%s.so*", folders[i], name));
@@ -119,7 +120,8 @@ static bool aim_at_host(builder *build, const jb_compile_order *order, jb_binary
     const jb_request *request = &order->request;
     const char *exports;
     jb_arch arch = jb_arch_make(request->arch.capability, request->arch.suffix, true);
-    if (!save(build, ".map", "{ global: " JB_HOST_ENTRY "*; jitbench_export_*; local: *; };\n", &exports, error))
+    if (!save(build, ".map", "{ global: " JB_HOST_ENTRY "*; jitbench_export_*; local: *; };\n",
+              &exports, error))
         return false;
     add_option(build, "-shared");
     add_option(build, jb_string_printf(build->arena, "-gencode=arch=%s,code=%s", arch.name,

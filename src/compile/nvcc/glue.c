@@ -19,7 +19,8 @@ static void write_host_entry(jb_text *text, const jb_request *request, size_t in
     jb_code_add_line_mark(text, request->calls_gpu ? "the spec's 'call'" : "the spec's 'host'", 1);
     jb_text_printf(
         text,
-        "template <class JB_R, class... JB_P, int... JB_I> void jitbench_invoke%zu(JB_R (*)(JB_P...), "
+        "template <class JB_R, class... JB_P, int... JB_I> void jitbench_invoke%zu(JB_R "
+        "(*)(JB_P...), "
         "void **jb_bytes, jitbench_indices<JB_I...>) {\n"
         "(void)%s(jitbench_parameter<JB_P>::jb_at(jb_bytes[JB_I])...);\n}\n"
         "JITBENCH_EXPORT void " JB_HOST_ENTRY "%zu(void **jb_bytes) {\n"
@@ -50,7 +51,7 @@ const char *jb_glue_write(jb_arena *arena, const jb_request *request, const jb_u
                        "    (void *)jitbench_name<%zu, jitbench_at<%s, &%s > >};\n",
                        i, kernel.type, kernel.name, i, kernel.type, kernel.name);
     }
-    
+
     return jb_text_string(&text);
 }
 

@@ -11,6 +11,7 @@ typedef struct jb_step_runner {
                     int stream);
 } jb_step_runner;
 
-extern const jb_step_runner jb_kernel_runner, jb_fill_runner, jb_host_runner, jb_call_runner, jb_python_runner, jb_operation_runner;
+extern const jb_step_runner jb_kernel_runner, jb_fill_runner, jb_host_runner, jb_call_runner,
+    jb_python_runner, jb_operation_runner;
 
 extern const jb_step_runner *const jb_step_runners[JB_STEP_KINDS];

@@ -91,9 +91,9 @@ static double count_waves(const jb_gpu_description *gpu, const jb_cupti_record *
     const double most_blocks = 32, registers = 65536;
     double threads = (double)kernel->block[0] * kernel->block[1] * kernel->block[2];
     double shared = fmax((double)kernel->static_shared + kernel->dynamic_shared, 1);
-    double resident = fmin(fmin(most_blocks, gpu->max_threads_per_sm / threads),
-                           fmin(registers / fmax(kernel->registers * threads, 1),
-                                gpu->max_shared / shared));
+    double resident =
+        fmin(fmin(most_blocks, gpu->max_threads_per_sm / threads),
+             fmin(registers / fmax(kernel->registers * threads, 1), gpu->max_shared / shared));
     return (double)kernel->grid[0] * kernel->grid[1] * kernel->grid[2] /
            (fmax(floor(resident), 1) * gpu->sm_count);
 }
@@ -157,7 +157,8 @@ static void describe(jb_session *session, const jb_stage *stage, jb_cupti_record
     JB_EACH (known, session->reply.calls)
         if (jb_hash_equal(known->job, stage->job->key))
             return;
-    jb_gpu_call call = {stage->job->key, {.host_paced = stage->history.trial.waits && records.count > 1}};
+    jb_gpu_call call = {stage->job->key,
+                        {.host_paced = stage->history.trial.waits && records.count > 1}};
     double busy = busy_us(records);
     JB_EACH (record, records)
         add_to_launched(&session->request, &call.record.kernels, name_of(record),

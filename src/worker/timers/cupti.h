@@ -19,8 +19,8 @@ enum {
     JB_CUPTI_NO_MORE_RECORDS = 12,
 };
 
-// How kernel records begin, in every version since CUDA 9. Those of copies and memsets have only the
-// kind and the times in common with them.
+// How kernel records begin, in every version since CUDA 9. Those of copies and memsets have only
+// the kind and the times in common with them.
 typedef struct jb_cupti_record {
     uint32_t kind;
     uint16_t unused_settings, registers;

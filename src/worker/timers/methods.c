@@ -46,7 +46,8 @@ bool jb_method_select(jb_session *session, jb_method method)
 {
     jb_error error;
     return jb_session_wait(session) &&
-           (session->cupti_fault || jb_cupti_trace(timers[method].traced_kind, timers[method].traces_memory, &error) ||
+           (session->cupti_fault ||
+            jb_cupti_trace(timers[method].traced_kind, timers[method].traces_memory, &error) ||
             jb_session_fail_fatally(session, error.message));
 }
 

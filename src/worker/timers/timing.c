@@ -17,7 +17,7 @@ static const double MOST_WAVES_TRACED = 2;
 typedef struct jb_timing {
     bool many_waves, many_launches, graphs, calls;
     double concurrent_error, serial_error; // the largest that a trial has shown
-    bool needs_rest; // the last request met a lowered clock
+    bool needs_rest;                       // the last request met a lowered clock
 } jb_timing;
 
 // How the samples of one request are taken.
@@ -111,7 +111,8 @@ static bool try_activity(jb_session *session, jb_stages order, jb_method *method
     jb_timing *timing = session->timing;
     JB_EACH (stage, order) {
         const jb_stage_trial *trial = &(*stage)->history.trial;
-        if (!trial->made && (!jb_method_select(session, JB_METHOD_ACTIVITY) || !jb_activity_try(session, *stage)))
+        if (!trial->made &&
+            (!jb_method_select(session, JB_METHOD_ACTIVITY) || !jb_activity_try(session, *stage)))
             return false;
         timing->concurrent_error = fmax(timing->concurrent_error, trial->concurrent_error);
         timing->serial_error = fmax(timing->serial_error, trial->serial_error);
@@ -216,7 +217,8 @@ static bool sample_ready(jb_session *session, jb_timer timer, jb_stages order)
     reply->method = method;
     sampler self = {session, method,
                     timer == JB_TIMER_CUPTI &&
-                        (method == JB_METHOD_SERIAL || method == JB_METHOD_SERIAL_ACTIVITY || method == JB_METHOD_EVENTS)};
+                        (method == JB_METHOD_SERIAL || method == JB_METHOD_SERIAL_ACTIVITY ||
+                         method == JB_METHOD_EVENTS)};
     double *times = JB_NEW_ARRAY(&session->request, double, order.count);
     if (!jb_clocks_wake(session) || (self.subtracts && !jb_overhead_ready(session, order)) ||
         !jb_method_select(session, method) || !take_all(&self, order, times))
