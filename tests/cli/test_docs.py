@@ -9,9 +9,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def test_the_readmes_spec_compiles(jitbench):
     (spec,) = re.findall(r"```yaml\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
-    (jitbench.folder / "kernels-cu").symlink_to(ROOT / "kernels-cu")
+    (jitbench.folder / "silu.cu").symlink_to(ROOT / "docs" / "tutorial" / "silu.cu")
     points = jitbench.spec("compile", spec, "--arch", "sm_90").points
-    assert [point["status"] for point in points] == ["compiled"] * 12
+    assert [point["status"] for point in points] == ["compiled"] * 2
 
 
 def anchors(page):
