@@ -262,14 +262,15 @@ bool jb_flag_is_host_only(const jb_flag *flag)
 
 void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb_strings *notes)
 {
+    jb_strings host_only = {0};
     JB_EACH (flag, flags) {
         const char *rest;
         const struct known_flag *known = find_known(flag->name, &rest);
-        if (jb_flag_is_host_only(flag) || jb_flag_lacks_equivalent(flag)) {
+        if (jb_flag_is_host_only(flag)) {
+            JB_PUSH(arena, host_only, flag->written);
+        } else if (jb_flag_lacks_equivalent(flag)) {
             JB_PUSH(arena, *notes,
-                    jb_string_printf(arena, "dropped %s: %s", flag->written,
-                                     jb_flag_is_host_only(flag) ? "it does not change device code"
-                                                                : "NVRTC has no equivalent"));
+                    jb_string_printf(arena, "dropped %s: NVRTC has no equivalent", flag->written));
         } else if (known && known->for_nvrtc) {
             JB_PUSH(
                 arena, *options,
@@ -285,6 +286,11 @@ void jb_flags_for_nvrtc(jb_arena *arena, jb_flags flags, jb_strings *options, jb
             JB_PUSH(arena, *options, flag->respelled ? jb_flag_text(arena, flag) : flag->written);
         }
     }
+    if (host_only.count > 0)
+        JB_PUSH(arena, *notes,
+                jb_string_printf(arena, "dropped %s: %s not change device code",
+                                 jb_strings_join(arena, host_only, " "),
+                                 host_only.count > 1 ? "they do" : "it does"));
 }
 
 jb_flags jb_flags_for_nvcc(jb_arena *arena, jb_flags flags, jb_strings *notes)

@@ -28,7 +28,7 @@ static void choose_options(session *s)
 {
     jb_arena *arena = s->arena;
     const jb_request *request = &s->order.request;
-    jb_flags flags = jb_request_flags(arena, request);
+    jb_flags flags = jb_request_flags(arena, request), host_only = {0};
     JB_PUSH(arena, s->options, jb_string_printf(arena, "-arch=%s", request->arch.name));
     if (request->source.folder)
         JB_PUSH(arena, s->options, jb_string_printf(arena, "-I%s", request->source.folder));
@@ -36,10 +36,13 @@ static void choose_options(session *s)
         // A later NVRTC may have gained it.
         if (jb_flag_lacks_equivalent(flag) && jb_nvrtc_takes(jb_flag_text(arena, flag)))
             JB_PUSH(arena, s->options, jb_flag_text(arena, flag));
+        else if (jb_flag_is_host_only(flag))
+            JB_PUSH(arena, host_only, *flag);
         else
             jb_flags_for_nvrtc(arena, (jb_flags){flag, 1, 0}, &s->options, &s->notes);
         s->input.default_device |= jb_string_equal(flag->name, JB_DEFAULT_DEVICE);
     }
+    jb_flags_for_nvrtc(arena, host_only, &s->options, &s->notes); // together, for one note
     JB_EACH (folder, request->include)
         JB_PUSH(arena, s->options, jb_string_printf(arena, "-I%s", *folder));
     JB_EACH (folder, s->order.toolkit.include)
@@ -231,12 +234,12 @@ static jb_binary build_expanded(session *s, jb_dialect dialect)
     jb_binary binary = build_prepared(s, &whole);
     if (binary.outcome == JB_BUILD_REJECTED && !input.only_wanted)
         binary = build_narrowed(s, input, &whole, binary);
-    JB_EACH (header, whole.missing)
+    if (whole.missing.count > 0)
         JB_PUSH(arena, binary.notes,
                 jb_string_printf(arena,
-                                 "left out %s, which was not found; if device code needs it, add "
-                                 "its folder to 'include'",
-                                 *header));
+                                 "left out %s: not found. If device code needs a header, add its "
+                                 "folder to 'include'",
+                                 jb_strings_join(arena, whole.missing, ", ")));
     binary.log = jb_string_printf(arena, "%s%s", expanded.log, binary.log);
     binary.compile_ms += expanded.compile_ms;
     binary.dependencies = expanded.dependencies;

@@ -80,8 +80,8 @@ TEST(paths_start_from_the_spec)
 
 TEST(what_one_compiler_lacks_is_dropped_or_replaced_with_a_note)
 {
-    check("-O3 -g -m64 -lcublas", "", NULL, 4);
-    check("-Xcompiler -O2,-g -Wall", "", "-Xcompiler=-O2,-g|-Xcompiler=-Wall", 2);
+    check("-O3 -g -m64 -lcublas", "", NULL, 1);
+    check("-Xcompiler -O2,-g -Wall", "", "-Xcompiler=-O2,-g|-Xcompiler=-Wall", 1);
     check("--extended-lambda", "", "-extended-lambda", 1);
     check("--expt-relaxed-constexpr", "-default-device", "-expt-relaxed-constexpr", 1);
     check("-default-device", NULL, "-expt-relaxed-constexpr", 1);
