@@ -46,8 +46,10 @@ def test_a_dropped_flag_is_mentioned_once_and_changes_nothing(jitbench):
     dropped = ["-O3", "-g", "-m64", "-Xcompiler -Wall", "--extended-lambda"]
     outcome = compiled(jitbench, spec(flag_sets={"none": [], "host": " ".join(dropped)}))
     plain, host = outcome.points
-    (note,) = outcome.results["notes"]
-    assert note.startswith(f"dropped {' '.join(dropped)}:")
+    assert [note.split(":")[0] for note in outcome.results["notes"]] == [
+        "dropped --extended-lambda",
+        "dropped -O3 -g -m64 -Xcompiler -Wall",
+    ]
     assert all(host["build"][key] == plain["build"][key] for key in ("options", "code_hash"))
     assert outcome.stdout.count("dropped -O3") == 1 and outcome.stderr == ""
 
