@@ -3,20 +3,8 @@
 #include <string.h>
 
 #include "plan/build_axes.h"
+#include "plan/naming.h"
 #include "spec/number.h"
-
-const char *jb_choice_id(jb_arena *arena, const jb_work_choice *choice)
-{
-    jb_arena scratch = {0};
-    jb_hash hash = jb_hash_of_string(choice->spec->name);
-    jb_hash_add_string(&hash, choice->variant->name);
-    jb_hash_add_hash(&hash,
-                     jb_settings_hash(jb_spec_name_sizes(&scratch, choice->spec, choice->axes)));
-    jb_hash_add_hash(&hash, jb_settings_hash(jb_point_params(&scratch, &(jb_point){*choice})));
-    jb_choice_hash_build(&hash, choice);
-    jb_arena_free(&scratch);
-    return jb_hash_text(arena, hash, JB_ID_DIGITS);
-}
 
 static int find_axis(const jb_variant *variant, const char *name)
 {

@@ -15,6 +15,7 @@ sources += files(
   'foreign.c',
   'git.c',
   'inputs.c',
+  'naming.c',
   'npy.c',
   'plan.c',
   'revision.c',

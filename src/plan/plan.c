@@ -52,28 +52,6 @@ bool jb_plan_reference_work(jb_plan *plan, jb_arena *arena, const jb_point *poin
     return jb_work_resolve(arena, &choice, &plan->device, &plan->inputs, work, error);
 }
 
-static jb_settings name_axes(jb_arena *arena, const jb_work_choice *choice, size_t first,
-                             size_t count)
-{
-    jb_settings settings = {JB_NEW_ARRAY(arena, jb_setting, count), count, count};
-    for (size_t i = 0; i < count; i++)
-        settings.items[i] = (jb_setting){choice->variant->scope.names.items[first + i].name,
-                                         choice->axes[first + i]};
-    return settings;
-}
-
-jb_settings jb_point_params(jb_arena *arena, const jb_point *point)
-{
-    const jb_scope *scope = &point->choice.variant->scope;
-    return name_axes(arena, &point->choice, scope->size_count, scope->param_count);
-}
-
-jb_settings jb_spec_name_sizes(jb_arena *arena, const jb_spec *spec, const jb_value *sizes)
-{
-    return name_axes(arena, &(jb_work_choice){.variant = spec->baseline, .axes = sizes}, 0,
-                     spec->baseline->scope.size_count);
-}
-
 static bool check_shared_settings(const jb_problem *problem, const jb_work *work, jb_error *error)
 {
     const jb_measure *first = &problem->measure, *own = &work->measure;

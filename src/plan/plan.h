@@ -2,9 +2,10 @@
 // A plan belongs to its arena and borrows the spec.
 #pragma once
 
+#include "plan/naming.h"
 #include "plan/work.h"
 
-enum { JB_MOST_COMBINATIONS = 100000000, JB_MOST_POINTS = 1000000, JB_ID_DIGITS = 16 };
+enum { JB_MOST_COMBINATIONS = 100000000, JB_MOST_POINTS = 1000000 };
 
 typedef struct jb_point {
     jb_work_choice choice;
@@ -66,11 +67,6 @@ bool jb_plan_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work
 // The same for the point's reference, which its variant must have.
 bool jb_plan_reference_work(jb_plan *plan, jb_arena *arena, const jb_point *point, jb_work *work,
                             jb_error *error);
-
-jb_settings jb_point_params(jb_arena *arena, const jb_point *point);
-
-// Names a problem's sizes, which are in slot order.
-jb_settings jb_spec_name_sizes(jb_arena *arena, const jb_spec *spec, const jb_value *sizes);
 
 // Before `where`.
 double jb_axes_count_combinations(jb_axes axes);

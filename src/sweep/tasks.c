@@ -37,7 +37,7 @@ static jb_result *plan_result(jb_arena *arena, const jb_task *task, const jb_poi
         .spec = spec->name,
         .variant = work->variant->name,
         .sizes = task->problem->sizes,
-        .params = jb_point_params(arena, point),
+        .params = jb_choice_params(arena, &point->choice),
         .workload = point->workload,
         .problem_workload = task->problem->workload,
         .yardstick = work->variant->yardstick,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "plan/filter.h"
+#include "plan/naming.h"
 #include "results/file.h"
 #include "results/groups.h"
 #include "search/search.h"
