@@ -53,9 +53,8 @@ static void add_text(jb_branches *self, jb_source text)
     JB_PUSH(self->arena, self->texts, text);
 }
 
-jb_branches jb_branches_open(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request)
+jb_branches jb_branches_open(jb_arena *arena, const jb_request *request)
 {
-    (void)toolkit;
     jb_branches self = {arena};
     jb_strings headers = jb_request_headers(arena, request);
     add_text(&self, request->source);

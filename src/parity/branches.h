@@ -4,7 +4,6 @@
 
 #include "base/scratch.h"
 #include "compile/request.h"
-#include "compile/toolkit.h"
 
 typedef enum jb_steering { JB_AS_WRITTEN, JB_STEERED_IN, JB_STEERED_PAST } jb_steering;
 
@@ -29,7 +28,7 @@ typedef struct jb_branches {
 } jb_branches;
 
 // Close it once no build of its requests is wanted any more.
-jb_branches jb_branches_open(jb_arena *arena, const jb_toolkit *toolkit, const jb_request *request);
+jb_branches jb_branches_open(jb_arena *arena, const jb_request *request);
 void jb_branches_close(jb_branches *branches);
 
 // Changes a request for the same source, so that each branch is steered as it says. The PTX of a

@@ -280,7 +280,7 @@ bool jb_reading_compare(const jb_readers *readers, jb_reading *reading, jb_error
     self.nvcc.untouched = false;
     self.nvcc.flags = jb_settings_words(arena, readers->nvcc_flags);
     self.nvcc.flags_folder = NULL;
-    self.branches = jb_branches_open(arena, readers->toolkit, &self.nvrtc);
+    self.branches = jb_branches_open(arena, &self.nvrtc);
     *reading = (jb_reading){0};
     bool ok = inquire(&self);
     jb_branches_close(&self.branches);

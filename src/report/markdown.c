@@ -49,13 +49,6 @@ static void add_toned(jb_text *page, const char *text, bool bold)
     jb_text_add(page, mark);
 }
 
-void jb_markdown_heading(jb_text *page, int level, const char *text)
-{
-    jb_text_printf(page, "%.*s ", level, "######");
-    add_text(page, text);
-    jb_text_add(page, "\n\n");
-}
-
 void jb_markdown_paragraphs(jb_text *page, jb_paragraphs paragraphs)
 {
     JB_EACH (paragraph, paragraphs) {
@@ -185,7 +178,9 @@ static void add_spec(jb_text *page, const jb_results *results, const jb_spec_gro
     jb_arena *arena = page->arena;
     jb_section section = jb_section_make(arena, results, spec, detail);
     jb_result_list parity = list_parity_points(arena, spec);
-    jb_markdown_heading(page, 3, section.title);
+    jb_text_add(page, "### ");
+    add_text(page, section.title);
+    jb_text_add(page, "\n\n");
     jb_strings verdicts = {0};
     JB_EACH (verdict, section.verdicts)
         JB_PUSH(arena, verdicts, verdict->text);

@@ -3,7 +3,6 @@
 
 #include "report/grid.h"
 
-void jb_markdown_heading(jb_text *page, int level, const char *text);
 void jb_markdown_paragraphs(jb_text *page, jb_paragraphs paragraphs);
 
 // Cells of the tone `stressed` are bold.

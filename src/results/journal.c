@@ -29,11 +29,6 @@ struct jb_journal {
     jb_mutex lock;
 };
 
-const char *jb_journal_path(jb_arena *arena, const char *results_path)
-{
-    return jb_string_printf(arena, "%s.journal", results_path);
-}
-
 // How much of the text is the header, which may be torn; 0 if it is not that header.
 static size_t match_header(jb_bytes text, const char *wanted)
 {
@@ -171,7 +166,8 @@ bool jb_journal_open(jb_arena *arena, const char *results_path, jb_results *earl
                      jb_journal **result, jb_error *error)
 {
     jb_journal *journal = JB_NEW(arena, jb_journal);
-    *journal = (jb_journal){.path = jb_journal_path(arena, results_path), .lock = JB_MUTEX_INIT};
+    *journal = (jb_journal){.path = jb_string_printf(arena, "%s.journal", results_path),
+                            .lock = JB_MUTEX_INIT};
     if (!open_locked(journal, error))
         return false;
     if (!(earlier ? go_on(arena, journal, results_path, earlier, error)

@@ -1,4 +1,4 @@
-// A log of finished points beside the results file, so that a run that is cut short can go on.
+// A log of finished points in RESULTS.journal, so that a run that is cut short can go on.
 // It is a header line, then a line of JSON for each point; a later line for an id replaces an
 // earlier one. Threads may append at the same time.
 #pragma once
@@ -6,9 +6,6 @@
 #include "results/results.h"
 
 typedef struct jb_journal jb_journal;
-
-// RESULTS.journal.
-const char *jb_journal_path(jb_arena *arena, const char *results_path);
 
 // Locks the journal, whose old lines then last until the first new one. With `earlier` it goes on
 // instead, and fills that with what the last run finished, in the order of the journal's lines. An
