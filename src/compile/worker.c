@@ -1,5 +1,6 @@
 #include "compile/worker.h"
 
+#include <errno.h>
 #include <math.h>
 #include <sys/resource.h>
 
@@ -16,7 +17,10 @@ const jb_shape jb_compile_order_shape = JB_STRUCT_SHAPE(
 static void yield_to_others(void)
 {
     enum { NICENESS = 5 };
-    (void)setpriority(PRIO_PROCESS, 0, NICENESS); // refused only if it is nicer already
+    errno = 0;
+    int inherited = getpriority(PRIO_PROCESS, 0);
+    if (errno == 0)
+        (void)setpriority(PRIO_PROCESS, 0, inherited + NICENESS); // only a lower one is refused
 }
 
 int jb_compile_worker_serve(int channel)

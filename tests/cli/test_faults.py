@@ -98,6 +98,13 @@ class TestCompileWorkers:
         assert_named_statuses(outcome)
         assert "compile worker was ended by signal 9" in outcome.points[1]["message"]
 
+    def test_they_are_nicer_than_the_run_even_if_it_is_nice(self, jitbench):
+        jitbench.write("spec.yaml", script(variant("endless", 1, code=ENDLESS)))
+        with started(jitbench, *COMPILE, "--jobs", 1, preexec_fn=lambda: os.nice(2)):
+            (worker,) = wait_for(lambda: processes_in(jitbench.folder, "compile-worker"))
+            wait_for(lambda: is_busy(worker))
+            assert os.getpriority(os.PRIO_PROCESS, worker) == min(os.nice(0) + 2 + 5, 19)
+
     def test_one_kill_costs_nothing_even_on_a_build_that_all_points_need(self, standin):
         standin.write("spec.yaml", script(variant("a-ok", 10), variant("b-ok", 11)))
         with started(standin, *RUN, "--no-cache", "--jobs", 1) as process:
