@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/interrupt.h"
 #include "search/model.h"
@@ -16,6 +17,7 @@ enum {
     // In evaluations of `where`:
     CANDIDATES_EFFORT = 20000,
     DRAW_EFFORT = 400000,
+    NEARBY_EFFORT = 100000,
     OPENING_EFFORT = 2000000,
 };
 
@@ -211,6 +213,36 @@ void jb_search_destroy(jb_search *search)
     free(search);
 }
 
+// Moves it along one dimension, or a few: as often to a near place as to any.
+static void mutate(jb_random *random, jb_spot spot)
+{
+    size_t count = spot.region->dimensions.count;
+    do {
+        size_t at = jb_random_below(random, count);
+        int64_t length = spot.region->dimensions.items[at].count;
+        if (length < 2)
+            continue;
+        int64_t stride = jb_random_below(random, 2)
+                             ? jb_random_stride(random, length - 1)
+                             : 1 + (int64_t)jb_random_below(random, (uint64_t)length - 1);
+        int64_t *place = &spot.places[at];
+        int64_t up = jb_random_below(random, 2) ? stride : length - stride;
+        *place += up < length - *place ? up : up - length;
+    } while (jb_random_below(random, 2));
+}
+
+// Where points are too rare for draws to find, more of them lie near those that are known.
+static bool draw_nearby(jb_search *search, jb_spot spot, bool *kept, jb_error *error)
+{
+    jb_spot known = search->picks.items[jb_random_below(&search->random, search->picks.count)];
+    if (known.region != spot.region)
+        return draw(search, spot, kept, error);
+    memcpy(spot.places, known.places, spot.region->dimensions.count * sizeof *spot.places);
+    mutate(&search->random, spot);
+    return jb_space_repair(&search->space, spot, &search->random, kept, error) &&
+           jb_interrupt_check(error);
+}
+
 // Leaves spot->region NULL if every region has given all that it seems to have.
 static bool pick_at_random(jb_search *search, jb_arena *arena, jb_spot *spot, jb_error *error)
 {
@@ -226,12 +258,12 @@ static bool pick_at_random(jb_search *search, jb_arena *arena, jb_spot *spot, jb
         size_t at = (first + i) % count, start = space->evaluations;
         *spot = jb_spot_make(arena, space, &space->regions.items[at]);
         while (!search->exhausted[at]) {
-            bool kept;
-            if (!draw(search, *spot, &kept, error))
+            bool kept, is_late = space->evaluations - start > DRAW_EFFORT && search->picks.count;
+            if (!(is_late ? draw_nearby : draw)(search, *spot, &kept, error))
                 return false;
             if (kept && is_free(search, *spot))
                 return true;
-            search->exhausted[at] = space->evaluations - start > DRAW_EFFORT;
+            search->exhausted[at] = space->evaluations - start > DRAW_EFFORT + NEARBY_EFFORT;
         }
     }
     spot->region = NULL;
@@ -253,24 +285,6 @@ static void consider(const jb_search *search, candidates *list, jb_spot spot)
     jb_map_put(list->arena, &list->listed, key, list);
     JB_PUSH(list->arena, list->spots, spot);
     JB_PUSH(list->arena, list->features, jb_spot_features(list->arena, &search->space, spot));
-}
-
-// Moves it along one dimension, or a few: as often to a near place as to any.
-static void mutate(jb_random *random, jb_spot spot)
-{
-    size_t count = spot.region->dimensions.count;
-    do {
-        size_t at = jb_random_below(random, count);
-        int64_t length = spot.region->dimensions.items[at].count;
-        if (length < 2)
-            continue;
-        int64_t stride = jb_random_below(random, 2)
-                             ? jb_random_stride(random, length - 1)
-                             : 1 + (int64_t)jb_random_below(random, (uint64_t)length - 1);
-        int64_t *place = &spot.places[at];
-        int64_t up = jb_random_below(random, 2) ? stride : length - stride;
-        *place += up < length - *place ? up : up - length;
-    } while (jb_random_below(random, 2));
 }
 
 // The picks with the lowest costs, best first. Returns how many.
