@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/file.h"
+
 // Not in >=, nor in a shift within a launch's configuration.
 static bool closes_angle(const jb_token *token, const jb_token *opening)
 {
@@ -152,6 +154,18 @@ static bool takes_pointer(const jb_kernel_outline *function)
     return false;
 }
 
+// The libraries' headers have inline wrappers, which are expanded like the user's code.
+static bool is_librarys_own(const jb_code_base *code, const jb_declaration *function)
+{
+    const jb_token *name = function->head.name;
+    const char *place = jb_path_name(jb_token_place(code, name));
+    for (size_t i = 0; i < JB_COUNT(libraries) && strstr(place, ".h:"); i++)
+        if (jb_string_starts(name->symbol->name, libraries[i]) &&
+            jb_string_starts(place, libraries[i]))
+            return true;
+    return false;
+}
+
 // One that uploads is most likely given the host's memory.
 jb_kernel_outlines jb_launchers_list(const jb_code_base *code)
 {
@@ -163,7 +177,8 @@ jb_kernel_outlines jb_launchers_list(const jb_code_base *code)
         reach found = {0};
         if (takes_pointer(&function))
             follow_calls(code->arena, *each, &found);
-        if ((found.launches || found.libraries.count > 0) && !found.uploads)
+        if ((found.launches || found.libraries.count > 0) && !found.uploads &&
+            !is_librarys_own(code, *each))
             JB_PUSH(code->arena, launchers, function);
     }
     return launchers;

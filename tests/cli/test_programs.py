@@ -24,6 +24,7 @@ KERNELS = {
     "tensor_cores.cu": ["tile_product", "narrow"],
     "windows/kernel.cu": ["addKernel"],
 }
+LAUNCHERS = {"macros.cu": ["ops::add", "ops::mul"]}
 
 # The two compilers give different code for these.
 COMPILED_DIFFERENTLY = {"block_scan.cu", "c_style.cu", "coursework.cu"}
@@ -46,7 +47,8 @@ def test_every_program_is_listed():
 def test_what_init_prints_is_checked_and_compiled_as_it_stands(jitbench, program):
     source, kernels = program
     if len(kernels) > 1:
-        assert re.findall(r"^  ([\w:]+)", jitbench("init", source).stdout, re.MULTILINE) == kernels
+        listed = kernels + LAUNCHERS.get(source.name, [])
+        assert re.findall(r"^  ([\w:]+)", jitbench("init", source).stdout, re.MULTILINE) == listed
     specs = []
     for index, kernel in enumerate(kernels):
         choice = ["--kernel", kernel.split("<")[0]] if len(kernels) > 1 else []
