@@ -207,16 +207,16 @@ class TestOnAGpu:
     """With the stand-in driver, whose outputs are always equal."""
 
     def test_equal_outputs_and_times_are_a_ground_to_pass(self, standin):
-        def run(band, *options, code, role="out"):
+        def run(band, *options, code, role="out", env=None):
             args = [{"name": "out", "type": "float", "count": 1, "role": role}]
             text = small("*out = SCALE;", above=GNU_SCALE, parity={"band": band}, args=args)
-            return only(standin.spec("parity", text, *options, code=code))
+            return only(standin.spec("parity", text, *options, code=code, env=env))
 
         parity = run("99%", code=0)
         assert not parity["reasons"] and "on the ground of its run alone" in said(parity)
         assert "__GNUC__" in said(parity)
-        # To the stand-in, a buffer that is also an input looks unchanged.
-        assert "no evidence" in said(run("99%", code=1, role="inout"))
+        unchanged = run("99%", code=1, role="inout", env={"STANDIN_DATA": "zeros"})
+        assert "no evidence" in said(unchanged)
         assert run("0.01%", code=1)["verdict"] == "fail"
         assert run("99%", "--strict", code=1)["verdict"] == "fail"
 

@@ -75,7 +75,7 @@ def test_a_dict_finds_files_from_the_current_folder(standin):
 
 def test_arrays_are_read_in_row_major_order(standin):
     given = np.arange(64, dtype="f4").reshape(8, 8).T
-    kept = {"name": "out", "type": "float", "role": "inout", "init": given, "expect": given}
+    kept = {"name": "out", "type": "float", "role": "inout", "init": given, "expect": given + 1}
     assert package.run(spec(variant("only", 10)) | {"args": [kept]}, dump="dump").ok
     (dumped,) = standin.folder.glob("dump/**/*.npy")
     assert np.array_equal(np.load(dumped), given.ravel())

@@ -54,7 +54,7 @@ static struct {
 
     uint64_t hot_until; // the clock is lowered until then
     CUgraph capturing;
-    uint64_t queued_script; // the last since the stream was waited for
+    uint64_t queued_script; // the last since results were fetched
     int launches[MOST_SCRIPTS];
 } gpu = {.now = 1000};
 
@@ -121,10 +121,11 @@ static void hold_at(const char *moment)
         hold();
 }
 
-// Zeros miss, and so does an output while a wrong value is pending.
+// Zeros miss, as does what an update started from, and an output while a wrong value is pending.
 static void play_comparison(const jb_view *view, const jb_operands *in, jb_tally *tally)
 {
-    bool misses = !in->got || (in->want && gpu.pending == FAULT_WRONG_VALUE);
+    bool misses =
+        !in->got || in->got == in->before || (in->want && gpu.pending == FAULT_WRONG_VALUE);
     *tally =
         (jb_tally){.values = (jb_bits)view->values, .wanted_finite = 1, .real_sum = in->got != 0};
     jb_count_miss(tally, misses && !standin_is("STANDIN_DATA", "zeros"), 0);
@@ -134,6 +135,13 @@ static void play_finding(standin_fault fault, jb_tally *tally)
 {
     jb_count_miss(tally, gpu.pending == fault, 0);
     gpu.pending = gpu.pending == fault ? FAULT_NONE : gpu.pending;
+}
+
+static void play_reset(const jb_regions *regions)
+{
+    for (const jb_region *each = regions->items; each < regions->items + regions->count; each++)
+        if (each->source && each->bytes <= LARGEST_REAL_COPY)
+            memmove((void *)each->data, (void *)each->source, (size_t)each->bytes);
 }
 
 static double clock_share(void)
@@ -150,6 +158,8 @@ static void play_support(const char *name, void **parameters)
         play_finding(FAULT_OVERRUN, *(jb_tally **)parameters[2]);
     } else if (strcmp(name, "changes") == 0) {
         play_finding(FAULT_CHANGED_INPUT, *(jb_tally **)parameters[2]);
+    } else if (strcmp(name, "reset") == 0) {
+        play_reset(parameters[0]);
     } else if (strcmp(name, "gate") == 0) {
         **(float **)parameters[4] = (float)(1.5 * clock_share());
         microseconds = (double)*(uint64_t *)parameters[3] / 1e3;
@@ -357,18 +367,18 @@ CALL(MemHostAlloc, (void **memory, size_t bytes, unsigned flags), *memory = chec
 CALL(MemFreeHost, (void *memory), free(memory))
 CALL(MemHostGetDevicePointer, (CUdeviceptr *address, void *memory, unsigned flags), *address = (CUdeviceptr)memory)
 CALL(MemcpyHtoDAsync, (CUdeviceptr to, const void *from, size_t bytes, CUstream stream), copy(1, (void *)to, from, bytes))
-CALL(MemcpyDtoHAsync, (void *to, CUdeviceptr from, size_t bytes, CUstream stream), copy(2, to, (void *)from, bytes))
+CALL(MemcpyDtoHAsync, (void *to, CUdeviceptr from, size_t bytes, CUstream stream), gpu.queued_script = 0; copy(2, to, (void *)from, bytes))
 CALL(MemcpyDtoDAsync, (CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream), copy(8, (void *)to, (void *)from, bytes))
 CALL(MemsetD8Async, (CUdeviceptr to, unsigned char byte, size_t bytes, CUstream stream), memset((void *)to, byte, bytes <= LARGEST_REAL_COPY ? bytes : 0))
 CALL(StreamCreate, (CUstream *stream, unsigned flags), *stream = (CUstream)&gpu)
 CALL(StreamDestroy, (CUstream stream), (void)0)
-CALL(StreamSynchronize, (CUstream stream), gpu.queued_script = 0)
+CALL(StreamSynchronize, (CUstream stream), (void)0)
 CALL(StreamWaitEvent, (CUstream stream, CUevent event, unsigned flags), (void)0)
 CALL(StreamBeginCapture, (CUstream stream, CUstreamCaptureMode mode), gpu.capturing = checked(calloc(1, sizeof *gpu.capturing)))
 CALL(StreamEndCapture, (CUstream stream, CUgraph *graph), *graph = gpu.capturing; gpu.capturing = NULL)
 CALL(EventCreate, (CUevent *event, unsigned flags), *event = checked(calloc(1, sizeof **event)))
 CALL(EventRecord, (CUevent event, CUstream stream), event->time = gpu.now + EVENT_NS; gpu.now += 2 * (uint64_t)EVENT_NS)
-CALL(CtxSynchronize, (void), gpu.queued_script = 0)
+CALL(CtxSynchronize, (void), (void)0)
 CALL(FuncGetModule, (CUmodule *module, CUfunction function), *module = NULL)
 CALL(EventSynchronize, (CUevent event), (void)0)
 CALL(EventElapsedTime, (float *milliseconds, CUevent start, CUevent end), *milliseconds = (float)((double)(end->time - start->time) / 1e6))

@@ -32,7 +32,7 @@ typedef enum standin_fault {
     FAULT_PRINT,
     FAULT_FLOOD, // it prints without end
     FAULT_CHANGED_INPUT,
-    FAULT_IN_COMPANY, // a sticky error, only when queued behind another scripted kernel
+    FAULT_IN_COMPANY, // a sticky error, only after another scripted kernel of its batch
     FAULT_RACE,       // a wrong value in that one launch
     FAULT_WATCHDOG,
 } standin_fault;
