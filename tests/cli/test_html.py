@@ -206,7 +206,7 @@ ODD = {
 
 def test_odd_results_draw_without_an_error(show):
     for name, points in ODD.items():
-        page = show(points, environment={"peak_gflop_per_s": None})
+        page = show(points, environment={"peak_gflop_per_s": None}, code=0 if points else 1)
         assert len(page.each(".points tbody tr")) == len(points), name
         drawn = "".join(page.each(".card", "node.outerHTML"))
         assert not re.search("NaN|Infinity|undefined|null", drawn), name

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from bundled import WORKLOADS, name_of
+from bundled import LIBRARIES, WORKLOADS, name_of
 from harness import ADDRESS, BINARY, ROOT, WRONG_VALUE
 from parity_cases import (
     BUNDLED,
@@ -220,6 +220,9 @@ class TestBuildTimeBinaries:
         points = jitbench.results("parity", *WORKLOADS, *options, code=3, env=toolkit).points
         for point in points:
             parity = point["parity"]
+            if point["variant"] in LIBRARIES:
+                assert "no NVRTC build to compare" in point["message"]
+                continue
             assert parity["code"], name_of(point)
             assert parity["verdict"] != "fail" or point["spec"] == "fma_chain", name_of(point)
 

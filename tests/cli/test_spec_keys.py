@@ -22,7 +22,7 @@ def test_the_defaults(jitbench):
     assert first["measure"] == {
         "cache": "cold", "timer": "auto", "span": "gpu", "submit": "direct", "streams": 1,
         "copies": "none", "margin": 0.005, "warmup": None, "samples": None, "max_time": 2,
-        "timeout": 10,
+        "timeout": 10, "load": "burst",
     }  # fmt: skip
 
 
@@ -129,13 +129,13 @@ def test_only_timed_launches_count_among_the_steps(jitbench):
 def test_measure(jitbench):
     text = """
         params: {block: 32, copies: 2, state: [warm, dirty]}
-        measure: {cache: $state, timer: events, span: wall, submit: graph, streams: $(2 * copies),
-                  copies: pinned, margin: 2%, warmup: 0, samples: 1Ki, max_time: 500ms, timeout: 1min}
+        measure: {cache: $state, load: sustained, timer: events, span: wall, submit: graph,
+                  streams: $(2 * copies), copies: pinned, margin: 2%, warmup: 0, samples: 1Ki, max_time: 500ms, timeout: 1min}
     """
     warm, dirty = (point["measure"] for point in check(jitbench, text).points)
     assert {**dirty, "cache": "warm"} == warm != dirty
     assert list(warm.values()) == [
-        "warm", "events", "wall", "graph", 4, "pinned", 0.02, 0, 1024, 0.5, 60,
+        "warm", "sustained", "events", "wall", "graph", 4, "pinned", 0.02, 0, 1024, 0.5, 60,
     ]  # fmt: skip
 
 

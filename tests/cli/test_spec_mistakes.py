@@ -232,7 +232,7 @@ STRUCTURE = [
     ("launch: {block: 32, grid: -1}", "at least 0"),
     ("launch: {block: 32, grid: 1, carveout: 4Ki}", "percentage"),
     ("launch: {block: 32}\nkernel: k", "'grid' or 'threads'"),
-    ("steps: [{repeat: 2}]", "'kernel' or 'fill'"),
+    ("steps: [{repeat: 2}]", "'kernel', 'call' or 'fill'"),
     ("steps: [{fill: n}]", "must name a buffer"),
     ("steps: [{fill: in, pass: [1]}]", "either"),
     ("steps: [{kernel: k, timed: false}]", "no timed step"),
