@@ -202,6 +202,8 @@ static const char *find_own(scan *search, const jb_source_file *from, const char
         return NULL;
     const char *own = find_beside(search, quoted ? from->folder : NULL, name);
     own = own ? own : find_in(search, headers->folders, name);
+    if (own && *name == '/') // every folder would seem to have it
+        return jb_header_is_in(&search->scratch, headers->toolkit_folders, own) ? NULL : own;
     const char *toolkits = own ? find_in(search, headers->toolkit_folders, name) : NULL;
     return toolkits && (strchr(name, '/') || jb_file_same(own, toolkits)) ? NULL : own;
 }
