@@ -16,7 +16,8 @@
 static struct nvrtc_table {
 #define DECLARE(name) __typeof__(nvrtc##name) *(name);
     NVRTC_FUNCTIONS(DECLARE)
-    int version; // 1300 for 13.0; 0 until loaded
+    nvrtcResult (*set_pch_heap_size)(size_t bytes); // NULL before 12.8
+    int version;                                    // 1300 for 13.0; 0 until loaded
 } nvrtc;
 
 static bool check(nvrtcResult result, const char *doing, jb_error *error)
@@ -28,7 +29,9 @@ static bool check(nvrtcResult result, const char *doing, jb_error *error)
 bool jb_nvrtc_load(const jb_toolkit *toolkit, jb_error *error)
 {
 #define SYMBOL(name) {"nvrtc" #name, offsetof(struct nvrtc_table, name), false},
-    static const jb_library_symbol symbols[] = {NVRTC_FUNCTIONS(SYMBOL)};
+    static const jb_library_symbol symbols[] = {
+        {"nvrtcSetPCHHeapSize", offsetof(struct nvrtc_table, set_pch_heap_size), true},
+        NVRTC_FUNCTIONS(SYMBOL)};
     if (nvrtc.version)
         return true;
     void *builtins, *library;
@@ -68,6 +71,16 @@ bool jb_nvrtc_check_arch(jb_arena *arena, const jb_arch *arch, jb_error *error)
 int jb_nvrtc_version(void)
 {
     return nvrtc.version;
+}
+
+void jb_nvrtc_make_room_to_precompile(void)
+{
+    // The default is 256 MiB, which one of CUB's headers outgrows in CUDA 13.5.
+    const size_t bytes = (size_t)512 << 20;
+    static bool made; // a new heap would void the headers that were made in the old one
+    if (!made && nvrtc.set_pch_heap_size)
+        (void)nvrtc.set_pch_heap_size(bytes); // with less, it only compiles them every time
+    made = true;
 }
 
 typedef nvrtcResult size_fn(nvrtcProgram program, size_t *size);

@@ -12,6 +12,9 @@ int jb_nvrtc_version(void);
 
 bool jb_nvrtc_check_arch(jb_arena *arena, const jb_arch *arch, jb_error *error);
 
+// Call it before any program that has --pch.
+void jb_nvrtc_make_room_to_precompile(void);
+
 // Whether it knows the option.
 bool jb_nvrtc_takes(const char *option);
 

@@ -153,6 +153,8 @@ static jb_binary build(session *s, jb_mirror source, const jb_device_code *prepa
     jb_strings faster = {0};
     if (jb_nvrtc_version() >= FIRST_WITH_PRECOMPILED_HEADERS && !s->input.nvrtc_integers)
         faster = jb_precompiled_options(arena, &s->order, prepared->libraries, program.options);
+    if (faster.count > 0)
+        jb_nvrtc_make_room_to_precompile();
     JB_EACH (option, faster)
         JB_PUSH(arena, program.options, *option);
     jb_error error;
