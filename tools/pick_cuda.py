@@ -5,7 +5,7 @@ import ctypes
 import os
 
 WITH_NO_DRIVER = (13, 0)
-PARTS = "cccl,cudart,cupti,curand,nvcc,nvrtc"
+PARTS = "cccl,cudart,cupti,curand,nvcc,nvjitlink,nvrtc"
 
 
 def driver_version() -> tuple[int, int]:
