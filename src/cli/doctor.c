@@ -99,7 +99,7 @@ bool jb_command_doctor(jb_invocation *invocation, bool *finding, jb_error *error
     show("NVRTC", nvrtc);
     show("nvcc", try_nvcc(arena, toolkit.nvcc));
     show("nvdisasm",
-         toolkit.nvdisasm ? toolkit.nvdisasm : "not found; only 'parity --diff' uses it");
+         toolkit.nvdisasm ? toolkit.nvdisasm : "not found; only --diff and --explain use it");
     show_gpus(arena, &toolkit, nvrtc);
     show("cache", cache ? cache : "none; set JITBENCH_CACHE");
     *finding = false;

@@ -24,7 +24,7 @@ static bool require_nvcc(jb_arena *arena, const jb_toolkit *toolkit, const jb_re
                  request->host ? "a host function" : "this build",
                  jb_string_printf(arena, "under %s%s", toolkit->root ? toolkit->root : "a toolkit",
                                   jb_environment_get("JITBENCH_TOOLKIT") ? "" : " or on PATH"));
-    return JB_HINT(error, "set CUDA_HOME to a whole CUDA toolkit, or 'pip install "
+    return JB_HINT(error, "set CUDA_HOME to a whole CUDA toolkit or, with CUDA 13, 'pip install "
                           "nvidia-cuda-nvcc' beside NVRTC");
 }
 
