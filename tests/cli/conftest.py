@@ -18,6 +18,10 @@ class Toolkit:
         if self.version < version:
             pytest.skip(f"this needs CUDA {version[0]}.{version[1]}")
 
+    def need_before(self, *version):
+        if self.version >= version:
+            pytest.skip(f"this needs a CUDA before {version[0]}.{version[1]}")
+
     def need_header(self, name):
         if not any((Path(folder) / name).exists() for folder in self.headers):
             pytest.skip(f"this toolkit has no {name}")

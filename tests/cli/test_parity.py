@@ -88,7 +88,8 @@ def test_a_flag_that_changes_only_a_constant_is_found(jitbench):
     assert "in place of -DGAIN=2" in parity["fix"] and "another value" in said(parity)
 
 
-def test_a_tiled_kernel_passes_with_a_note_unless_strict(jitbench):
+def test_a_tiled_kernel_passes_with_a_note_unless_strict(jitbench, toolkit):
+    toolkit.need_before(13, 1)  # 13.5's two compilers address shared memory alike
     options = *SM_90, "--nvcc-flags=-lineinfo"
     parity = only(jitbench.spec("parity", TILED, *options))
     assert (parity["verdict"], parity["code"], parity["cause"]) == ("pass", "different", None)
@@ -97,11 +98,12 @@ def test_a_tiled_kernel_passes_with_a_note_unless_strict(jitbench):
     assert (strict["verdict"], strict["cause"]) == ("fail", None)
 
 
-def test_a_flag_that_only_lets_nvcc_compile_is_not_blamed(jitbench):
+def test_a_flag_that_only_lets_nvcc_compile_is_not_blamed(jitbench, toolkit):
     above = "#if !defined(__CUDACC_RTC__) && !defined(HOSTED)\n#error no\n#endif"
     text = small(SHARED, above=above)
     parity = only(jitbench.spec("parity", text, "--nvcc-flags=-DHOSTED"))
-    assert (parity["code"], parity["cause"]) == ("different", None)
+    assert (parity["verdict"], parity["cause"]) == ("pass", None)
+    assert parity["code"] == "different" or toolkit.version > (13, 0)
     refused = only(jitbench.spec("parity", text, code=1))
     assert refused["verdict"] == "fail" and "nvcc does not" in said(refused)
 
@@ -217,8 +219,9 @@ class TestBuildTimeBinaries:
     def test_every_bundled_workload_has_one(self, jitbench):
         options = *SM_90, "--against", "build"
         toolkit = toolkit_with(jitbench.folder)  # spares the search its slower compiler
-        points = jitbench.results("parity", *WORKLOADS, *options, code=3, env=toolkit).points
-        for point in points:
+        outcome = jitbench.results("parity", *WORKLOADS, *options, code=None, env=toolkit)
+        assert outcome.code in (1, 3)  # 3 where this toolkit's tiled kernels differ
+        for point in outcome.points:
             parity = point["parity"]
             if point["variant"] in LIBRARIES:
                 assert "no NVRTC build to compare" in point["message"]

@@ -78,6 +78,7 @@ def test_a_register_limit_is_named(jitbench):
 @pytest.mark.once
 def test_flags_are_found_in_a_kernel_that_the_compilers_build_differently(jitbench, toolkit):
     toolkit.need(13, 0)  # for cubins that record their flags
+    toolkit.need_before(13, 1)  # 13.5's two compilers build it alike
 
     def check(*flags, **options):
         nvcc(jitbench.folder, "k.cubin", "-cubin", "-arch=sm_90", *flags, "k.cu")
