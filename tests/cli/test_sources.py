@@ -432,10 +432,9 @@ def test_a_header_is_prepared_however_it_is_included(jitbench, top, more):
 
 @pytest.mark.parametrize("by_flag", [False, True])
 def test_a_header_with_an_absolute_path_is_the_users(jitbench, by_flag):
-    header = jitbench.write("inc/lib.h", "#define WIDE")
+    header = jitbench.write("inc/lib.h", "const int five = 5;")
     top, more = ("", "flags: [-include, inc/lib.h]\n") if by_flag else (f'#include "{header}"', "")
-    choice = "\n#ifdef WIDE\n#define VALUE 5\n#else\n#define VALUE 1\n#endif\n"
-    same_as_literal(jitbench, top + choice, "5", more)
+    same_as_literal(jitbench, top + "\n#define VALUE five\n", "5", more)
 
 
 def test_default_device_keeps_the_functions_that_are_called(jitbench):
