@@ -51,8 +51,10 @@ static bool list_spec(jb_arena *arena, const char *path, jb_error *error)
             if (jb_map_get(&seen, (*point)->build))
                 continue;
             jb_map_put(arena, &seen, (*point)->build, *point);
-            if (!jb_plan_work(plan, arena, *point, &work, error) ||
-                (work.buildable && !print_build(arena, &work.request, error)))
+            if (!jb_plan_work(plan, arena, *point, &work, error))
+                return false;
+            // A host function has no NVRTC side, and its library may not be installed.
+            if (work.buildable && !work.request.host && !print_build(arena, &work.request, error))
                 return false;
         }
     }

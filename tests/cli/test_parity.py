@@ -215,6 +215,11 @@ class TestBuildTimeBinaries:
         foreign = jitbench("parity", *PRECISE, "--against", "build", code=3)
         assert "only the bundled kernels" in foreign.stderr
 
+    def test_the_build_needs_none_of_the_rivals_libraries(self):
+        lister = BINARY.parent / "kernels-cu" / "list_builds"
+        listed = subprocess.check_output([lister, *WORKLOADS], text=True)
+        assert "sgemm.cu" in listed and "cublas_v2.h" not in listed and "cufft.h" not in listed
+
     @pytest.mark.once
     def test_every_bundled_workload_has_one(self, jitbench):
         options = *SM_90, "--against", "build"
