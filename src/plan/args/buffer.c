@@ -5,8 +5,7 @@
 #include "plan/data.h"
 #include "spec/number.h"
 
-static bool resolve_contents(const jb_resolving *in, const jb_contents *contents, jb_work_arg *arg,
-                             const jb_data_file **file)
+static bool evaluate_uses(const jb_resolving *in, const jb_contents *contents)
 {
     if (!contents)
         return true;
@@ -14,9 +13,17 @@ static bool resolve_contents(const jb_resolving *in, const jb_contents *contents
     JB_EACH (slot, contents->uses)
         if (!jb_evaluate_slot(in->evaluator, *slot, contents->place, &value))
             return false;
+    return true;
+}
+
+static bool resolve_contents(const jb_resolving *in, const jb_contents *contents, jb_work_arg *arg,
+                             const jb_data_file **file)
+{
+    if (!contents)
+        return true;
     const char *name = NULL;
     jb_error *error = in->evaluator->error;
-    if (!jb_evaluate_text(in->evaluator, contents->file, &name))
+    if (!evaluate_uses(in, contents) || !jb_evaluate_text(in->evaluator, contents->file, &name))
         return false;
     if (!name || !arg->type.name)
         return true;
@@ -50,5 +57,5 @@ bool jb_resolve_buffer(const jb_resolving *in, jb_work_arg *arg)
                          "'outliers' must be below 100%%, or nothing is checked");
     return resolve_contents(in, spec->init, arg, &arg->init_file) &&
            resolve_contents(in, spec->expect, arg, &arg->expect_file) &&
-           resolve_contents(in, spec->valid, arg, NULL);
+           evaluate_uses(in, spec->valid);
 }

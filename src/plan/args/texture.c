@@ -6,7 +6,7 @@ static bool resolve_choice(const jb_resolving *in, const jb_template *pattern, c
 {
     jb_strings names = jb_strings_of(choices);
     const char *name = NULL;
-    if (!jb_evaluate_text(in->evaluator, pattern, &name))
+    if (pattern && !jb_evaluate_text(in->evaluator, pattern, &name))
         return false;
     *choice = name ? jb_strings_find(names, name) : 0;
     if (*choice >= 0)
