@@ -1,7 +1,5 @@
 #include "parity/reading.h"
 
-#include <string.h>
-
 #include "base/code.h"
 #include "parity/branches.h"
 #include "parity/settings.h"

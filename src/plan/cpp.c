@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/code.h"
-
 static const char *spell_number(jb_arena *arena, jb_value value)
 {
     if (value.kind == JB_VALUE_INT)

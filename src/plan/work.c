@@ -1,7 +1,6 @@
 #include "plan/work.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/code.h"
 #include "base/file.h"

@@ -1,6 +1,5 @@
 // Each problem's best point as C: macros, a table, and a function that picks the nearest row.
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 #include "report/formats.h"

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "base/code.h"
 #include "base/embedded.h"
 
 // Each also has a twin that ends in f.
