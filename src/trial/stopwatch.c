@@ -54,7 +54,7 @@ static bool ask(jb_gpu_stopwatch *watch, jb_arena *arena, request wanted, const 
                 jb_gpu_reply *reply, jb_error *error)
 {
     jb_jobs jobs = {0};
-    for (size_t i = 0; i < wanted.order.count; i++)
+    for (size_t i = 0; i < wanted.jobs.count; i++)
         if (!only || wanted.order.items[i] == only)
             JB_PUSH(arena, jobs, wanted.jobs.items[i]);
     return jb_gpu_ask(watch->station->gpu, arena,
@@ -83,7 +83,7 @@ static jb_contenders list_suspects(jb_arena *arena, request wanted, const jb_gpu
     bool is_named = !jb_hash_equal(fault->culprit, (jb_hash){0});
     jb_contenders suspects = {0};
     jb_map seen = {0};
-    for (size_t i = 0; i < wanted.order.count; i++) {
+    for (size_t i = 0; i < wanted.jobs.count; i++) {
         jb_contender **contender = &wanted.order.items[i];
         jb_hash key = jb_hash_of(contender, sizeof(jb_contender *));
         if (jb_map_get(&seen, key) ||

@@ -255,7 +255,7 @@ bool jb_timing_sample(jb_session *session, jb_timer timer, jb_stages order)
         return false;
     if (make_ready(session, order))
         return sample_ready(session, timer, order);
-    if (session->reply.status != JB_STATUS_SKIPPED || session->reply.spoiled || order.count == 1)
+    if (session->reply.status != JB_STATUS_SKIPPED || session->reply.spoiled || order.count < 2)
         return false;
     // Their buffers don't fit together, so they take turns in memory too.
     session->reply.status = JB_STATUS_OK;

@@ -16,7 +16,7 @@ static size_t count_tallies(const jb_execution *execution, size_t end)
 // Where the pass's own start, among those of one execution.
 static size_t first_tally(const jb_execution *execution, size_t pass)
 {
-    while (!passes[pass]->count_tallies)
+    while (pass > 0 && !passes[pass]->count_tallies)
         pass--;
     return count_tallies(execution, pass);
 }

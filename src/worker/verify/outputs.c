@@ -199,7 +199,7 @@ static bool find_expectation(jb_session *session, jb_stage *stage, jb_checked_ou
     bool is_unordered = spec->tolerance.check == JB_CHECK_UNORDERED;
     if (is_unordered && !ready_sorting(session, stage, output))
         return false;
-    for (int set = 0; set < stage->history.sets; set++) {
+    for (int set = 0; set < JB_INPUT_SETS && set < stage->history.sets; set++) {
         if (is_unordered && !sort_expected(session, stage, output, set))
             return false;
         if (expected->bytes != buffer->bytes) // an oracle's partial sums
