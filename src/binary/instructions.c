@@ -187,3 +187,33 @@ jb_settings jb_count_kinds(jb_arena *arena, jb_settings opcodes)
     jb_arena_free(&scratch);
     return counts;
 }
+
+// "LDG.E.128", or "ld.global.nc.v4.f32".
+static int access_bytes(jb_arena *arena, const char *operation)
+{
+    jb_strings parts =
+        jb_string_split(arena, jb_string_slice(arena, operation, strcspn(operation, " \n")), '.');
+    long lanes = 1, bits = 32;
+    JB_EACH (part, parts) {
+        const char *digits = *part + (**part && strchr("vbusf", **part));
+        if (!*digits || digits[strspn(digits, DIGITS)])
+            continue;
+        *(**part == 'v' ? &lanes : &bits) = strtol(digits, NULL, 10);
+    }
+    return (int)(lanes * bits / 8);
+}
+
+int jb_widest_access(const char *listing, bool stores)
+{
+    const char *const starts[] = {stores ? "STG." : "LDG.", stores ? "st.global." : "ld.global."};
+    jb_arena scratch = {0};
+    int widest = 4;
+    for (size_t i = 0; i < JB_COUNT(starts); i++) {
+        for (const char *at = listing; (at = strstr(at, starts[i])); at++) {
+            int bytes = access_bytes(&scratch, at);
+            widest = bytes > widest ? bytes : widest;
+        }
+    }
+    jb_arena_free(&scratch);
+    return widest;
+}

@@ -26,6 +26,7 @@ typedef struct jb_invocation {
     const char *compile_commands;
     const char *against, *nvcc_flags; // parity
     bool strict, diff, explain;
+    jb_strings counters;
     const char *kernel;        // init
     bool force, allow_missing; // compare
 } jb_invocation;

@@ -119,6 +119,11 @@ jb_pool *jb_pool_create(const jb_pool_options *options)
     return pool;
 }
 
+size_t jb_pool_jobs(const jb_pool *pool)
+{
+    return pool->most_jobs;
+}
+
 void jb_pool_destroy(jb_pool *pool)
 {
     if (!pool)

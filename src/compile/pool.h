@@ -18,6 +18,9 @@ typedef struct jb_pool_options {
 // Workers start only when there is something to compile.
 jb_pool *jb_pool_create(const jb_pool_options *options);
 
+// How many compile at once.
+size_t jb_pool_jobs(const jb_pool *pool);
+
 // Stops what is still compiling. Takes NULL.
 void jb_pool_destroy(jb_pool *pool);
 

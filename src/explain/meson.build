@@ -1,1 +1,10 @@
-sources += files('causes.c', 'diff.c', 'explain.c', 'listing.c')
+sources += files(
+  'builds.c',
+  'catalogue.c',
+  'causes.c',
+  'diff.c',
+  'listing.c',
+  'profile.c',
+  'race.c',
+  'slowdown.c',
+)

@@ -8,10 +8,10 @@ static const jb_shape description_shape = JB_PLAIN_SHAPE(jb_gpu_description);
 const jb_shape jb_gpu_request_shape = JB_STRUCT_SHAPE(
     jb_gpu_request, JB_PLAIN(jb_gpu_request, verb), JB_PLAIN(jb_gpu_request, device),
     JB_ONE(jb_gpu_request, cupti, jb_shape_string), JB_ONE(jb_gpu_request, folder, jb_shape_string),
-    JB_PLAIN(jb_gpu_request, collector), JB_PLAIN(jb_gpu_request, executions),
-    JB_PLAIN(jb_gpu_request, seconds), JB_MANY(jb_gpu_request, support, jb_shape_bytes),
-    JB_PLAIN(jb_gpu_request, timer), JB_MANY(jb_gpu_request, jobs, jb_job_shape),
-    JB_MANY(jb_gpu_request, order, key_shape));
+    JB_PLAIN(jb_gpu_request, collector), JB_MANY(jb_gpu_request, metrics, jb_shape_string),
+    JB_PLAIN(jb_gpu_request, executions), JB_PLAIN(jb_gpu_request, seconds),
+    JB_MANY(jb_gpu_request, support, jb_shape_bytes), JB_PLAIN(jb_gpu_request, timer),
+    JB_MANY(jb_gpu_request, jobs, jb_job_shape), JB_MANY(jb_gpu_request, order, key_shape));
 
 static const jb_shape survey_shape = JB_STRUCT_SHAPE(
     jb_gpu_survey, JB_ONE(jb_gpu_survey, driver_path, jb_shape_string),
@@ -32,7 +32,7 @@ const jb_shape jb_gpu_reply_shape = JB_STRUCT_SHAPE(
     JB_PLAIN(jb_gpu_reply, method), JB_MANY(jb_gpu_reply, subtracted, jb_shape_real),
     JB_PLAIN(jb_gpu_reply, culprit), JB_ONE(jb_gpu_reply, weak, jb_shape_string),
     JB_MANY(jb_gpu_reply, calls, call_shape), JB_PLAIN(jb_gpu_reply, reading),
-    JB_PLAIN(jb_gpu_reply, energy));
+    JB_PLAIN(jb_gpu_reply, energy), JB_MANY(jb_gpu_reply, counters, jb_shape_real));
 
 double jb_gpu_peak_gb_per_s(const jb_gpu_description *gpu)
 {

@@ -38,6 +38,7 @@ typedef enum jb_gpu_verb {
 typedef enum jb_collector {
     JB_COLLECT_CONDITIONS,
     JB_COLLECT_ENERGY,
+    JB_COLLECT_COUNTERS, // ask for nothing else of that worker afterwards
     JB_COLLECTOR_COUNT
 } jb_collector;
 
@@ -49,6 +50,7 @@ typedef struct jb_gpu_request {
     JB_LIST(jb_bytes) support; // an image for each part
     jb_timer timer;
     jb_collector collector;
+    jb_strings metrics; // CUPTI's names of the counters to collect
     int64_t executions;
     double seconds;         // after which no more of them are started
     JB_LIST(jb_job) jobs;   // those in `order` that the worker has not been given yet
@@ -131,6 +133,7 @@ typedef struct jb_gpu_reply {
     JB_LIST(jb_gpu_call) calls;
     jb_gpu_reading reading;
     jb_energy_record energy;
+    jb_reals counters; // one for each of the request's metrics; NaN if the GPU lacks it
 } jb_gpu_reply;
 
 extern const jb_shape jb_gpu_request_shape, jb_gpu_reply_shape;

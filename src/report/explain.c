@@ -17,18 +17,22 @@ static void add_counts(jb_text *text, const jb_explain_record *record)
     jb_text_printf(text, "In %s: %s.", record->listing, jb_strings_join(text->arena, kinds, ", "));
 }
 
-static const char *list_findings(jb_arena *arena, const jb_explain_record *record)
+static const char *list_findings(jb_arena *arena, const jb_explain_record *record, bool was_timed)
 {
     jb_text text = {.arena = arena};
     JB_EACH (cause, record->causes) {
         jb_text_separate(&text, "\n");
         jb_text_printf(&text, "%s: %s.", cause->cause, cause->evidence);
     }
+    if (record->bound) {
+        jb_text_separate(&text, "\n");
+        jb_text_printf(&text, "Bound by %s: %s.", record->bound->by, record->bound->evidence);
+    }
     JB_EACH (note, record->notes) {
         jb_text_separate(&text, "\n");
         jb_text_add(&text, *note ? *note : "");
     }
-    if (!record->against || record->causes.count > 0)
+    if (!was_timed && (!record->against || record->causes.count > 0))
         add_counts(&text, record);
     return jb_text_string(&text);
 }
@@ -43,24 +47,36 @@ static const char *make_title(jb_arena *arena, const jb_spec_group *spec, const 
     return jb_plain_line(arena, label);
 }
 
+// As the table has them, with each problem's leader first.
+static jb_result_list in_reading_order(jb_arena *arena, const jb_spec_group *spec)
+{
+    jb_result_list points = {0};
+    JB_EACH (problem, spec->problems)
+        JB_EACH (point, problem->points)
+            JB_PUSH(arena, points, *point);
+    return points;
+}
+
 jb_explanations jb_explanations_of(jb_arena *arena, const jb_spec_group *spec, size_t most)
 {
     jb_explanations all = {0};
     jb_map by_id = {0}, said = {0};
     size_t hidden = 0;
-    JB_EACH (each, spec->points) {
+    JB_EACH (each, spec->points)
+        jb_map_put(arena, &by_id, jb_hash_of_string((*each)->id), *each);
+    jb_result_list points = in_reading_order(arena, spec);
+    JB_EACH (each, points) {
         const jb_result *point = *each;
         const jb_explain_record *record = point->explain;
         if (!record)
             continue;
-        jb_map_put(arena, &by_id, jb_hash_of_string(point->id), *each);
         const jb_result *other =
             record->against ? jb_map_get(&by_id, jb_hash_of_string(record->against)) : NULL;
-        const char *findings = list_findings(arena, record);
+        const char *findings = list_findings(arena, record, point->time_us);
         jb_hash key = jb_hash_of_string(make_title(arena, spec, point, other, false));
         jb_hash_add_string(&key, findings);
         jb_hash_add_string(&key, record->diff);
-        if (jb_map_get(&said, key))
+        if (jb_map_get(&said, key) || (!*findings && !record->diff))
             continue;
         jb_map_put(arena, &said, key, *each);
         if (all.count < most)

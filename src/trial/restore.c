@@ -24,6 +24,7 @@ bool jb_trial_restore(jb_entry *entry, const jb_result *earlier)
     *entry->result = *earlier;
     entry->result->borrowed = borrowed;
     entry->result->unraced = false;
+    entry->result->explain = NULL; // it may be held against another point this time
     if (!earlier->time_us)
         return true;
     // A time keeps the warnings of the run that took it.

@@ -24,6 +24,7 @@ typedef struct jb_session {
     jb_arena lasting; // for the worker's life
     jb_arena request; // until the answer is sent
     jb_gpu_reply reply;
+    jb_strings metrics;   // that the request asks for
     const char *activity; // "the kernel"; named when something goes wrong
 
     jb_driver driver;

@@ -97,6 +97,7 @@ static const struct {
 } collectors[JB_COLLECTOR_COUNT] = {
     [JB_COLLECT_CONDITIONS] = {jb_collect_conditions, true},
     [JB_COLLECT_ENERGY] = {jb_collect_energy, false},
+    [JB_COLLECT_COUNTERS] = {jb_collect_counters, false},
 };
 
 static bool sample(jb_session *session, jb_timer timer, jb_stages order)
@@ -120,6 +121,7 @@ static bool handle(worker *self, const jb_gpu_request *request)
     jb_session *session = &self->session;
     accept_jobs(self, request);
     session->library_folder = request->folder;
+    session->metrics = request->metrics;
     jb_stages order = {0};
     JB_EACH (key, request->order)
         JB_PUSH(&session->request, order, jb_map_get(&self->by_key, *key));

@@ -129,9 +129,8 @@ static void print_explanations(FILE *stream, jb_arena *arena, const jb_spec_grou
     jb_explanations all = jb_explanations_of(arena, spec, SIZE_MAX);
     if (all.count == 0)
         return;
-    fputs(
-        "<div class=\"card explained\"><h3>What differs in the code</h3>\n<div class=\"scroll\">\n",
-        stream);
+    fputs("<div class=\"card explained\"><h3>What differs, and why</h3>\n<div class=\"scroll\">\n",
+          stream);
     JB_EACH (one, all) {
         jb_strings lines = jb_string_split(arena, one->findings, '\n');
         fprintf(stream, "<details%s>", one < all.items + MOST_OPEN_LOGS ? " open" : "");

@@ -6,4 +6,4 @@
 
 // `stage` has just been sampled, or else is placed and has executed.
 typedef bool jb_collect_fn(jb_session *session, jb_stage *stage);
-jb_collect_fn jb_collect_conditions, jb_collect_energy;
+jb_collect_fn jb_collect_conditions, jb_collect_energy, jb_collect_counters;

@@ -51,22 +51,27 @@ static jb_gate_timing time_gate(jb_batch *batch, size_t index)
     return (jb_gate_timing){GATE_WINDOW_NS, batch->keeps_beat ? BEAT_NS : 0, batch->phase_ns};
 }
 
+bool jb_stage_condition(jb_session *session, jb_stage *stage, jb_start start)
+{
+    jb_cache_state cache = stage->job->measure.cache;
+    return (cache != JB_CACHE_WARM || clear_for_rehearsal(session, stage)) &&
+           rehearse(session, stage, rehearsal_set(stage), count_rehearsals(stage)) &&
+           jb_stage_prepare(session, stage, start) &&
+           (cache == JB_CACHE_WARM || jb_cache_flush(session)) &&
+           (cache != JB_CACHE_DIRTY || jb_cache_dirty(session)) &&
+           jb_stage_poison_shared(session, stage, start);
+}
+
 bool jb_batch_lead_up(jb_session *session, jb_batch *batch, size_t index, jb_start *start)
 {
     jb_stage *stage = batch->order.items[index];
-    jb_cache_state cache = stage->job->measure.cache;
     *start = jb_start_next(stage, 0);
     if (stage->job->bare)
         return jb_stage_prepare(session, stage, *start);
     // Work that the host queues during a sample adds up to a microsecond to it, at random. So the
     // last sample ends first, and all of this one is queued before the gate opens.
     return jb_session_wait(session) && rehearse(session, stage, 0, batch->lead_in) &&
-           (cache != JB_CACHE_WARM || clear_for_rehearsal(session, stage)) &&
-           rehearse(session, stage, rehearsal_set(stage), count_rehearsals(stage)) &&
-           jb_stage_prepare(session, stage, *start) &&
-           (cache == JB_CACHE_WARM || jb_cache_flush(session)) &&
-           (cache != JB_CACHE_DIRTY || jb_cache_dirty(session)) &&
-           jb_stage_poison_shared(session, stage, *start) &&
+           jb_stage_condition(session, stage, *start) &&
            jb_gate_close(session, time_gate(batch, index));
 }
 

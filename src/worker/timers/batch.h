@@ -16,6 +16,9 @@ typedef struct jb_batch {
     size_t *records;    // where each sample's first kernel is among all that the batch queues
 } jb_batch;
 
+// Queues what brings the buffers and the caches to the state that the stage's samples start from.
+bool jb_stage_condition(jb_session *session, jb_stage *stage, jb_start start);
+
 // Queues all that precedes the timed part of sample `index`, and leaves the gate closed.
 bool jb_batch_lead_up(jb_session *session, jb_batch *batch, size_t index, jb_start *start);
 

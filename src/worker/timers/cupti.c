@@ -23,6 +23,8 @@ static struct cupti_table {
     int (*ActivityGetNextRecord)(uint8_t *buffer, size_t used, void **record);
 } cupti;
 
+static void *library;
+
 // CUPTI's callbacks take no context, and may come from a thread of its own.
 static struct {
     jb_mutex lock;
@@ -33,7 +35,7 @@ static struct {
     int kernel_kind, copy_kind, memset_kind; // 0 while off
 } traced = {.lock = JB_MUTEX_INIT};
 
-static bool check(int result, const char *doing, jb_error *error)
+bool jb_cupti_check(int result, const char *doing, jb_error *error)
 {
     const char *meaning = NULL;
     if (result != 0 && (cupti.GetResultString(result, &meaning) != 0 || !meaning))
@@ -87,7 +89,6 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
         SYMBOL(ActivityGetNextRecord)};
     const char *chosen = jb_environment_get("JITBENCH_CUPTI");
     path = chosen ? chosen : path;
-    void *library;
     uint32_t version;
     if (path ? !jb_library_open(path, &library, error)
              : !jb_library_open("libcupti.so.13", &library, error) &&
@@ -107,14 +108,19 @@ bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, 
     return true;
 }
 
+void *jb_cupti_library(void)
+{
+    return library;
+}
+
 static bool switch_kind(int *kind, int wanted, jb_error *error)
 {
     if (*kind == wanted)
         return true;
-    if (*kind && !check(cupti.ActivityDisable(*kind), "stop tracing", error))
+    if (*kind && !jb_cupti_check(cupti.ActivityDisable(*kind), "stop tracing", error))
         return false;
     *kind = 0;
-    if (wanted && !check(cupti.ActivityEnable(wanted), "trace", error))
+    if (wanted && !jb_cupti_check(cupti.ActivityEnable(wanted), "trace", error))
         return false;
     *kind = wanted;
     return true;
@@ -123,7 +129,7 @@ static bool switch_kind(int *kind, int wanted, jb_error *error)
 bool jb_cupti_trace(int kernel_kind, bool memory, jb_error *error)
 {
     if (kernel_kind && !traced.registered &&
-        !check(cupti.ActivityRegisterCallbacks(lend_buffer, take_buffer), "start", error))
+        !jb_cupti_check(cupti.ActivityRegisterCallbacks(lend_buffer, take_buffer), "start", error))
         return false;
     traced.registered |= kernel_kind != 0;
     return switch_kind(&traced.kernel_kind, kernel_kind, error) &&
@@ -141,7 +147,8 @@ static int by_start(const void *a, const void *b)
 bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *error)
 {
     *kernels = (jb_cupti_records){0};
-    if (!check(cupti.ActivityFlushAll(JB_CUPTI_FLUSH_FORCED), "deliver its records", error))
+    if (!jb_cupti_check(cupti.ActivityFlushAll(JB_CUPTI_FLUSH_FORCED), "deliver its records",
+                        error))
         return false;
     jb_mutex_lock(&traced.lock);
     if (traced.records.items)
@@ -153,5 +160,5 @@ bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *erro
     traced.records = (jb_cupti_records){0};
     traced.failure = 0;
     jb_mutex_unlock(&traced.lock);
-    return check(failure, "read its records", error);
+    return jb_cupti_check(failure, "read its records", error);
 }

@@ -39,6 +39,10 @@ typedef JB_LIST(jb_cupti_record) jb_cupti_records;
 // Loads $JITBENCH_CUPTI, else `path`, else the loader's choice. Gives its path and version.
 bool jb_cupti_load(jb_arena *arena, const char *path, const char **description, jb_error *error);
 
+// For its other interfaces, once it is loaded.
+void *jb_cupti_library(void);
+bool jb_cupti_check(int result, const char *doing, jb_error *error);
+
 // Tracing slows the host's launches, so it is on only for what needs it.
 // `kernel_kind` is one of the two above, or 0 for neither. `memory` adds copies and memsets.
 bool jb_cupti_trace(int kernel_kind, bool memory, jb_error *error);

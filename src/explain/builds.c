@@ -1,75 +1,26 @@
 #include "explain/explain.h"
 
 #include "base/interrupt.h"
-#include "binary/instructions.h"
+#include "explain/catalogue.h"
 #include "explain/causes.h"
 #include "explain/diff.h"
-
-// What the points of one build share.
-typedef struct listed_build {
-    jb_build *build;
-    bool is_ptx, is_listed;
-    jb_listing listing;
-    jb_explain_record counted;
-} listed_build;
 
 typedef struct subject {
     jb_result *result;
     jb_settings choices;
-    listed_build *code;
+    jb_listed_build *code;
 } subject;
 
 typedef JB_LIST(subject) subjects;
 
 typedef struct walk {
-    jb_sweep *sweep;
+    jb_catalogue catalogue;
     jb_sweep_means means;
     jb_arena scratch;
-    jb_map builds, diffs;
-    bool wants_diff, wants_ptx;
+    jb_map diffs;
+    bool wants_diff;
     jb_error *error;
 } walk;
-
-// The sweep has made this build already, unless its PTX has to be kept.
-static bool start_build(walk *self, const jb_sweep_point *point, listed_build **code)
-{
-    jb_arena scratch = {0};
-    jb_work work;
-    bool ok = jb_sweep_evaluate(self->sweep, point, &scratch, &work, self->error);
-    if (ok) {
-        work.request.keep_ptx = self->wants_ptx && !work.request.arch.ptx;
-        jb_hash key = jb_request_identity(&work.request);
-        if (!jb_map_get(&self->builds, key))
-            jb_map_put(&self->scratch, &self->builds, key,
-                       JB_CLONE(&self->scratch,
-                                &((listed_build){jb_pool_submit(self->means.pool, &work.request),
-                                                 work.request.arch.ptx})));
-        *code = jb_map_get(&self->builds, key);
-    }
-    jb_arena_free(&scratch);
-    return ok;
-}
-
-static bool list_build(walk *self, listed_build *code)
-{
-    jb_arena *arena = self->means.arena;
-    jb_explain_record *record = &code->counted;
-    const jb_binary *binary;
-    if (code->is_listed)
-        return true;
-    code->is_listed = true;
-    if (!jb_pool_wait(self->means.pool, code->build, &binary, self->error) ||
-        !jb_listing_make(&self->scratch, self->means.toolkit, binary, code->is_ptx, &code->listing,
-                         self->error))
-        return false;
-    const char *text = code->listing.sass ? code->listing.sass : code->listing.ptx;
-    if (!text)
-        return true;
-    record->listing = code->listing.sass ? "SASS" : "PTX";
-    record->opcodes = jb_count_opcodes(arena, text);
-    record->kinds = jb_count_kinds(arena, record->opcodes);
-    return true;
-}
 
 static size_t count_differences(jb_settings a, jb_settings b)
 {
@@ -87,7 +38,7 @@ static const subject *choose_other(const subject *first, const subject *one)
     for (const subject *other = first; other < one && fewest > 1; other++) {
         size_t differences = count_differences(one->choices, other->choices);
         if (differences < fewest &&
-            jb_string_equal(other->code->counted.listing, one->code->counted.listing)) {
+            jb_string_equal(other->code->counted->listing, one->code->counted->listing)) {
             nearest = other;
             fewest = differences;
         }
@@ -99,7 +50,7 @@ static bool add_diff(walk *self, const subject *one, const subject *other)
 {
     static const char *const names[] = {"against", "this point"};
     jb_arena *arena = self->means.arena;
-    const listed_build *pair[] = {other->code, one->code};
+    const jb_listed_build *pair[] = {other->code, one->code};
     jb_hash key = jb_hash_of(pair, sizeof pair);
     jb_diff *diff = jb_map_get(&self->diffs, key);
     if (!diff) {
@@ -118,9 +69,9 @@ static bool add_diff(walk *self, const subject *one, const subject *other)
 static bool explain_point(walk *self, const subject *first, const subject *one)
 {
     jb_arena *arena = self->means.arena;
-    if (!jb_interrupt_check(self->error) || !list_build(self, one->code))
+    if (!jb_interrupt_check(self->error))
         return false;
-    jb_explain_record *record = one->result->explain = JB_CLONE(arena, &one->code->counted);
+    jb_explain_record *record = one->result->explain = JB_CLONE(arena, one->code->counted);
     if (!record->listing)
         JB_PUSH(
             arena, record->notes,
@@ -141,7 +92,7 @@ static bool explain_point(walk *self, const subject *first, const subject *one)
 
 static bool explain_all(walk *self)
 {
-    jb_sweep_points points = jb_sweep_list(self->sweep);
+    jb_sweep_points points = jb_sweep_list(self->catalogue.sweep);
     JB_LIST(subjects) problems = {0};
     JB_EACH (point, points) {
         if (point->index == 0 || problems.count == 0)
@@ -149,10 +100,12 @@ static bool explain_all(walk *self)
         subject one = {point->result, jb_result_choices(&self->scratch, point->result)};
         if (point->result->status != JB_STATUS_COMPILED || !point->result->build)
             continue;
-        if (!start_build(self, point, &one.code))
+        if (!jb_catalogue_add(&self->catalogue, point, &one.code, self->error))
             return false;
         JB_PUSH(&self->scratch, *JB_LAST(problems), one);
     }
+    if (!jb_catalogue_start(&self->catalogue, self->error) || !jb_catalogue_finish(&self->catalogue, self->error))
+        return false;
     JB_EACH (problem, problems)
         JB_EACH (one, *problem)
             if (!explain_point(self, problem->items, one))
@@ -162,13 +115,13 @@ static bool explain_all(walk *self)
 
 bool jb_explain_builds(jb_sweep *sweep, bool diff, jb_error *error)
 {
-    walk self = {sweep, jb_sweep_lend(sweep), .wants_diff = diff, .error = error};
-    self.wants_ptx = !self.means.toolkit->nvdisasm;
-    if (self.wants_ptx)
+    walk self = {{sweep}, jb_sweep_lend(sweep), .wants_diff = diff, .error = error};
+    if (!self.means.toolkit->nvdisasm)
         JB_PUSH(self.means.arena, self.means.results->notes,
                 "Instructions are counted in PTX, before ptxas has changed them; install nvdisasm "
                 "to count the machine's own.");
     bool ok = explain_all(&self);
+    jb_catalogue_close(&self.catalogue);
     jb_arena_free(&self.scratch);
     return ok;
 }
