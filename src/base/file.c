@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,6 +63,30 @@ void jb_file_add_release(jb_hash *hash, const char *path)
         jb_hash_add_int(hash, status.st_size);
         jb_hash_add(hash, &status.st_mtim, sizeof status.st_mtim);
     }
+}
+
+bool jb_file_map(const char *path, jb_bytes *contents, jb_error *error)
+{
+    struct stat status;
+    void *mapped = MAP_FAILED;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0 && fstat(descriptor, &status) == 0)
+        mapped = status.st_size == 0
+                     ? (void *)""
+                     : mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    int failure = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    if (mapped == MAP_FAILED)
+        return JB_FAIL(error, JB_EXIT_USAGE, "cannot read %s: %s", path, strerror(failure));
+    *contents = (jb_bytes){mapped, (size_t)status.st_size};
+    return true;
+}
+
+void jb_file_unmap(jb_bytes contents)
+{
+    if (contents.size > 0)
+        (void)munmap((void *)contents.data, contents.size); // it fails only for what was not mapped
 }
 
 void jb_file_add_identity(jb_hash *hash, const char *path)

@@ -13,6 +13,10 @@
 bool jb_file_read(jb_arena *arena, const char *path, size_t limit, jb_bytes *contents,
                   jb_error *error);
 
+// For a large file that is only looked into. Fails with JB_EXIT_USAGE. Unmapping takes empty bytes.
+bool jb_file_map(const char *path, jb_bytes *contents, jb_error *error);
+void jb_file_unmap(jb_bytes contents);
+
 // Folds in what changes whenever the file is written or replaced, even with its old time put back.
 void jb_file_add_identity(jb_hash *hash, const char *path);
 

@@ -99,6 +99,32 @@ int jb_cubin_parameter_bytes(const jb_cubin *cubin, const char *symbol)
     return find_kernel_attribute(cubin, symbol, JB_ATTRIBUTE_PARAMETER_BYTES);
 }
 
+jb_parameter_sizes jb_cubin_parameter_sizes(jb_arena *arena, const jb_cubin *cubin,
+                                            const char *symbol)
+{
+    enum { SIZE_SHIFT = 18, LARGE_SIZE_MASK = 0xffff };
+    jb_parameter_sizes sizes = {0};
+    const jb_section *info = jb_section_find(cubin, ".nv.info.", symbol);
+    jb_bytes rest = info ? info->contents : (jb_bytes){0};
+    for (jb_attribute attribute; jb_attribute_next(&rest, &attribute);) {
+        struct {
+            uint32_t unused;
+            uint16_t position, offset;
+            uint32_t packed;
+        } record;
+        bool is_large = attribute.kind == JB_ATTRIBUTE_LARGE_PARAMETER;
+        if ((attribute.kind != JB_ATTRIBUTE_PARAMETER && !is_large) ||
+            attribute.value.size != sizeof record)
+            continue;
+        memcpy(&record, attribute.value.data, sizeof record);
+        while (sizes.count <= record.position)
+            JB_PUSH(arena, sizes, 0);
+        sizes.items[record.position] =
+            is_large ? record.packed & LARGE_SIZE_MASK : record.packed >> SIZE_SHIFT;
+    }
+    return sizes;
+}
+
 int jb_cubin_register_limit(const jb_cubin *cubin, const char *symbol)
 {
     enum { NO_LIMIT = 255 };

@@ -35,6 +35,10 @@ jb_ptxas_note jb_cubin_ptxas_note(jb_arena *arena, const jb_cubin *cubin);
 
 int jb_cubin_parameter_bytes(const jb_cubin *cubin, const char *symbol);
 
+typedef JB_LIST(int64_t) jb_parameter_sizes;
+jb_parameter_sizes jb_cubin_parameter_sizes(jb_arena *arena, const jb_cubin *cubin,
+                                            const char *symbol);
+
 // What -maxrregcount or its launch bounds held the kernel to; 0 for nothing.
 int jb_cubin_register_limit(const jb_cubin *cubin, const char *symbol);
 

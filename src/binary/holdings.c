@@ -149,14 +149,16 @@ static bool try_image(lookup *search, size_t index, jb_device_code *found)
     found->image = *contents;
     found->image.size += found->is_ptx; // the driver reads up to the terminator
     jb_arena scratch = {0};
-    bool ok = found->is_ptx || check_parameters(search, &scratch, found);
+    bool ok =
+        found->is_ptx || !search->own->image.data || check_parameters(search, &scratch, found);
     jb_arena_free(&scratch);
     return ok;
 }
 
 static bool are_same(const lookup *search, const jb_device_code *a, const jb_device_code *b)
 {
-    const jb_device_code *own = search->own->is_ptx == a->is_ptx ? search->own : a;
+    const jb_device_code *own =
+        search->own->image.data && search->own->is_ptx == a->is_ptx ? search->own : a;
     return jb_hash_equal(jb_code_identity(a, own), jb_code_identity(b, own));
 }
 

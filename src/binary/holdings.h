@@ -22,7 +22,8 @@ bool jb_holdings_open(jb_arena *arena, const char *name, jb_bytes file, jb_holdi
 // "It holds:", and a line of kernels for each arch.
 const char *jb_holdings_list(jb_arena *arena, jb_holdings *holdings);
 
-// The file's build of the kernels in `own`; its image belongs to the holdings. On failure,
-// `obstacle` continues a sentence about the file, or is NULL if the file just lacks them.
+// The file's build of the kernels in `own`, which may have names alone; its image belongs to the
+// holdings. On failure, `obstacle` continues a sentence about the file, or is NULL if the file just
+// lacks them.
 bool jb_holdings_search(jb_arena *arena, jb_holdings *holdings, const jb_device_code *own,
                         const jb_arch *arch, jb_device_code *found, const char **obstacle);

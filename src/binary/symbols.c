@@ -44,6 +44,47 @@ const char *jb_symbol_name(jb_arena *arena, const char *symbol)
     return jb_signature_name(arena, jb_symbol_signature(arena, symbol));
 }
 
+jb_strings jb_signature_parameters(jb_arena *arena, const char *signature)
+{
+    jb_strings types = {0};
+    const char *name = jb_signature_name(arena, signature), *at = strstr(signature, name);
+    at = at && *name ? at + strlen(name) : "";
+    if (*at != '(')
+        return types;
+    int depth = 0;
+    for (const char *start = ++at; *at; at++) {
+        if (depth == 0 && strchr(",)", *at) && at > start) {
+            JB_PUSH(arena, types,
+                    jb_string_trim(arena, jb_string_slice(arena, start, (size_t)(at - start))));
+            start = at + 1;
+        }
+        depth += (strchr("(<[{", *at) != NULL) - (strchr(")>]}", *at) != NULL);
+    }
+    return types;
+}
+
+const char *jb_name_bare(jb_arena *arena, const char *name)
+{
+    const char *start = name = jb_signature_name(arena, name);
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += (*at == '(' || *at == '<') - (*at == ')' || *at == '>');
+        if (depth == 0 && jb_string_starts(at, "::"))
+            start = at + strlen("::");
+    }
+    return jb_string_slice(arena, start, jb_name_length(start));
+}
+
+bool jb_names_equal(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
 // Turns `long long` into `long`, and 4ll into 4l.
 static const char *merge_longs(jb_arena *arena, const char *at)
 {
@@ -80,7 +121,7 @@ jb_strings jb_symbols_match(jb_arena *arena, jb_strings symbols, const char *sig
             JB_PUSH(arena, exact, *symbol);
         else if (strcmp(own_merged, merged) == 0)
             JB_PUSH(arena, alike, *symbol);
-        else if (strcmp(jb_signature_name(&scratch, own_merged), name) == 0)
+        else if (jb_names_equal(jb_signature_name(&scratch, own_merged), name))
             JB_PUSH(arena, named, *symbol);
         jb_arena_free(&scratch);
     }

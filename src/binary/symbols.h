@@ -13,6 +13,15 @@ const char *jb_signature_name(jb_arena *arena, const char *signature);
 // The same, from a symbol.
 const char *jb_symbol_name(jb_arena *arena, const char *symbol);
 
+// The types of a signature's parameters; none if it does not say.
+jb_strings jb_signature_parameters(jb_arena *arena, const char *signature);
+
+// A name or a signature without its namespaces and template arguments too: "sum".
+const char *jb_name_bare(jb_arena *arena, const char *name);
+
+// Whether they are equal but for spaces.
+bool jb_names_equal(const char *a, const char *b);
+
 // Whether they are equal but for `long` against `long long`, which the two compilers choose
 // differently for int64_t.
 bool jb_signatures_agree(jb_arena *arena, const char *a, const char *b);

@@ -5,6 +5,7 @@ sources += files(
   'args/tensor_map.c',
   'args/texture.c',
   'args/value.c',
+  'args/words.c',
   'bind.c',
   'binding.c',
   'fillings.c',

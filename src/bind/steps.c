@@ -92,6 +92,19 @@ static bool pass_stream(jb_binding *binding, const jb_work_step *step, const jb_
     return true;
 }
 
+// Where a binary tells only a parameter's size, an arg's own type stands for the rest.
+static jb_type_facts settle_type(const jb_binding *binding, const jb_passed *passed,
+                                 const jb_type_facts *type)
+{
+    if (!type->unknown)
+        return *type;
+    JB_EACH (arg, binding->work->args)
+        if (arg->spec->kind == JB_ARG_VALUE && strcmp(arg->spec->name, passed->text) == 0 &&
+            jb_arg_facts(binding, arg).size == type->size)
+            return jb_arg_facts(binding, arg);
+    return jb_facts_for_value(binding, passed->value, type->size);
+}
+
 static bool bind_call(jb_binding *binding, const jb_work_step *step)
 {
     const jb_kernel *kernel = &binding->binary->kernels.items[step->kernel];
@@ -103,14 +116,15 @@ static bool bind_call(jb_binding *binding, const jb_work_step *step)
     jb_call defaults = {0};
     if (!bind_defaults(binding, kernel, step, &defaults))
         return false;
-    binding->function = kernel->name;
+    binding->function = binding->binary->prebuilt ? NULL : kernel->name;
     for (size_t i = 0; i < step->pass.count; i++) {
         JB_PUSH(binding->arena, call.parameters, (jb_parameter){0});
         binding->position = i;
         jb_value value = step->pass.items[i].value;
-        const jb_type_facts *type = &kernel->parameters.items[i];
-        if (is_stream(value) ? !pass_stream(binding, step, type, &call)
-                             : !jb_args_pass(binding, value, type, JB_LAST(call.parameters)))
+        jb_type_facts type =
+            settle_type(binding, &step->pass.items[i], &kernel->parameters.items[i]);
+        if (is_stream(value) ? !pass_stream(binding, step, &type, &call)
+                             : !jb_args_pass(binding, value, &type, JB_LAST(call.parameters)))
             return binding->status != JB_STATUS_PLANNED &&
                    JB_MISFIT(binding, "'%s' does not fit parameter %zu of %s: %s",
                              step->pass.items[i].text, i + 1, kernel->name, binding->refusal);

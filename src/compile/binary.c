@@ -19,8 +19,9 @@ const jb_shape jb_binary_shape = JB_STRUCT_SHAPE(
     JB_PLAIN(jb_binary, data_hash), JB_MANY(jb_binary, kernels, kernel_shape),
     JB_MANY(jb_binary, layouts, facts_shape), JB_PLAIN(jb_binary, built_by),
     JB_ONE(jb_binary, expansion, jb_shape_string), JB_ONE(jb_binary, unlike_nvcc, jb_shape_string),
-    JB_PLAIN(jb_binary, as_written), JB_MANY(jb_binary, dependencies, jb_shape_string),
-    JB_PLAIN(jb_binary, dependency_hash), JB_PLAIN(jb_binary, compile_ms));
+    JB_PLAIN(jb_binary, as_written), JB_PLAIN(jb_binary, prebuilt),
+    JB_MANY(jb_binary, dependencies, jb_shape_string), JB_PLAIN(jb_binary, dependency_hash),
+    JB_PLAIN(jb_binary, compile_ms));
 
 static int64_t larger(int64_t a, int64_t b)
 {

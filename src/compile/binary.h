@@ -16,6 +16,7 @@ typedef struct jb_type_facts {
     int layout; // the request's layout whose type this is, or points to; else -1
     bool pointer, to_const, to_void, to_vector, to_pointer; // the first also for an array of them
     bool wide, wide_sign;                                   // a 128-bit integer
+    bool unknown;                                           // a binary tells only its size
     bool bit_field;                                         // which has no offset
 } jb_type_facts;
 
@@ -59,6 +60,7 @@ typedef struct jb_binary {
     jb_type_facts_list layouts; // likewise
     const char *expansion;      // if the request asks only for that
     const char *unlike_nvcc;    // why NVRTC could build it only with its own macros and types
+    bool prebuilt;              // its image comes from the request's file
     bool as_written;            // it needed no preparation
     jb_strings dependencies;    // the files that the compiler read from disk
     jb_hash dependency_hash;

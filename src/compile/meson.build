@@ -7,6 +7,7 @@ sources += files(
   'flags.c',
   'link.c',
   'pool.c',
+  'prebuilt.c',
   'request.c',
   'scan.c',
   'signature.c',

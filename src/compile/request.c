@@ -24,7 +24,8 @@ const jb_shape jb_request_shape = JB_STRUCT_SHAPE(
     JB_PLAIN(jb_request, host), JB_PLAIN(jb_request, calls_gpu), JB_PLAIN(jb_request, optional),
     JB_MANY(jb_request, functions, jb_shape_string), JB_MANY(jb_request, link, jb_shape_string),
     JB_ONE(jb_request, variant, jb_shape_string), JB_PLAIN(jb_request, expand_only),
-    JB_PLAIN(jb_request, untouched), JB_PLAIN(jb_request, keep_ptx));
+    JB_PLAIN(jb_request, untouched), JB_PLAIN(jb_request, keep_ptx),
+    JB_ONE(jb_request, prebuilt, jb_shape_string), JB_PLAIN(jb_request, prebuilt_identity));
 
 jb_hash jb_request_identity(const jb_request *request)
 {
@@ -33,6 +34,8 @@ jb_hash jb_request_identity(const jb_request *request)
     jb_hash_add_string(&hash, request->source.folder);
     jb_hash_add_int(&hash, request->source.first_line);
     jb_hash_add_string(&hash, request->appendix);
+    jb_hash_add_string(&hash, request->prebuilt);
+    jb_hash_add_hash(&hash, request->prebuilt_identity);
     JB_EACH (macro, request->defines) {
         jb_hash_add_string(&hash, macro->name);
         jb_hash_add_string(&hash, macro->value);

@@ -21,6 +21,10 @@ typedef struct jb_layout_query {
 typedef struct jb_request {
     jb_source source;
     const char *appendix; // the tool's own code, compiled after the source; may be NULL
+    // A file that the kernels are taken from, or NULL. The source then only describes them, if it
+    // has them, and its types. A build with an appendix does not use it.
+    const char *prebuilt;
+    jb_hash prebuilt_identity;
     jb_defines defines;
     jb_strings flags;         // one word each, in either compiler's spelling
     const char *flags_folder; // that relative paths among the flags start from

@@ -6,6 +6,7 @@
 
 #include "base/channel.h"
 #include "compile/link.h"
+#include "compile/prebuilt.h"
 
 const jb_shape jb_compile_order_shape = JB_STRUCT_SHAPE(
     jb_compile_order, JB_ONE(jb_compile_order, toolkit, jb_toolkit_shape),
@@ -33,7 +34,10 @@ int jb_compile_worker_serve(int channel)
         open = jb_channel_receive(channel, &arena, &jb_compile_order_shape, &order, INFINITY) ==
                JB_CHANNEL_OK;
         if (open) {
-            jb_toolchain_of(order.request.compiler)->compile(&arena, &order, &binary);
+            if (order.request.prebuilt && !order.request.appendix)
+                jb_prebuilt_take(&arena, &order, &binary);
+            else
+                jb_toolchain_of(order.request.compiler)->compile(&arena, &order, &binary);
             jb_link_device_code(&arena, &order.toolkit, &order.request, &binary);
             open = jb_channel_send(channel, &jb_binary_shape, &binary, INFINITY) == JB_CHANNEL_OK;
         }

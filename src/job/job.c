@@ -62,10 +62,10 @@ static const jb_shape tolerance_shape =
 #define RECORD jb_buffer
 static const jb_shape buffer_shape = JB_STRUCT_SHAPE(
     RECORD, STRING(name), PLAIN(role), PLAIN(count), PLAIN(element_size), PLAIN(scalar),
-    PLAIN(complex), STRING(symbol), PLAIN(points), JB_ONE(RECORD, init, filling_shape),
-    ASIDE(CHECKING, checked, ONE, jb_shape_bool), ASIDE(CHECKING, fields, OPTIONAL, call_shape),
-    ASIDE(CHECKING, expect, ONE, filling_shape), ASIDE(CHECKING, valid, ONE, filling_shape),
-    ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
+    PLAIN(complex), STRING(symbol), PLAIN(points), PLAIN(only_pointers),
+    JB_ONE(RECORD, init, filling_shape), ASIDE(CHECKING, checked, ONE, jb_shape_bool),
+    ASIDE(CHECKING, fields, OPTIONAL, call_shape), ASIDE(CHECKING, expect, ONE, filling_shape),
+    ASIDE(CHECKING, valid, ONE, filling_shape), ASIDE(CHECKING, tolerance, ONE, tolerance_shape),
     ASIDE(CARRIED, dump_path, ONE, jb_shape_string),
     ASIDE(CARRIED, dump_header, ONE, jb_shape_bytes));
 #undef RECORD

@@ -98,10 +98,11 @@ typedef struct jb_buffer {
     jb_scalar scalar; // JB_SCALAR_NONE for a struct
     bool complex;
     const char
-        *symbol;  // the first module's variable that it is copied to before a launch, and back
-    bool points;  // its initial contents may hold addresses in the buffers that its `init` reaches
-    bool checked; // an output that must be written and match
-    jb_call *fields; // for a checked struct: a kernel that fills a jb_field_list
+        *symbol; // the first module's variable that it is copied to before a launch, and back
+    bool points; // its initial contents may hold addresses in the buffers that its `init` reaches
+    bool only_pointers; // else its other words are data
+    bool checked;       // an output that must be written and match
+    jb_call *fields;    // for a checked struct: a kernel that fills a jb_field_list
     jb_filling init, expect;
     jb_filling valid; // a byte for each element. Its pointers see what is expected of outputs
     jb_tolerance tolerance;

@@ -72,9 +72,11 @@ static bool start_builds(walk *self, standing *one, jb_arena *scratch)
     one->untouched = true;
     if (!evaluate(self, one, scratch, &work))
         return false;
-    if (work.request.compiler == JB_COMPILER_NVCC) {
+    if (work.request.compiler == JB_COMPILER_NVCC || work.request.prebuilt) {
         jb_record_status(self->arena, one->point.result, JB_STATUS_SKIPPED,
-                         "it is built with nvcc, so there is no NVRTC build to compare");
+                         work.request.prebuilt
+                             ? "it comes from a binary, so there is no NVRTC build to compare"
+                             : "it is built with nvcc, so there is no NVRTC build to compare");
         return true;
     }
     if (!make_match(self, one, &work, scratch, &match))

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -38,14 +37,16 @@ static bool check_fields(const jb_data_file *file, jb_type type, jb_place place,
     return true;
 }
 
-// A format that NumPy lacks is saved as raw items.
+// A format that NumPy lacks is saved as raw items, and raw bytes serve any.
 static bool is_raw(jb_arena *arena, const jb_npy_type *held, jb_type type)
 {
     const char *wanted = jb_npy_dtype(arena, type);
     // ml_dtypes saves e5m2 as a float of one byte.
     bool is_e5m2 = type.scalar == JB_SCALAR_E5M2 && jb_string_ends(held->dtype, "f1");
-    return is_e5m2 || (wanted[1] == 'V' && *held->dtype && !held->big_endian &&
-                       strcmp(held->dtype + 1, wanted + 1) == 0);
+    bool is_bytes = *held->dtype && strcmp(held->dtype + 1, "V1") == 0;
+    return is_e5m2 || is_bytes ||
+           (wanted[1] == 'V' && *held->dtype && !held->big_endian &&
+            strcmp(held->dtype + 1, wanted + 1) == 0);
 }
 
 static bool check_numbers(jb_arena *arena, const jb_data_file *file, jb_type type, jb_place place,
@@ -106,18 +107,20 @@ static bool write_copy(jb_inputs *inputs, const jb_data_file *file, jb_scalar to
 {
     if (!inputs->copies_path && !open_copies(inputs, error))
         return false;
-    size_t length = (size_t)(file->offset + file->size);
-    int source = open(file->path, O_RDONLY | O_CLOEXEC);
-    char *mapped = source < 0 ? MAP_FAILED : mmap(NULL, length, PROT_READ, MAP_PRIVATE, source, 0);
-    if (source < 0 || close(source) != 0 || mapped == MAP_FAILED)
-        return JB_FAIL(error, JB_EXIT_MACHINE, "%s", strerror(errno));
+    jb_bytes mapped;
+    if (!jb_file_map(file->path, &mapped, error))
+        return false;
     *copy = *file;
     copy->path = inputs->copies_path;
     copy->offset = lseek(inputs->copies, 0, SEEK_END);
-    bool ok = jb_array_convert(file->npy, mapped + file->offset, to, inputs->copies, error);
+    bool ok = (mapped.size == (size_t)(file->offset + file->size) ||
+               JB_FAIL(error, JB_EXIT_USAGE, "it was changed during the run")) &&
+              jb_array_convert(file->npy, (const char *)mapped.data + file->offset, to,
+                               inputs->copies, error);
+    jb_file_unmap(mapped);
     off_t end = lseek(inputs->copies, 0, SEEK_END);
     copy->size = end - copy->offset;
-    if (munmap(mapped, length) != 0 || copy->offset < 0 || end < 0)
+    if (copy->offset < 0 || end < 0)
         return JB_FAIL(error, JB_EXIT_MACHINE, "%s", strerror(errno));
     return ok;
 }

@@ -9,7 +9,7 @@
 #include "spec/characters.h"
 
 enum { LARGEST_SOURCE = 64 << 20 };
-enum { KEY_SOURCE, KEY_DATA };
+enum { KEY_SOURCE, KEY_DATA, KEY_BINARY };
 
 static jb_hash key_for(int kind, const char *path)
 {
@@ -80,6 +80,22 @@ const jb_source *jb_inputs_inline_code(jb_inputs *inputs, const jb_spec *spec, c
         jb_map_put(inputs->arena, &inputs->seen, key, source);
     }
     return source;
+}
+
+bool jb_inputs_binary(jb_inputs *inputs, const char *path, jb_place place, jb_hash *identity,
+                      jb_error *error)
+{
+    jb_arena *arena = inputs->arena;
+    jb_hash *known = jb_map_get(&inputs->seen, key_for(KEY_BINARY, path));
+    if (!known) {
+        if (!jb_file_exists(path) || jb_file_is_special(path))
+            return refuse_missing(arena, path, jb_string_printf(arena, "there is no file %s", path),
+                                  place, error);
+        jb_file_add_identity(known = JB_NEW(arena, jb_hash), path);
+        remember(inputs, KEY_BINARY, jb_string_copy(arena, path), known);
+    }
+    jb_hash_add_hash(identity, *known);
+    return true;
 }
 
 static bool read_start(jb_arena *arena, jb_data_file *file, jb_bytes *start)

@@ -25,5 +25,8 @@ typedef struct jb_inputs {
 bool jb_inputs_source(jb_inputs *inputs, const char *path, jb_place place, const jb_source **source,
                       jb_error *error);
 const jb_source *jb_inputs_inline_code(jb_inputs *inputs, const jb_spec *spec, const jb_node *code);
+// Folds in what changes when the file does, without reading it.
+bool jb_inputs_binary(jb_inputs *inputs, const char *path, jb_place place, jb_hash *identity,
+                      jb_error *error);
 bool jb_inputs_data(jb_inputs *inputs, const char *path, jb_place place, const jb_data_file **file,
                     jb_error *error);

@@ -6,6 +6,7 @@ sources += files(
   'args/tensor_map.c',
   'args/texture.c',
   'args/value.c',
+  'args/words.c',
   'baseline.c',
   'convert.c',
   'cpp.c',

@@ -39,6 +39,19 @@ static bool find_code(jb_inputs *inputs, const jb_variant *variant, const char *
     return refuse_absent(variant, "'code' for that variant", error);
 }
 
+bool jb_path_take_revision(jb_arena *arena, jb_inputs *inputs, const jb_variant *variant,
+                           const char **path, jb_error *error)
+{
+    const jb_checkout *checkout;
+    if (!jb_git_check_out(inputs->git, jb_path_folder(arena, *path), &checkout, error))
+        return false;
+    const char *earlier = jb_checkout_find(arena, checkout, *path);
+    if (!jb_checkout_has(checkout, earlier))
+        return refuse_absent(variant, *path, error);
+    *path = earlier;
+    return true;
+}
+
 bool jb_request_take_revision(jb_arena *arena, jb_inputs *inputs, const jb_work_choice *choice,
                               jb_request *request, jb_error *error)
 {

@@ -18,6 +18,10 @@ static bool resolve_source(jb_evaluator *evaluator, const jb_spec *spec, jb_inpu
     const jb_source *source =
         variant->code ? jb_inputs_inline_code(inputs, spec, variant->code) : NULL;
     const char *name = NULL;
+    if (!variant->source && !variant->code) { // it has a binary
+        work->request.source = (jb_source){spec->document->path, spec->folder, "", 1};
+        return true;
+    }
     if (!jb_evaluate_text(evaluator, variant->source, &name) ||
         (name &&
          !jb_inputs_source(inputs, jb_path_join(evaluator->environment.arena, spec->folder, name),
@@ -38,6 +42,25 @@ static bool resolve_build_text(jb_evaluator *evaluator, const jb_template *patte
     work->buildable &= *text != NULL;
     *text = *text ? *text : "";
     return true;
+}
+
+static bool resolve_binary(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,
+                           jb_work *work)
+{
+    const jb_variant *variant = work->variant;
+    jb_request *request = &work->request;
+    jb_arena *arena = evaluator->environment.arena;
+    const char *name = NULL;
+    if (!variant->binary)
+        return true;
+    if (!resolve_build_text(evaluator, variant->binary, work, &name))
+        return false;
+    request->prebuilt = jb_path_join(arena, spec->folder, name);
+    return !*name ||
+           ((!variant->revision ||
+             jb_path_take_revision(arena, inputs, variant, &request->prebuilt, evaluator->error)) &&
+            jb_inputs_binary(inputs, request->prebuilt, variant->binary->place,
+                             &request->prebuilt_identity, evaluator->error));
 }
 
 static bool is_for_preprocessor(const char *flag)
@@ -125,7 +148,7 @@ static bool add_project_flags(jb_evaluator *evaluator, const char *commands, jb_
                               jb_work *work)
 {
     const char *path = work->request.source.path;
-    if (!commands || !path || work->variant->code)
+    if (!commands || !path || !work->variant->source)
         return true;
     jb_hash key = jb_hash_of_string(commands);
     jb_hash_add_string(&key, path);
@@ -165,7 +188,8 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
         work->request.link = variant->link;
     }
     work->request.optional = variant->optional;
-    if (!resolve_source(evaluator, choice->spec, inputs, work))
+    if (!resolve_source(evaluator, choice->spec, inputs, work) ||
+        !resolve_binary(evaluator, choice->spec, inputs, work))
         return false;
     JB_EACH (define, variant->defines)
         if (!resolve_define(evaluator, define, work))
@@ -180,6 +204,7 @@ static bool resolve_request(jb_evaluator *evaluator, const jb_work_choice *choic
     return resolve_flags(evaluator, variant->flag_sets[choice->flag_set], false, work, flags) &&
            resolve_flags(evaluator, variant->nvcc_flags, false, work, &work->nvcc_flags) &&
            (!variant->revision || !work->request.source.text ||
+            !(variant->source || variant->code) ||
             jb_request_take_revision(evaluator->environment.arena, inputs, choice, &work->request,
                                      evaluator->error));
 }
@@ -273,7 +298,7 @@ static bool resolve_step(jb_evaluator *evaluator, const jb_step_spec *spec, jb_w
     const char *kernel = NULL;
     if (!resolve_build_text(evaluator, spec->call ? spec->call : spec->kernel, work, &kernel))
         return false;
-    if (work->request.source.text)
+    if (work->request.source.text && *work->request.source.text)
         kernel = jb_type_spell_out(arena, kernel, work->request.source.text, false);
     jb_strings_add_once(arena, &work->request.kernels, kernel);
     if (work->request.kernels.count > MOST_KERNELS)

@@ -28,6 +28,8 @@ typedef struct jb_tensor_map {
     int64_t rank, swizzle_bytes;
     int64_t dims[JB_MOST_TENSOR_RANK], box[JB_MOST_TENSOR_RANK];
     int64_t strides[JB_MOST_TENSOR_RANK]; // bytes, from the second dimension on
+    int64_t scalar;                       // of its elements; JB_SCALAR_NONE for the buffer's
+    int64_t promotion, fill;              // rows of their names, which are in the driver's order
     int64_t by_pointer;                   // the kernel takes its address
 } jb_tensor_map;
 
@@ -51,6 +53,7 @@ typedef struct jb_work_arg {
     jb_value over; // the buffer that a tensor map or a texture describes
     jb_texture texture;
     jb_tensor_map tensor_map;
+    jb_values words;
 } jb_work_arg;
 
 // It has no padding, so it can be hashed as bytes.

@@ -204,6 +204,14 @@ static bool check_value(jb_reader *reader, const jb_node *node, const jb_arg *ar
                   "passed by value", "give it 'count' in place of 'value' to make it a buffer");
 }
 
+static bool check_words(jb_reader *reader, const jb_node *node, const jb_arg *arg)
+{
+    return forbid(
+        reader, node, arg,
+        (const char *[]){"type", "value", "count", "symbol", "role", "init", CHECKING_KEYS, NULL},
+        "given as words", "remove one of the two");
+}
+
 // An arg is of the first kind whose key it has. A buffer needs none.
 static const struct {
     jb_arg_kind kind;
@@ -212,6 +220,7 @@ static const struct {
 } kinds[JB_ARG_KINDS] = {
     {JB_ARG_TENSOR_MAP, "tensor_map", check_tensor_map},
     {JB_ARG_TEXTURE, "texture", check_texture},
+    {JB_ARG_WORDS, "words", check_words},
     {JB_ARG_VALUE, "value", check_value},
     {JB_ARG_BUFFER, NULL, check_buffer},
 };

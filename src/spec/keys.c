@@ -8,6 +8,8 @@ const char *const jb_rank_names[] = {"time", "bytes", "flops", "items", NULL};
 const char *const jb_strategy_names[] = {"adaptive", "random", NULL};
 const char *const jb_filter_names[] = {"point", "linear", NULL};
 const char *const jb_address_names[] = {"clamp", "border", "wrap", "mirror", NULL};
+const char *const jb_promotion_names[] = {"none", "64B", "128B", "256B", NULL};
+const char *const jb_fill_names[] = {"zero", "nan", NULL};
 static const char *const arrays_names[] = {"numpy", "torch", NULL};
 static const char *const check_names[] = {"each", "sum", "unordered", NULL};
 
@@ -55,7 +57,11 @@ static const jb_table tensor_map_table = TABLE("'tensor_map'", NULL,
     KEY("dims", dims, extents, "Elements along each dimension, innermost first."),
     KEY("strides", strides, extents, "Bytes between rows, for each dimension but the first."),
     KEY("box", box, extents, "Elements of one tile along each dimension."),
-    KEY("swizzle", swizzle, template, "none, 32B, 64B or 128B."));
+    KEY("swizzle", swizzle, template, "none, 32B, 64B or 128B."),
+    KEY("type", type, template, "The type of its elements; the buffer's by default."),
+    KEY("promotion", promotion, template, "The size of the L2's fetches.",
+        .choices = jb_promotion_names),
+    KEY("fill", fill, template, "What is read beyond its edges.", .choices = jb_fill_names));
 #undef TARGET
 
 #define TARGET jb_texture_spec
@@ -78,6 +84,7 @@ static const jb_table arg_table = TABLE("an arg", NULL,
         .table = &texture_table, .merge = JB_MERGE_KEYS),
     KEY("tensor_map", tensor_map, table, "Makes it a CUtensorMap over a buffer.",
         .table = &tensor_map_table, .merge = JB_MERGE_KEYS),
+    KEY("words", words, pass, "Makes it a value of any type, from 32-bit numbers and pointers."),
     KEY("role", role, choice, "What the kernel may do to it.", .choices = jb_role_names),
     KEY("init", init, contents, "CUDA C++ for element i, or {file: x.npy}.",
         .merge = JB_MERGE_KEYS),
@@ -146,11 +153,13 @@ const jb_table jb_work_table = TABLE("a spec", NULL,
 
 const jb_table jb_variant_table = TABLE("a variant", &jb_work_table,
     KEY("name", name, name, "The variant's name."),
+    KEY("binary", binary, path, "A cubin, fatbin, object, library or executable with its kernels."),
     KEY("optional", optional, boolean, "It is skipped where nvcc, a header or a library is missing."),
     KEY("verify", yardstick, opposite, "false makes it a yardstick: timed, but never the best."));
 
 const jb_table jb_reference_table = TABLE("'reference'", &jb_work_table,
     KEY("name", name, name, "A label."),
+    KEY("binary", binary, path, "A cubin, fatbin, object, library or executable with its kernels."),
     KEY("host", lone.kernel, kernel, "A CPU function in the source, built with nvcc."),
     KEY("python", python, python, "A Python function, as FILE:FUNCTION."),
     KEY("arrays", arrays, choice, "What 'python' is given buffers as.", .choices = arrays_names));

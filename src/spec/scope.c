@@ -278,11 +278,12 @@ static bool check_definitions(jb_reader *reader, const jb_variant *variant)
     return true;
 }
 
-// A pointer or a struct may be given the address of an output, or of its own buffer.
+// A pointer, a struct or a u64 may be given the address of an output, or of its own buffer.
 static bool may_hold_addresses(jb_arena *arena, const jb_arg *arg)
 {
     const char *type = arg->type ? jb_template_constant(arg->type) : NULL;
-    return !type || !jb_type_find(arena, type).scalar;
+    jb_scalar scalar = type ? jb_type_find(arena, type).scalar : JB_SCALAR_NONE;
+    return !scalar || scalar == JB_SCALAR_U64;
 }
 
 // Code sees a buffer only if it has contents by then. Any other mention may be a local variable,

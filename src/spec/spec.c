@@ -91,6 +91,13 @@ static bool check_source(jb_reader *reader, const jb_variant *variant)
                      "there is no CUDA text to compile");
 }
 
+static bool check_binary(jb_reader *reader, const jb_variant *variant)
+{
+    return !variant->binary || !(variant->calls || variant->host) ||
+           JB_REFUSE(reader->error, variant->binary->place,
+                     "for a library's host functions, use 'link'", "'binary' gives only kernels");
+}
+
 static bool read_work(loading *load, const jb_table *table, const jb_node *work,
                       jb_variant *variant)
 {
@@ -110,8 +117,9 @@ static bool read_work(loading *load, const jb_table *table, const jb_node *work,
         !jb_read_flags(reader, spec->parity->nvcc_flags, &variant->nvcc_flags))
         return false;
     return jb_axes_override(reader, &variant->params, load->overrides) &&
-           check_source(reader, variant) && jb_steps_finish(reader, variant) &&
-           jb_compilers_finish(reader, variant) && jb_scope_build(reader, variant);
+           (variant->binary || check_source(reader, variant)) && jb_steps_finish(reader, variant) &&
+           check_binary(reader, variant) && jb_compilers_finish(reader, variant) &&
+           jb_scope_build(reader, variant);
 }
 
 static bool runs_on_cpu(const jb_node *reference)

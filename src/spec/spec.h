@@ -71,7 +71,7 @@ typedef struct jb_contents {
 typedef struct jb_tensor_map_spec {
     jb_expr *of;
     jb_exprs dims, strides, box;
-    jb_template *swizzle;
+    jb_template *swizzle, *type, *promotion, *fill;
 } jb_tensor_map_spec;
 
 typedef struct jb_texture_spec {
@@ -82,7 +82,8 @@ typedef struct jb_texture_spec {
 
 enum { JB_FILTER_POINT, JB_FILTER_LINEAR };
 enum { JB_ADDRESS_CLAMP, JB_ADDRESS_BORDER, JB_ADDRESS_WRAP, JB_ADDRESS_MIRROR };
-extern const char *const jb_filter_names[], *const jb_address_names[];
+extern const char *const jb_filter_names[], *const jb_address_names[], *const jb_promotion_names[],
+                                                                           *const jb_fill_names[];
 
 typedef enum jb_role { JB_ROLE_IN, JB_ROLE_OUT, JB_ROLE_INOUT, JB_ROLE_SCRATCH } jb_role;
 typedef enum jb_check { JB_CHECK_EACH, JB_CHECK_SUM, JB_CHECK_UNORDERED } jb_check;
@@ -91,6 +92,7 @@ typedef enum jb_arg_kind {
     JB_ARG_BUFFER,
     JB_ARG_TENSOR_MAP,
     JB_ARG_TEXTURE,
+    JB_ARG_WORDS,
     JB_ARG_KINDS
 } jb_arg_kind;
 
@@ -105,6 +107,7 @@ typedef struct jb_arg {
     const char *variable; // the symbol's name, if that is not the arg's
     jb_tensor_map_spec *tensor_map;
     jb_texture_spec *texture;
+    jb_exprs *words;
     jb_role role;
     jb_contents *init, *expect, *valid;
     jb_expr *rtol, *atol;
@@ -189,6 +192,7 @@ typedef struct jb_variant {
     bool yardstick; // verify: false
     jb_template *source;
     const jb_node *code;
+    jb_template *binary;    // the file that its kernels come from; it then needs no source
     jb_compilers compilers; // at least one
     bool untouched;         // prepare: false
     jb_axes params;

@@ -152,7 +152,7 @@ static void record_build(jb_sweep *sweep, jb_result *result, const jb_bound *bou
         binary->built_by == JB_COMPILER_NVCC ? &environment->nvcc : &environment->nvrtc;
     jb_mutex_lock(&sweep->lock);
     jb_record_build(&sweep->arena, result, binary);
-    result->build->compiler = jb_compiler_names[binary->built_by];
+    result->build->compiler = binary->prebuilt ? "binary" : jb_compiler_names[binary->built_by];
     result->build->compiler_version = binary->compiler;
     // Several toolkits have no one version.
     if (binary->compiler && !result->toolkit &&

@@ -67,8 +67,9 @@ static bool declare(jb_binding *binding, const jb_work_arg *arg)
         .element_size = element.size,
         .scalar = element.pointer ? JB_SCALAR_U64 : element.scalar,
         .complex = arg->type.complex,
-        .points = spec->init && !spec->init->file &&
-                  (element.pointer || (!element.scalar && spec->init->takes_addresses)),
+        .points =
+            spec->init && !spec->init->file && (element.pointer || spec->init->takes_addresses),
+        .only_pointers = element.pointer,
         .tolerance = {arg->rtol, arg->atol, arg->outliers, spec->exact, spec->check}};
     // A reference leaves an output with an `expect` of its own alone.
     buffer.checked = jb_buffer_is_output(&buffer) && !variant->yardstick &&

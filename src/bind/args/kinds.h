@@ -12,7 +12,7 @@ typedef struct jb_arg_binder {
 } jb_arg_binder;
 
 extern const jb_arg_binder jb_value_binder, jb_buffer_binder, jb_tensor_map_binder,
-    jb_texture_binder;
+    jb_texture_binder, jb_words_binder;
 
 // symbol.c: the name that the binary has for the arg's variable, which must hold `bytes`.
 bool jb_find_variable(jb_binding *binding, const jb_arg *arg, size_t bytes, const char **symbol);

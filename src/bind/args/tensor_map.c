@@ -30,7 +30,9 @@ static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_fact
     if (binding->work->unresolved.count > 0)
         return true;
     const jb_work_arg *of = &binding->work->args.items[arg->over.arg];
-    int64_t size = jb_arg_facts(binding, of).size, offset = arg->over.integer;
+    jb_type_facts element = jb_arg_facts(binding, of);
+    jb_scalar own = (jb_scalar)arg->tensor_map.scalar;
+    int64_t size = own ? (int64_t)jb_scalar_size(own) : element.size, offset = arg->over.integer;
     if (size != 1 && size != 2 && size != 4 && size != 8)
         return JB_MISFIT(
             binding,
@@ -38,9 +40,9 @@ static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_fact
             of->spec->name, size);
     jb_tensor_map *map = JB_CLONE(binding->arena, &arg->tensor_map);
     map->by_pointer = type->pointer;
-    double reach = (double)size * (double)offset +
+    double reach = (double)element.size * (double)offset +
                    fill_strides(map, (double)size, arg->spec->tensor_map->strides.count == 0),
-           room = (double)size * (double)of->count;
+           room = (double)element.size * (double)of->count;
     // TMA clips to the dims, so dims that overstate the buffer would send it past the guard bands.
     if (offset < 0 || reach > room)
         return JB_MISFIT(binding, "the tensor map '%s' spans %.0f bytes, but '%s' has %.0f",
@@ -49,7 +51,7 @@ static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_fact
             (jb_patch){JB_ARG_TENSOR_MAP,
                        0,
                        of->spec->name,
-                       (int64_t)((uint64_t)offset * (uint64_t)size),
+                       (int64_t)((uint64_t)offset * (uint64_t)element.size),
                        {map, sizeof *map}});
     return true;
 }

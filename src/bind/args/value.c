@@ -35,7 +35,7 @@ static bool encode_handle(jb_binding *binding, jb_value value, const jb_type_fac
     const jb_arg_binder *binder =
         arg->spec->kind == JB_ARG_TEXTURE ? &jb_texture_binder : &jb_tensor_map_binder;
     size_t first = parameter->patches.count;
-    if (arg->spec->kind == JB_ARG_VALUE)
+    if (arg->spec->kind == JB_ARG_VALUE || arg->spec->kind == JB_ARG_WORDS)
         return JB_MISFIT(binding, "it cannot be given '%s'; write that value in its place",
                          arg->spec->name);
     if (!binder->pass(binding, arg, type, parameter))

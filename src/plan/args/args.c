@@ -3,10 +3,9 @@
 #include "plan/args/kinds.h"
 
 static jb_arg_resolver *const resolvers[JB_ARG_KINDS] = {
-    [JB_ARG_VALUE] = jb_resolve_value,
-    [JB_ARG_BUFFER] = jb_resolve_buffer,
-    [JB_ARG_TENSOR_MAP] = jb_resolve_tensor_map,
-    [JB_ARG_TEXTURE] = jb_resolve_texture,
+    [JB_ARG_VALUE] = jb_resolve_value,           [JB_ARG_BUFFER] = jb_resolve_buffer,
+    [JB_ARG_TENSOR_MAP] = jb_resolve_tensor_map, [JB_ARG_TEXTURE] = jb_resolve_texture,
+    [JB_ARG_WORDS] = jb_resolve_words,
 };
 
 bool jb_work_resolve_args(jb_evaluator *evaluator, const jb_spec *spec, jb_inputs *inputs,

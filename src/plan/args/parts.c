@@ -59,3 +59,18 @@ bool jb_resolve_over(const jb_resolving *in, const jb_expr *of, jb_work_arg *arg
                       "write the name of an arg that has a 'count'",
                       "'of' must name a buffer, not '%s'", of->text));
 }
+
+bool jb_resolve_choice(const jb_resolving *in, const jb_template *pattern, const char *key,
+                       const char *const *choices, int64_t *choice)
+{
+    jb_strings names = jb_strings_of(choices);
+    const char *name = NULL;
+    if (pattern && !jb_evaluate_text(in->evaluator, pattern, &name))
+        return false;
+    *choice = name ? jb_strings_find(names, name) : 0;
+    if (*choice >= 0)
+        return true;
+    jb_error_set_at(in->evaluator->error, pattern->place, "'%s' is not a %s", name, key);
+    return JB_HINT(in->evaluator->error, "write one of %s",
+                   jb_strings_join(in->arena, names, ", "));
+}

@@ -16,6 +16,18 @@ static bool resolve_swizzle(const jb_resolving *in, const jb_template *pattern, 
     return true;
 }
 
+static bool resolve_element(const jb_resolving *in, const jb_template *pattern, int64_t *scalar)
+{
+    const char *name = NULL;
+    if (!jb_evaluate_text(in->evaluator, pattern, &name))
+        return false;
+    jb_type type = name ? jb_type_find(in->arena, name) : (jb_type){0};
+    *scalar = type.scalar;
+    return !name || (type.scalar && type.lanes == 1) ||
+           JB_REFUSE(in->evaluator->error, pattern->place, "write one such as f16 or u8",
+                     "a tensor map's 'type' must be a number's, not '%s'", name);
+}
+
 bool jb_resolve_tensor_map(const jb_resolving *in, jb_work_arg *arg)
 {
     const jb_tensor_map_spec *spec = arg->spec->tensor_map;
@@ -36,5 +48,9 @@ bool jb_resolve_tensor_map(const jb_resolving *in, jb_work_arg *arg)
     return jb_resolve_extents(in, spec->dims, "dims", 1, map->dims) &&
            jb_resolve_extents(in, spec->box, "box", 1, map->box) &&
            jb_resolve_extents(in, spec->strides, "strides", 0, map->strides) &&
-           resolve_swizzle(in, spec->swizzle, &map->swizzle_bytes);
+           resolve_swizzle(in, spec->swizzle, &map->swizzle_bytes) &&
+           resolve_element(in, spec->type, &map->scalar) &&
+           jb_resolve_choice(in, spec->promotion, "tensor map's promotion", jb_promotion_names,
+                             &map->promotion) &&
+           jb_resolve_choice(in, spec->fill, "tensor map's fill", jb_fill_names, &map->fill);
 }

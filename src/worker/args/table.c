@@ -61,8 +61,7 @@ bool jb_table_for_stream(jb_session *session, const jb_job *job, const jb_buffer
     void *contents = jb_arena_alloc(&scratch, initial->bytes + 1, 1);
     bool ok = jb_session_download(session, contents, initial->device, initial->bytes);
     int64_t stray = ok ? jb_table_move(job, table, stand_ins, addresses, contents) : -1;
-    // A struct's other words are its other fields.
-    if (stray >= 0 && table->scalar)
+    if (stray >= 0 && table->only_pointers)
         ok = JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
                              "%s[%lld] points outside the buffers that its 'init' names",
                              table->name, (long long)stray);

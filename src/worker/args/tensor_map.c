@@ -5,14 +5,13 @@
 #include "worker/args/args.h"
 
 // A tensor map moves bits, so only floating-point formats need their own names.
-static CUtensorMapDataType tensor_type(const jb_buffer *buffer)
+static CUtensorMapDataType tensor_type(jb_scalar scalar, size_t size)
 {
     static const CUtensorMapDataType by_size[] = {[1] = CU_TENSOR_MAP_DATA_TYPE_UINT8,
                                                   [2] = CU_TENSOR_MAP_DATA_TYPE_UINT16,
                                                   [4] = CU_TENSOR_MAP_DATA_TYPE_UINT32,
                                                   [8] = CU_TENSOR_MAP_DATA_TYPE_UINT64};
-    size_t size = (size_t)buffer->element_size;
-    switch (size == jb_scalar_size(buffer->scalar) ? buffer->scalar : JB_SCALAR_NONE) {
+    switch (size == jb_scalar_size(scalar) ? scalar : JB_SCALAR_NONE) {
     case JB_SCALAR_F16: return CU_TENSOR_MAP_DATA_TYPE_FLOAT16;
     case JB_SCALAR_BF16: return CU_TENSOR_MAP_DATA_TYPE_BFLOAT16;
     case JB_SCALAR_F32: return CU_TENSOR_MAP_DATA_TYPE_FLOAT32;
@@ -44,16 +43,19 @@ bool jb_patch_tensor_map(jb_session *session, const jb_patch *patch, const jb_bu
     alignas(128) CUtensorMap encoded = {0};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver wants a pointer here
     void *pointer = (void *)(uintptr_t)address;
+    jb_scalar own = (jb_scalar)map->scalar;
+    CUtensorMapDataType type = own ? tensor_type(own, jb_scalar_size(own))
+                                   : tensor_type(buffer->scalar, (size_t)buffer->element_size);
     CUresult result = session->driver.TensorMapEncodeTiled(
-        &encoded, tensor_type(buffer), (cuuint32_t)map->rank, pointer, dims, strides, box, steps,
+        &encoded, type, (cuuint32_t)map->rank, pointer, dims, strides, box, steps,
         CU_TENSOR_MAP_INTERLEAVE_NONE, swizzles[map->swizzle_bytes / 32],
-        CU_TENSOR_MAP_L2_PROMOTION_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+        (CUtensorMapL2promotion)map->promotion, (CUtensorMapFloatOOBfill)map->fill);
     if (result == CUDA_ERROR_INVALID_VALUE)
         return JB_SESSION_FAIL(session, JB_STATUS_BAD_ARGUMENTS,
                                "the driver refused the tensor map over '%s': its start, its "
                                "strides and a box's row must be "
                                "multiples of 16 bytes, a box's sides at most 256, and a box's row "
-                               "no longer than the swizzle",
+                               "no longer than the swizzle; only floats can be filled with NaN",
                                buffer->name);
     if (!jb_session_check(session, result, "cuTensorMapEncodeTiled"))
         return false;
