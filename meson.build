@@ -35,12 +35,12 @@ dependencies = []
 foreach library : ['yaml-0.1', 'jansson', 'libxxhash', 'libelf', 'libzstd', 'liblz4']
   dependencies += dependency(library, kwargs: linking)
 endforeach
-dependencies += [
+system_libraries = [
   dependency('threads'),
   declare_dependency(link_args: '-l:libsupc++.a'), # only for its demangler, which is plain C
   declare_dependency(link_args: ['-ldl', '-lm']),
-  cuda_headers,
 ]
+dependencies += system_libraries + cuda_headers
 
 # meson-python puts datadir at the top of the environment, so there share/ must be spelled out.
 share_folder = get_option('wheel') ? get_option('datadir') / 'share' : get_option('datadir')

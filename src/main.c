@@ -39,5 +39,5 @@ int main(int argc, char **argv)
     if (argc == 2 && strcmp(argv[1], JB_GPU_WORKER_ROLE) == 0)
         return jb_gpu_worker_serve(JB_WORKER_DESCRIPTOR);
     jb_memory_set_handler(exit_for_lack_of_memory);
-    return mend_inheritance() ? (int)jb_cli_run(argc, argv) : JB_EXIT_MACHINE;
+    return mend_inheritance() ? jb_cli_run(argc, argv) : JB_EXIT_MACHINE;
 }

@@ -1,5 +1,8 @@
 sources = []
 embedded = [] # device code that travels inside the binary as text
+source_root = include_directories('.')
+source_folder = meson.current_source_dir()
+embed = files('../tools/embed.py')
 
 # In the order of their layers: each includes only from those above it.
 subdir('base')
@@ -23,15 +26,15 @@ subdir('parity')
 subdir('probe')
 subdir('selftest')
 subdir('init')
+subdir('capture')
 subdir('cli')
 
 sources += custom_target('embedded_files',
   input: embedded,
   output: 'embedded_files.c',
-  command: [python, files('../tools/embed.py'), '@OUTPUT@', meson.current_source_dir(), '@INPUT@'],
+  command: [python, embed, '@OUTPUT@', source_folder, '@INPUT@'],
 )
 
-source_root = include_directories('.')
 core = declare_dependency(
   link_with: static_library('jitbench', sources, dependencies: dependencies),
   include_directories: source_root,

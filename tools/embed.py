@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Writes the C file that holds files inside the binary: embed.py OUTPUT ROOT FILE..."""
+"""Writes the C file that holds files inside the binary."""
 
+import argparse
 import json
 import os
-import sys
 from pathlib import Path
 
 
@@ -22,5 +22,11 @@ def render(table: str, files: dict[str, bytes]) -> str:
 
 
 if __name__ == "__main__":
-    named = {os.path.relpath(path, sys.argv[2]): Path(path).read_bytes() for path in sys.argv[3:]}
-    Path(sys.argv[1]).write_text(render("jb_embedded_files", named))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("root", help="that their names start from")
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--table", default="jb_embedded_files")
+    given = parser.parse_args()
+    named = {os.path.relpath(path, given.root): path.read_bytes() for path in given.files}
+    given.output.write_text(render(given.table, named))

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -291,6 +292,60 @@ bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_resul
         .output = jb_text_string(&output),
     };
     return jb_interrupt_check(error);
+}
+
+static int spawn_in_view(char **arguments, char **environment, const sigset_t *mask, pid_t *pid)
+{
+    posix_spawnattr_t attributes;
+    sigset_t ignored_here;
+    if (sigemptyset(&ignored_here) != 0 || sigaddset(&ignored_here, SIGPIPE) != 0 ||
+        sigaddset(&ignored_here, SIGXFSZ) != 0 || posix_spawnattr_init(&attributes) != 0)
+        return EINVAL;
+    int failure = EINVAL;
+    if (posix_spawnattr_setsigdefault(&attributes, &ignored_here) == 0 &&
+        posix_spawnattr_setsigmask(&attributes, mask) == 0 &&
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK) == 0)
+        failure = posix_spawnp(pid, arguments[0], NULL, &attributes, arguments, environment);
+    (void)posix_spawnattr_destroy(&attributes); // it holds nothing
+    return failure;
+}
+
+// What a terminal sends has reached the program already.
+static int relay_signals(pid_t pid, const sigset_t *awaited, int *ending)
+{
+    pid_t reaped;
+    while ((reaped = waitpid(pid, ending, WNOHANG)) == 0) {
+        siginfo_t signalled;
+        if (sigwaitinfo(awaited, &signalled) > 0 && signalled.si_signo != SIGCHLD &&
+            signalled.si_code <= 0)
+            (void)kill(pid, signalled.si_signo); // it may just have ended
+    }
+    return reaped == pid ? 0 : errno;
+}
+
+bool jb_program_attend(jb_strings arguments, jb_strings environment, int *status, jb_error *error)
+{
+    enum { SIGNALLED = 128 };
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+    sigset_t awaited, before;
+    bool ready = sigemptyset(&awaited) == 0;
+    for (size_t i = 0; i < JB_COUNT(numbers); i++)
+        ready = ready && sigaddset(&awaited, numbers[i]) == 0;
+    if (!ready || pthread_sigmask(SIG_BLOCK, &awaited, &before) != 0)
+        return JB_FAIL(error, JB_EXIT_MACHINE, "cannot set up signals");
+    jb_arena arena = {0};
+    pid_t pid;
+    int ending = 0, failure = spawn_in_view(terminated(&arena, arguments),
+                                            environment_with(&arena, environment), &before, &pid);
+    failure = failure ? failure : relay_signals(pid, &awaited, &ending);
+    while (sigtimedwait(&awaited, NULL, &(struct timespec){0}) > 0) { // they were meant for it
+    }
+    jb_arena_free(&arena);
+    *status = WIFSIGNALED(ending) ? SIGNALLED + WTERMSIG(ending) : WEXITSTATUS(ending);
+    if (pthread_sigmask(SIG_SETMASK, &before, NULL) != 0)
+        return JB_FAIL(error, JB_EXIT_MACHINE, "cannot set up signals");
+    return !failure || JB_FAIL(error, JB_EXIT_USAGE, "cannot run %s: %s", arguments.items[0],
+                               strerror(failure));
 }
 
 // cgroup v2 has "QUOTA PERIOD", or "max PERIOD" for no limit.

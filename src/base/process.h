@@ -51,6 +51,11 @@ typedef struct jb_program_result {
     const char *output; // stdout and stderr together, cut at 64 MiB
 } jb_program_result;
 
+// Runs the user's program as a shell would: found on PATH, with this process's streams and no
+// limit. Signals that this process is sent go to it. `status` is its exit code, or 128 and its
+// signal.
+bool jb_program_attend(jb_strings arguments, jb_strings environment, int *status, jb_error *error);
+
 // Runs a program to its end. Fails only if it could not be started or on an interrupt.
 bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_result *result,
                     jb_error *error);

@@ -298,3 +298,29 @@ bool jb_image_unpack(jb_arena *arena, const jb_image *image, jb_bytes *contents,
            JB_FAIL(error, JB_EXIT_USAGE, "it is damaged: its image for %s does not decompress",
                    image->arch.name);
 }
+
+jb_bytes jb_fatbin_pack(jb_arena *arena, jb_bytes cubin, const jb_arch *arch)
+{
+    enum { LEVEL = 9, VERSION = 0x101, FORMAT = 0x10007, FLAG_LINUX_64 = 0x11 };
+    const size_t headers = sizeof(fatbin_header) + sizeof(entry_header),
+                 room = ZSTD_compressBound(cubin.size);
+    char *file = jb_arena_alloc(arena, headers + room + 8, 1);
+    size_t packed = ZSTD_compress(file + headers, room, cubin.data, cubin.size, LEVEL);
+    if (ZSTD_isError(packed)) // there is room, so only memory can lack
+        jb_memory_exhausted();
+    entry_header entry = {KIND_CUBIN,
+                          VERSION,
+                          sizeof entry,
+                          (packed + 7) / 8 * 8,
+                          (uint32_t)packed,
+                          .format_version = FORMAT,
+                          .capability = (uint32_t)arch->capability,
+                          .flags = FLAG_LINUX_64 | FLAG_ZSTD,
+                          .unpacked_size = cubin.size};
+    entry.flags |= arch->suffix == 'a' ? FLAG_ARCH_SPECIFIC : 0;
+    entry.flags |= arch->suffix == 'f' ? FLAG_FAMILY_SPECIFIC : 0;
+    fatbin_header header = {FATBIN_MAGIC, 1, sizeof header, sizeof entry + entry.padded_size};
+    memcpy(file, &header, sizeof header);
+    memcpy(file + sizeof header, &entry, sizeof entry);
+    return (jb_bytes){file, headers + entry.padded_size};
+}

@@ -23,3 +23,6 @@ bool jb_fatbin_list(jb_arena *arena, jb_bytes file, jb_images *images, jb_error 
 
 // The result is in `arena`, and is followed by a zero byte.
 bool jb_image_unpack(jb_arena *arena, const jb_image *image, jb_bytes *contents, jb_error *error);
+
+// A fatbin that holds the cubin compressed, in `arena`.
+jb_bytes jb_fatbin_pack(jb_arena *arena, jb_bytes cubin, const jb_arch *arch);

@@ -19,7 +19,21 @@ static void list_ptx(jb_arena *arena, const char *ptx, jb_variables *variables)
     }
     JB_EACH (symbol, symbols)
         if (!jb_symbol_is_compilers(*symbol))
-            JB_PUSH(arena, *variables, (jb_variable){*symbol, SIZE_MAX});
+            JB_PUSH(arena, *variables, (jb_module_variable){*symbol, SIZE_MAX});
+}
+
+static jb_module_variable describe(jb_arena *arena, const jb_cubin *cubin, const Elf64_Sym *symbol)
+{
+    jb_module_variable variable = {jb_elf_symbol_name(cubin, symbol), symbol->st_size};
+    jb_bytes home = jb_elf_symbol_home(cubin, symbol)->contents;
+    if (symbol->st_value > home.size || symbol->st_size > home.size - symbol->st_value ||
+        !home.size)
+        return variable;
+    variable.initial = (jb_bytes){(const char *)home.data + symbol->st_value, symbol->st_size};
+    jb_relocations relocations = jb_section_relocations(arena, cubin, symbol->st_shndx);
+    JB_EACH (relocation, relocations)
+        variable.is_relocated |= relocation->r_offset - symbol->st_value < symbol->st_size;
+    return variable;
 }
 
 bool jb_variables_list(jb_arena *arena, jb_bytes image, jb_variables *variables)
@@ -36,7 +50,7 @@ bool jb_variables_list(jb_arena *arena, jb_bytes image, jb_variables *variables)
     JB_EACH (symbol, cubin->symbols) {
         const char *name = jb_elf_symbol_name(cubin, symbol);
         if (jb_elf_symbol_is_variable(cubin, symbol) && !jb_symbol_is_compilers(name))
-            JB_PUSH(arena, *variables, (jb_variable){name, symbol->st_size});
+            JB_PUSH(arena, *variables, describe(arena, cubin, symbol));
     }
     return true;
 }

@@ -159,7 +159,7 @@ static bool dispatch(jb_invocation *invocation, bool *finding, jb_error *error)
     return command->run(invocation, finding, error);
 }
 
-jb_exit jb_cli_run(int argument_count, char **arguments)
+int jb_cli_run(int argument_count, char **arguments)
 {
     jb_invocation invocation = {0};
     jb_error error;
@@ -175,5 +175,9 @@ jb_exit jb_cli_run(int argument_count, char **arguments)
         fprintf(stderr, "%s%s\n", error.located ? "" : "jitbench: ",
                 jb_string_printable(&invocation.arena, error.message));
     jb_arena_free(&invocation.arena);
-    return !ok ? error.code : finding ? JB_EXIT_FINDING : JB_EXIT_OK;
+    if (invocation.status)
+        return invocation.status;
+    if (!ok)
+        return (int)error.code;
+    return finding ? JB_EXIT_FINDING : JB_EXIT_OK;
 }

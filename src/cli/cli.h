@@ -27,7 +27,10 @@ typedef struct jb_invocation {
     const char *against, *nvcc_flags; // parity
     bool strict, diff, explain;
     jb_strings counters;
-    const char *kernel;        // init
+    const char *kernel; // init and capture
+    const char *source, *out;
+    int64_t launch, most_bytes;
+    int status;                // of a captured program; unless it is 0, it is the exit code
     bool force, allow_missing; // compare
 } jb_invocation;
 
@@ -69,7 +72,7 @@ extern const jb_option jb_options[];
 bool jb_option_applies(const jb_option *option, const jb_command *command);
 
 // Parses and runs, and prints any error. Returns the exit code.
-jb_exit jb_cli_run(int argument_count, char **arguments);
+int jb_cli_run(int argument_count, char **arguments);
 
 void jb_help_print(const jb_command *command); // NULL for the overview
 
@@ -80,6 +83,7 @@ bool jb_command_compile(jb_invocation *invocation, bool *finding, jb_error *erro
 bool jb_command_doctor(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_parity(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_init(jb_invocation *invocation, bool *finding, jb_error *error);
+bool jb_command_capture(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_compare(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_report(jb_invocation *invocation, bool *finding, jb_error *error);
 bool jb_command_probe(jb_invocation *invocation, bool *finding, jb_error *error);

@@ -1,5 +1,6 @@
 sources += files(
   'bundled.c',
+  'capture.c',
   'check.c',
   'cli.c',
   'commands.c',
@@ -19,6 +20,7 @@ sources += files(
   'schema.c',
   'selftest.c',
   'shard.c',
+  'source.c',
 )
 embedded += files('completion.bash', 'completion.zsh')
 

@@ -71,21 +71,6 @@ static bool is_only_written(const jb_draft *draft, const jb_token *name)
     return written;
 }
 
-// Outputs are compared field by field, which takes a plain struct.
-static bool can_be_checked(const jb_variable *variable)
-{
-    const jb_declaration *record = variable->record;
-    if (!record)
-        return true;
-    JB_EACH (member, record->members)
-        if (jb_declaration_is_constructor(*member) || (*member)->head.traits & JB_WORD_VIRTUAL ||
-            ((*member)->head.kind == JB_DECLARES_VARIABLE &&
-             jb_declaration_mentions(*member, ":")) ||
-            jb_declaration_mentions(*member, "private protected union"))
-            return false;
-    return !jb_declaration_mentions(record, ": union");
-}
-
 static const char *add_buffer(reading *r, const jb_variable *variable, const char *wanted)
 {
     JB_PUSH(r->draft->arena, r->buffers,
@@ -98,7 +83,7 @@ static const char *choose_role(const jb_draft *draft, const jb_variable *variabl
 {
     if (variable->is_const)
         return "in} # const";
-    if (!can_be_checked(variable))
+    if (!jb_variable_is_plain(variable))
         return "scratch} # too complex a type to check";
     if (variable->name && is_only_written(draft, variable->name))
         return "out} # only written";

@@ -3,6 +3,7 @@
 
 #include "compile/binary.h"
 #include "init/uses.h"
+#include "init/yaml.h"
 #include "spec/type.h"
 
 // A template parameter, with the guess at its argument.
@@ -76,6 +77,7 @@ jb_count jb_draft_count(const jb_draft *draft, const jb_variable *buffer, const 
 const char *jb_draft_spell(const jb_draft *draft, jb_tokens tokens); // valid at the file's end
 const char *jb_draft_spell_types(const jb_draft *draft, jb_stretches parameters); // likewise
 jb_variable jb_variable_read(const jb_draft *draft, jb_tokens tokens);
+bool jb_variable_is_plain(const jb_variable *variable); // enough to be compared field by field
 
 // templates.c and arguments.c: see jb_draft_start and jb_draft_finish.
 void jb_draft_choose(jb_draft *draft, jb_stretches given, const char *origin);
@@ -88,6 +90,5 @@ const char *jb_draft_launch(jb_draft *draft);
 void jb_draft_bind(jb_draft *draft, jb_tokens passed, const char *name); // if that is one name
 bool jb_draft_uses_axis(const jb_draft *draft, const char *axis);        // "y" or "z" of the grid
 const char *jb_draft_name(jb_draft *draft, const char *wanted); // with '_' added if it is taken
-const char *jb_yaml_scalar(jb_arena *arena, const char *text);  // in quotes if it needs them
 // Those that a compiler puts around names with internal linkage.
 const char *jb_without_hidden_scopes(jb_arena *arena, const char *demangled);

@@ -135,28 +135,10 @@ static bool try_all(search *s, jb_stretches given, jb_error *error)
     return s->spec || asks_first || uses.count == 0 || try_instances(s, first, error);
 }
 
-static bool read_source(search *s, jb_error *error)
-{
-    jb_request request = s->request;
-    const jb_binary *binary;
-    request.compiler = JB_COMPILER_NVRTC;
-    request.expand_only = true;
-    if (!build(s, &request, &binary, error))
-        return false;
-    if (binary->outcome != JB_BUILD_OK) {
-        jb_error_set(error, JB_EXIT_USAGE, "cannot read %s: %s", request.source.path,
-                     binary->message);
-        return JB_HINT(error, "give the file's own flags with --flags or --compile-commands");
-    }
-    s->outline.code = jb_code_base_read(s->arena, jb_string_copy(s->arena, binary->expansion));
-    return !s->outline.code->too_deep ||
-           JB_FAIL(error, JB_EXIT_USAGE, "%s", jb_code_base_describe_depth(s->outline.code));
-}
-
 static bool search_spec(search *s, const char *wanted, jb_error *error)
 {
     const char *path = s->request.source.path;
-    if (!read_source(s, error))
+    if (!jb_source_read(s->arena, s->pool, &s->request, &s->outline.code, error))
         return false;
     jb_kernel_outlines kernels = jb_kernels_list(s->outline.code),
                        launchers = jb_launchers_list(s->outline.code);

@@ -6,8 +6,10 @@ sources += files(
   'expressions.c',
   'init.c',
   'launch.c',
+  'parameters.c',
   'templates.c',
   'types.c',
   'uses.c',
   'write.c',
+  'yaml.c',
 )

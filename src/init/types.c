@@ -208,3 +208,17 @@ const char *jb_draft_spell_types(const jb_draft *draft, jb_stretches parameters)
     }
     return types.count > 0 ? jb_strings_join(draft->arena, types, ", ") : "void";
 }
+
+bool jb_variable_is_plain(const jb_variable *variable)
+{
+    const jb_declaration *record = variable->record;
+    if (!record)
+        return true;
+    JB_EACH (member, record->members)
+        if (jb_declaration_is_constructor(*member) || (*member)->head.traits & JB_WORD_VIRTUAL ||
+            ((*member)->head.kind == JB_DECLARES_VARIABLE &&
+             jb_declaration_mentions(*member, ":")) ||
+            jb_declaration_mentions(*member, "private protected union"))
+            return false;
+    return !jb_declaration_mentions(record, ": union");
+}

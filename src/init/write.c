@@ -54,6 +54,25 @@ static void write_function(jb_text *spec, const jb_draft *draft)
     }
 }
 
+bool jb_source_read(jb_arena *arena, jb_pool *pool, const jb_request *request, jb_code_base **code,
+                    jb_error *error)
+{
+    jb_request expanding = *request;
+    const jb_binary *binary;
+    expanding.compiler = JB_COMPILER_NVRTC;
+    expanding.expand_only = true;
+    if (!jb_pool_wait(pool, jb_pool_submit(pool, &expanding), &binary, error))
+        return false;
+    if (binary->outcome != JB_BUILD_OK) {
+        jb_error_set(error, JB_EXIT_USAGE, "cannot read %s: %s", request->source.path,
+                     binary->message);
+        return JB_HINT(error, "give the file's own flags with --flags or --compile-commands");
+    }
+    *code = jb_code_base_read(arena, jb_string_copy(arena, binary->expansion));
+    return !(*code)->too_deep ||
+           JB_FAIL(error, JB_EXIT_USAGE, "%s", jb_code_base_describe_depth(*code));
+}
+
 static const char *guess_arch(const jb_code_base *code)
 {
     if (strstr(code->text, "tcgen05") || strstr(code->text, "SM100_"))
@@ -92,15 +111,6 @@ jb_strings jb_outline_flags(const jb_outline *outline)
     return flags;
 }
 
-// The spec would read a $ as the start of a name.
-static const char *as_text(jb_arena *arena, const char *text)
-{
-    jb_text doubled = {.arena = arena};
-    for (; *text; text++)
-        jb_text_printf(&doubled, "%s%c", *text == '$' ? "$" : "", *text);
-    return jb_yaml_scalar(arena, jb_text_string(&doubled));
-}
-
 static void write_build(jb_text *spec, const jb_outline *outline, bool anywhere)
 {
     jb_arena *arena = spec->arena;
@@ -119,7 +129,7 @@ static void write_build(jb_text *spec, const jb_outline *outline, bool anywhere)
         if (!anywhere && rest && (!*rest || *rest == '/') && jb_flag_has_path(flag))
             flag->value = *rest ? rest + 1 : ".";
         JB_PUSH(arena, items,
-                as_text(arena, flag->respelled ? jb_flag_text(arena, flag) : flag->written));
+                jb_yaml_text(arena, flag->respelled ? jb_flag_text(arena, flag) : flag->written));
     }
     if (items.count > 0)
         jb_text_printf(spec, "flags: [%s]%s\n", jb_strings_join(arena, items, ", "),
@@ -203,7 +213,7 @@ const char *jb_spec_write(const jb_outline *outline, const jb_draft *draft, bool
     jb_text spec = {.arena = arena};
     jb_text_printf(&spec, "# %s\n# Save this beside the source, and check each guess.\n",
                    jb_kernel_describe(arena, draft->kernel));
-    jb_text_printf(&spec, "source: %s\n", as_text(arena, file));
+    jb_text_printf(&spec, "source: %s\n", jb_yaml_text(arena, file));
     write_function(&spec, draft);
     write_build(&spec, outline, anywhere);
     write_sizes(&spec, draft);

@@ -1,6 +1,7 @@
 // Drafts, and their text. All of it belongs to the arena of the outline's code.
 #pragma once
 
+#include "compile/pool.h"
 #include "init/draft.h"
 
 // What a file is read for where no arch is named.
@@ -13,6 +14,10 @@ typedef struct jb_outline {
     jb_code_base *code;
     const jb_kernel_outline *kernel;
 } jb_outline;
+
+// Has NVRTC expand the request's source, and reads that into `arena`.
+bool jb_source_read(jb_arena *arena, jb_pool *pool, const jb_request *request, jb_code_base **code,
+                    jb_error *error);
 
 // Those given, and those that the file's words call for.
 const char *jb_outline_arch(const jb_outline *outline);

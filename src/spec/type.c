@@ -85,6 +85,19 @@ jb_type jb_type_find(jb_arena *arena, const char *name)
     return (jb_type){.name = jb_string_copy(arena, name)};
 }
 
+jb_type jb_type_of_lanes(jb_arena *arena, jb_scalar scalar, int lanes)
+{
+    for (size_t i = 0; i < JB_COUNT(built_in); i++) {
+        jb_type type = built_in[i].type;
+        const char *stem = built_in[i].vector_stem;
+        if (type.scalar == scalar && type.lanes == lanes && !type.complex)
+            return type;
+        if (type.scalar == scalar && stem)
+            return jb_type_find(arena, jb_string_printf(arena, "%s%d", stem, lanes));
+    }
+    return (jb_type){0};
+}
+
 size_t jb_type_size(jb_type type)
 {
     return jb_scalar_size(type.scalar) * (size_t)type.lanes;

@@ -13,6 +13,9 @@ typedef struct jb_type {
 // A name that is not built in gives a type from the source. The name is in `arena` or static.
 jb_type jb_type_find(jb_arena *arena, const char *name);
 
+// The number, or CUDA's vector of 2 or 4 of them.
+jb_type jb_type_of_lanes(jb_arena *arena, jb_scalar scalar, int lanes);
+
 // 0 for a type from the source: only the compiler knows its size.
 size_t jb_type_size(jb_type type);
 

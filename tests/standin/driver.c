@@ -149,11 +149,25 @@ static double clock_share(void)
     return gpu.now < gpu.hot_until ? 0.8 : 1;
 }
 
+static void play_reset(const jb_regions *regions)
+{
+    for (const jb_region *region = regions->items; region < regions->items + regions->count;
+         region++) {
+        size_t bytes = region->bytes <= LARGEST_REAL_COPY ? (size_t)region->bytes : 0;
+        if (region->source)
+            memcpy((void *)region->data, (void *)region->source, bytes);
+        if (region->band > 0 && region->band_poison != JB_NO_BYTE)
+            memset((char *)region->data - region->band, region->band_poison, (size_t)region->band);
+    }
+}
+
 static void play_support(const char *name, void **parameters)
 {
     double microseconds = SUPPORT_NS / 1e3;
     if (strcmp(name, "compare") == 0) {
         play_comparison(parameters[0], parameters[1], *(jb_tally **)parameters[4]);
+    } else if (strcmp(name, "reset") == 0 && getenv("STANDIN_COMPUTES")) {
+        play_reset(parameters[0]);
     } else if (strcmp(name, "guards") == 0) {
         play_finding(FAULT_OVERRUN, *(jb_tally **)parameters[2]);
     } else if (strcmp(name, "changes") == 0) {
@@ -207,6 +221,9 @@ static void play_kernel(CUfunction function, void **parameters, double waves)
         if (microseconds == standin_number("STANDIN_HOLD", NAN))
             hold();
     }
+    standin_compute(function->name, parameters);
+    if (strstr(function->name, "scripted"))
+        standin_count(microseconds);
     FILE *log = getenv("STANDIN_LOG") ? checked(fopen(getenv("STANDIN_LOG"), "a")) : NULL;
     if (log && (fprintf(log, "%d %s %g\n", gpu.device, function->name, microseconds) < 0 ||
                 fclose(log) != 0))

@@ -1,4 +1,5 @@
 // The stand-in's CUPTI and NVML.
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +24,27 @@ static struct {
     size_t size, used;
 } cupti;
 
-int cuptiActivityFlushAll(uint32_t flags)
+// The recorder flushes from a thread of its own.
+static void lock(int (*operation)(pthread_mutex_t *))
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    if (operation(&mutex) != 0)
+        abort();
+}
+
+static void flush(void)
 {
     if (cupti.buffer)
         cupti.give_back(NULL, 0, cupti.buffer, cupti.size, cupti.used);
     cupti.buffer = NULL;
     cupti.used = 0;
+}
+
+int cuptiActivityFlushAll(uint32_t flags)
+{
+    lock(pthread_mutex_lock);
+    flush();
+    lock(pthread_mutex_unlock);
     return 0;
 }
 
@@ -37,23 +53,35 @@ double standin_tracing_us(double waves)
     return cupti.traced[JB_CUPTI_KIND_KERNEL] && waves > 2 ? waves / 10 : 0;
 }
 
-void standin_trace(uint64_t start, uint64_t end)
+static void add_record(jb_cupti_record record)
 {
-    jb_cupti_record record = {JB_CUPTI_KIND_KERNEL, .start = start, .end = end};
     size_t most_records;
-    if (cupti.traced[JB_CUPTI_KIND_SERIAL_KERNEL])
-        record =
-            (jb_cupti_record){JB_CUPTI_KIND_SERIAL_KERNEL, .start = start, .end = end + SERIAL_NS};
     if (!cupti.traced[record.kind])
         return;
     if (standin_is("STANDIN_CUPTI", "zeros"))
         record.start = record.end = 0;
+    lock(pthread_mutex_lock);
     if (cupti.used + sizeof record > cupti.size)
-        cuptiActivityFlushAll(0);
+        flush();
     if (!cupti.buffer)
         cupti.lend(&cupti.buffer, &cupti.size, &most_records);
     memcpy(cupti.buffer + cupti.used, &record, sizeof record);
     cupti.used += sizeof record;
+    lock(pthread_mutex_unlock);
+}
+
+void standin_trace(uint64_t start, uint64_t end)
+{
+    bool is_serial = cupti.traced[JB_CUPTI_KIND_SERIAL_KERNEL];
+    add_record((jb_cupti_record){is_serial ? JB_CUPTI_KIND_SERIAL_KERNEL : JB_CUPTI_KIND_KERNEL,
+                                 .start = start, .end = end + (is_serial ? SERIAL_NS : 0)});
+}
+
+void standin_trace_kernel(const char *symbol, unsigned blocks)
+{
+    add_record((jb_cupti_record){JB_CUPTI_KIND_KERNEL, .start = 1,
+                                 .end = 1 + 1000 * (uint64_t)blocks, .grid = {(int)blocks, 1, 1},
+                                 .block = {64, 1, 1}, .name = symbol});
 }
 
 int cuptiActivityGetNextRecord(uint8_t *buffer, size_t used, void **record)

@@ -1,5 +1,6 @@
 // A stand-in for the driver, CUPTI and NVML in one library, for tests of the orchestration.
-// It runs no kernel: it keeps a virtual clock, and plays the times and faults that a test scripts.
+// It runs no kernel but those of computed.c: it keeps a virtual clock, and plays the times and
+// faults that a test scripts.
 //
 // A kernel whose name has "scripted" in it takes (double microseconds, int fault, int from_launch).
 // Any other takes 10 to 20 µs, by a hash of its code. The environment sets the rest:
@@ -14,6 +15,8 @@
 //   STANDIN_DRIVER    "old" cannot load code, "old_ptx" cannot compile PTX, "stub" is the toolkit's
 //                     stub, "busy" gives no context, and "integrated" shares the host's memory
 //   STANDIN_DATA      "zeros" has every expected value be zero
+//   STANDIN_COMPUTES  buffers are really restored, as the kernels of computed.c need
+//   STANDIN_COUNTERS  "forbidden"
 //   STANDIN_HEAT      a kernel of that many µs lowers the clock for the others, for 5 ms
 //   STANDIN_HOLD      a kernel of that many µs, or the moment "start", "context" or "trial", makes
 //                     the file `held` and waits for the file `released`, while a test acts
@@ -45,3 +48,11 @@ void standin_trace(uint64_t start, uint64_t end);
 
 // What tracing adds to a kernel of that many waves of blocks.
 double standin_tracing_us(double waves);
+
+// A record with a name, of as many microseconds as it has blocks.
+void standin_trace_kernel(const char *symbol, unsigned blocks);
+
+void standin_compute(const char *symbol, void **parameters);
+
+// The counters then show a kernel that issues instructions at 80% of the peak for that long.
+void standin_count(double microseconds);

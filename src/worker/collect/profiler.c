@@ -1,7 +1,6 @@
 #include "worker/collect/profiler.h"
 
 #include <math.h>
-#include <stdlib.h> //TEMP
 
 #include "base/library.h"
 #include "base/text.h"
@@ -162,8 +161,6 @@ bool jb_profiler_end(jb_arena *arena, jb_strings metrics, jb_reals *values, jb_e
         int at = jb_strings_find(reading.known, *name);
         JB_PUSH(arena, *values, at < 0 ? NAN : known[at]);
     }
-    if (getenv("JB_KEEP"))
-        return true; // TEMP
     void *profiler = reading.profiler;
     reading.profiler = NULL;
     return TELL(RangeProfilerDisable, .profiler = profiler);

@@ -144,11 +144,10 @@ static int by_start(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *error)
+static bool collect(uint32_t flags, jb_arena *arena, jb_cupti_records *kernels, jb_error *error)
 {
     *kernels = (jb_cupti_records){0};
-    if (!jb_cupti_check(cupti.ActivityFlushAll(JB_CUPTI_FLUSH_FORCED), "deliver its records",
-                        error))
+    if (!jb_cupti_check(cupti.ActivityFlushAll(flags), "deliver its records", error))
         return false;
     jb_mutex_lock(&traced.lock);
     if (traced.records.items)
@@ -161,4 +160,14 @@ bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *erro
     traced.failure = 0;
     jb_mutex_unlock(&traced.lock);
     return jb_cupti_check(failure, "read its records", error);
+}
+
+bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *error)
+{
+    return collect(JB_CUPTI_FLUSH_FORCED, arena, kernels, error);
+}
+
+bool jb_cupti_collect_finished(jb_arena *arena, jb_cupti_records *kernels, jb_error *error)
+{
+    return collect(0, arena, kernels, error);
 }

@@ -49,3 +49,6 @@ bool jb_cupti_trace(int kernel_kind, bool memory, jb_error *error);
 
 // Takes the records since the last call, sorted by start. Call it only while the GPU is idle.
 bool jb_cupti_collect(jb_arena *arena, jb_cupti_records *kernels, jb_error *error);
+
+// The same at any time, of those that CUPTI has done with.
+bool jb_cupti_collect_finished(jb_arena *arena, jb_cupti_records *kernels, jb_error *error);
