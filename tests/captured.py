@@ -25,7 +25,13 @@ class Module(ctypes.Structure):
 
 
 class Job(ctypes.Structure):
-    _fields_ = (("out", c_void_p), ("source", c_void_p), ("count", c_int), ("stride", c_int), ("gain", c_float))
+    _fields_ = (
+        ("out", c_void_p),
+        ("source", c_void_p),
+        ("count", c_int),
+        ("stride", c_int),
+        ("gain", c_float),
+    )
 
 
 def floats(count, place=ON_DEVICE, first=1):
@@ -40,12 +46,24 @@ def launch(name, *given, blocks=4, by_graph=False):
     sizes = (c_size_t * len(values))(*map(ctypes.sizeof, values))
     addresses = (c_void_p * len(values))(*map(ctypes.addressof, values))
     module = ctypes.byref(Module(0, len(cubin), cubin))
-    driver.standin_launch(symbols[name], module, kernels[name][1], c_size_t(len(values)), sizes, addresses, blocks, by_graph)
+    driver.standin_launch(
+        symbols[name],
+        module,
+        kernels[name][1],
+        c_size_t(len(values)),
+        sizes,
+        addresses,
+        blocks,
+        by_graph,
+    )
 
 
 def pretend_torch(address, *sizes):
     """Its allocator has divided the allocation into tensors of these bytes."""
-    blocks = [{"state": "active_allocated", "size": -(-size // 512) * 512, "requested_size": size} for size in sizes]
+    blocks = [
+        {"state": "active_allocated", "size": -(-size // 512) * 512, "requested_size": size}
+        for size in sizes
+    ]
     cuda = types.SimpleNamespace(memory_snapshot=lambda: [{"address": address, "blocks": blocks}])
     sys.modules["torch"] = types.SimpleNamespace(cuda=cuda)
 

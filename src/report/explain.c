@@ -17,12 +17,17 @@ static void add_counts(jb_text *text, const jb_explain_record *record)
     jb_text_printf(text, "In %s: %s.", record->listing, jb_strings_join(text->arena, kinds, ", "));
 }
 
-static const char *list_findings(jb_arena *arena, const jb_explain_record *record, bool was_timed)
+// Under `run`, a cause is the slower one's.
+static const char *list_findings(jb_arena *arena, const jb_result *point, const jb_result *other)
 {
+    const jb_explain_record *record = point->explain;
+    bool was_timed = point->time_us,
+         is_faster = other && jb_result_cost(point) < jb_result_cost(other);
     jb_text text = {.arena = arena};
     JB_EACH (cause, record->causes) {
         jb_text_separate(&text, "\n");
-        jb_text_printf(&text, "%s: %s.", cause->cause, cause->evidence);
+        jb_text_printf(&text, "%s%s: %s.", is_faster ? "Avoids " : "", cause->cause,
+                       cause->evidence);
     }
     if (record->bound) {
         jb_text_separate(&text, "\n");
@@ -72,7 +77,7 @@ jb_explanations jb_explanations_of(jb_arena *arena, const jb_spec_group *spec, s
             continue;
         const jb_result *other =
             record->against ? jb_map_get(&by_id, jb_hash_of_string(record->against)) : NULL;
-        const char *findings = list_findings(arena, record, point->time_us);
+        const char *findings = list_findings(arena, point, other);
         jb_hash key = jb_hash_of_string(make_title(arena, spec, point, other, false));
         jb_hash_add_string(&key, findings);
         jb_hash_add_string(&key, record->diff);

@@ -26,8 +26,12 @@ def cubin(tmp_path_factory):
         pytest.skip("there is no nvcc")
     command = [nvcc, "-cubin", "-arch=sm_90", "-Xptxas=-v", SOURCE, "-o", path]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    found = re.findall(r"entry function '(\w*computed_(by_struct|[a-z]+)\w*)'.*?Used (\d+)", log, re.DOTALL)
-    path.with_suffix(".json").write_text(json.dumps({name: (symbol, int(used)) for symbol, name, used in found}))
+    found = re.findall(
+        r"entry function '(\w*computed_(by_struct|[a-z]+)\w*)'.*?Used (\d+)", log, re.DOTALL
+    )
+    path.with_suffix(".json").write_text(
+        json.dumps({name: (symbol, int(used)) for symbol, name, used in found})
+    )
     return path
 
 
@@ -39,7 +43,7 @@ def program(cubin):
 @pytest.fixture
 def capture(standin, program):
     def run(script, *options, code=0):
-        return standin("capture", *options, "--", *program(script), code=code, env={"STANDIN_COMPUTES": "1"})
+        return standin("capture", *options, "--", *program(script), code=code)
 
     return run
 
@@ -99,7 +103,11 @@ def test_a_signal_goes_to_the_program(standin, program):
 def test_an_output_is_found_though_the_launch_writes_what_was_there(standin, spec_of):
     script = "a, b = floats(300), floats(256)\nfor _ in 0, 1: launch('twice', a, b, 256)"
     args, spec, said = spec_of(script, "computed_twice", "--launch", 1)
-    assert (args["arg1"]["role"], args["arg1"]["exact"], "role" in args["arg2"]) == ("out", True, False)
+    assert (args["arg1"]["role"], args["arg1"]["exact"], "role" in args["arg2"]) == (
+        "out",
+        True,
+        False,
+    )
     assert load(standin, args["arg1"]["expect"]).tolist() == list(range(2, 514, 2))
     assert spec["variants"] == [{"name": "original", "binary": "original.cubin"}]
     assert "hold the program's data" in said
@@ -108,7 +116,12 @@ def test_an_output_is_found_though_the_launch_writes_what_was_there(standin, spe
 def test_a_source_gives_names_and_types_and_a_pool_is_divided(standin, spec_of):
     script = "pool = floats(1024); launch('by_struct', Job(pool + 2048, pool + 260, 200, 1, 0.1))"
     args, spec, _ = spec_of(script, "computed_by_struct", "--source", SOURCE)
-    value = {"out": "job_out", "in": "job_in + 1", "shape": {"count": 200, "stride": 1}, "gain": 0.1}
+    value = {
+        "out": "job_out",
+        "in": "job_in + 1",
+        "shape": {"count": 200, "stride": 1},
+        "gain": 0.1,
+    }
     assert args["job"] == {"name": "job", "type": "Job", "value": value}
     assert (args["job_out"]["type"], "exact" in args["job_out"]) == ("float", False)
     assert load(standin, args["job_in"]["init"])[:3].tolist() == [0, 66, 67]
@@ -126,7 +139,11 @@ def test_scattered_writes_start_from_other_values(standin, spec_of):
 
 def test_what_is_read_too_stays_inout(spec_of):
     args, spec, _ = spec_of(TWICE.replace("twice", "add"), "computed_add")
-    assert (args["arg1"]["role"], args["arg1"]["type"], spec["pass"][:2]) == ("inout", "u8", ["arg1", "arg2"])
+    assert (args["arg1"]["role"], args["arg1"]["type"], spec["pass"][:2]) == (
+        "inout",
+        "u8",
+        ["arg1", "arg2"],
+    )
 
 
 def test_a_kernel_that_reads_before_its_pointer_gets_the_whole_allocation(spec_of):
@@ -164,14 +181,26 @@ def test_an_original_that_does_not_repeat_itself_says_what_to_add(spec_of):
         (TWICE, ["--source", CASES / "mix.cu"], 2, "has no kernel 'computed_twice'"),
     ],
 )
-def test_what_cannot_be_captured_is_refused_with_the_reason(standin, capture, script, options, code, reason):
-    outcome = capture(script + "; print('done')", "--kernel", "computed_twice", "--out", "out", *options, code=code)
+def test_what_cannot_be_captured_is_refused_with_the_reason(
+    standin, capture, script, options, code, reason
+):
+    outcome = capture(
+        script + "; print('done')",
+        "--kernel",
+        "computed_twice",
+        "--out",
+        "out",
+        *options,
+        code=code,
+    )
     assert outcome.stdout == "done\n" and reason in outcome.stderr
     assert not (standin.folder / "out").exists()
 
 
 def test_a_launch_that_the_replay_does_not_repeat_is_refused(capture):
-    outcome = capture(TWICE.replace("twice", "secret"), "--kernel", "secret", "--out", "out", code=1)
+    outcome = capture(
+        TWICE.replace("twice", "secret"), "--kernel", "secret", "--out", "out", code=1
+    )
     assert "its replay is not what the program got" in outcome.stderr
 
 
@@ -185,4 +214,6 @@ def test_bad_usage_is_refused_before_the_program_runs(standin, capture):
         outcome = capture("print('ran')", *options, code=2)
         assert reason in outcome.stderr and outcome.stdout == ""
     assert kept.read_text() == "mine"
-    assert "cannot run no-such-program" in standin("capture", "--", "no-such-program", code=2).stderr
+    assert (
+        "cannot run no-such-program" in standin("capture", "--", "no-such-program", code=2).stderr
+    )

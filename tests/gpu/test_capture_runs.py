@@ -25,11 +25,20 @@ def built(tmp_path_factory, gpu_description):
             return [sys.executable, PROGRAMS / f"{name}.py"]
         if not shutil.which("nvcc"):
             pytest.skip("there is no nvcc")
-        if arguments[:1] in [("tma",), ("tma_by_pointer",), ("clustered",)] and re.search(r"sm_[78]", gpu_description):
+        if arguments[:1] in [("tma",), ("tma_by_pointer",), ("clustered",)] and re.search(
+            r"sm_[78]", gpu_description
+        ):
             pytest.skip("this needs sm_90")
         if not (folder / name).exists():
             libraries = ["-lcuda", "-lcublas"] if name == "kinds" else []
-            nvcc = ["nvcc", "-arch=native", PROGRAMS / f"{name}.cu", *libraries, "-o", folder / name]
+            nvcc = [
+                "nvcc",
+                "-arch=native",
+                PROGRAMS / f"{name}.cu",
+                *libraries,
+                "-o",
+                folder / name,
+            ]
             subprocess.run(nvcc, check=True)
         return [folder / name, *arguments]
 
@@ -80,7 +89,9 @@ def test_each_kind_of_argument_is_made_again(gpu, built, kind, shown):
     _, spec = capture(gpu, built("kinds", kind), kind, "--source", KINDS)
     assert shown in spec
     points = replay(gpu)
-    assert [(point["status"], point["verify"]["against"]) for point in points.values()] == [("ok", "file")] * 2
+    assert [(point["status"], point["verify"]["against"]) for point in points.values()] == [
+        ("ok", "file")
+    ] * 2
 
 
 @pytest.mark.parametrize(
@@ -97,7 +108,9 @@ def test_each_kind_of_argument_is_made_again(gpu, built, kind, shown):
         (["with_triton"], "scale", 2, 97),
     ],
 )
-def test_the_original_replays_from_its_bytes_alone(gpu, built, program, kernel, launch, most_mebibytes):
+def test_the_original_replays_from_its_bytes_alone(
+    gpu, built, program, kernel, launch, most_mebibytes
+):
     outcome, spec = capture(gpu, built(*program), kernel, "--launch", launch)
     assert "role: out" in spec and saved_bytes(gpu) < most_mebibytes << 20
     assert outcome.stdout == subprocess.check_output(built(*program), text=True)
@@ -113,11 +126,18 @@ def test_float_atomics_are_named_with_what_to_add(gpu, built):
 
 @pytest.mark.parametrize(("kind", "reason"), [("graph", "inside a graph"), ("host", "host memory")])
 def test_a_refusal_leaves_the_program_alone(gpu, built, kind, reason):
-    outcome = gpu("capture", "--kernel", "plain", "--out", "out", "--", *built("kinds", kind), code=1)
+    outcome = gpu(
+        "capture", "--kernel", "plain", "--out", "out", "--", *built("kinds", kind), code=1
+    )
     assert outcome.stdout == "no error\n" and reason in outcome.stderr
 
 
 def test_every_launch_of_a_child_is_listed(gpu, built):
-    command = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])", *built("kinds", "many")]
+    command = [
+        sys.executable,
+        "-c",
+        "import subprocess, sys; subprocess.run(sys.argv[1:])",
+        *built("kinds", "many"),
+    ]
     listed = gpu("capture", "--json", "kernels.json", "--", *command)
     assert re.search(r"100000  plain\n", listed.stderr), listed.stderr

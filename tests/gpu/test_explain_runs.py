@@ -26,5 +26,7 @@ def test_the_first_cause_is_the_planted_one_and_twins_get_none(gpu, spec):
 
 def test_each_bound_is_named_and_any_counter_is_read(gpu):
     found = explained(gpu, "bounds", "--counters", "dram__bytes_read.sum,no__such.sum")
-    assert {name: f"by-{one['bound']['by']}" for name, one in found.items()} == {n: n for n in found}
+    assert {name: f"by-{one['bound']['by']}" for name, one in found.items()} == {
+        n: n for n in found
+    }
     assert found["by-dram"]["counters"]["dram__bytes_read.sum"] == pytest.approx(2**29, rel=0.05)

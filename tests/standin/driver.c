@@ -137,13 +137,6 @@ static void play_finding(standin_fault fault, jb_tally *tally)
     gpu.pending = gpu.pending == fault ? FAULT_NONE : gpu.pending;
 }
 
-static void play_reset(const jb_regions *regions)
-{
-    for (const jb_region *each = regions->items; each < regions->items + regions->count; each++)
-        if (each->source && each->bytes <= LARGEST_REAL_COPY)
-            memmove((void *)each->data, (void *)each->source, (size_t)each->bytes);
-}
-
 static double clock_share(void)
 {
     return gpu.now < gpu.hot_until ? 0.8 : 1;
@@ -155,9 +148,9 @@ static void play_reset(const jb_regions *regions)
          region++) {
         size_t bytes = region->bytes <= LARGEST_REAL_COPY ? (size_t)region->bytes : 0;
         if (region->source)
-            memcpy((void *)region->data, (void *)region->source, bytes);
-        if (region->band > 0 && region->band_poison != JB_NO_BYTE)
-            memset((char *)region->data - region->band, region->band_poison, (size_t)region->band);
+            memmove((void *)region->data, (void *)region->source, bytes);
+        if (region->band > 0 && region->band_poison != JB_NO_BYTE) // its last bytes are enough
+            memset((char *)region->data - sizeof(double), region->band_poison, sizeof(double));
     }
 }
 
@@ -166,8 +159,6 @@ static void play_support(const char *name, void **parameters)
     double microseconds = SUPPORT_NS / 1e3;
     if (strcmp(name, "compare") == 0) {
         play_comparison(parameters[0], parameters[1], *(jb_tally **)parameters[4]);
-    } else if (strcmp(name, "reset") == 0 && getenv("STANDIN_COMPUTES")) {
-        play_reset(parameters[0]);
     } else if (strcmp(name, "guards") == 0) {
         play_finding(FAULT_OVERRUN, *(jb_tally **)parameters[2]);
     } else if (strcmp(name, "changes") == 0) {

@@ -15,7 +15,6 @@
 //   STANDIN_DRIVER    "old" cannot load code, "old_ptx" cannot compile PTX, "stub" is the toolkit's
 //                     stub, "busy" gives no context, and "integrated" shares the host's memory
 //   STANDIN_DATA      "zeros" has every expected value be zero
-//   STANDIN_COMPUTES  buffers are really restored, as the kernels of computed.c need
 //   STANDIN_COUNTERS  "forbidden"
 //   STANDIN_HEAT      a kernel of that many µs lowers the clock for the others, for 5 ms
 //   STANDIN_HOLD      a kernel of that many µs, or the moment "start", "context" or "trial", makes

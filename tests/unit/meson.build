@@ -11,10 +11,12 @@ subdir('results')
 subdir('worker')
 subdir('measure')
 subdir('parity')
+subdir('capture')
 
 foreach source : unit_tests
   name = 'test_' + source.underscorify()
-  program = executable(name, source + '.c', include_directories: '.', dependencies: [core, cmocka])
+  program = executable(name, source + '.c', include_directories: ['.', 'stubs'],
+    dependencies: [core, cmocka])
   test(source, program, protocol: 'tap', env: ['CMOCKA_MESSAGE_OUTPUT=TAP'], timeout: 600,
     workdir: meson.project_source_root())
 endforeach
