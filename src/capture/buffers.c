@@ -98,7 +98,7 @@ static jb_role choose_role(const jb_buffer_writer *writer, const jb_piece *piece
     if (piece->overwriting)
         return piece->overwriting->start ? JB_ROLE_INOUT : JB_ROLE_OUT;
     if (!piece->is_changed)
-        return JB_ROLE_IN;
+        return piece->is_unused ? JB_ROLE_SCRATCH : JB_ROLE_IN;
     bool has_data = !piece->is_data || memchr(piece->is_data, 1, piece->bytes / sizeof(uint64_t));
     return has_data ? JB_ROLE_INOUT : JB_ROLE_SCRATCH;
 }
@@ -149,6 +149,10 @@ bool jb_buffer_write(const jb_buffer_writer *writer, const jb_piece *piece)
         jb_text_printf(args, ", role: %s", jb_role_names[role]);
     const uint8_t *start =
         piece->overwriting && !writer->is_trial ? piece->overwriting->start : piece->before;
+    if (piece->is_unused) {
+        jb_text_printf(args, ", count: %zu} # no output depends on it\n", bytes / element.size);
+        return true;
+    }
     if (code)
         jb_text_printf(args, ", count: %zu,\n     init: \"%s\"", bytes / element.size, code);
     if ((!code && role != JB_ROLE_OUT &&

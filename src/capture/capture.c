@@ -114,7 +114,7 @@ static bool settle_spec(capture *c, jb_layout *layout, jb_typing *typing, jb_rep
 {
     bool has_learned = false, repeats = true;
     JB_EACH (piece, layout->pieces) {
-        has_learned |= (*piece)->overwriting != NULL;
+        has_learned |= (*piece)->overwriting || (*piece)->is_unused;
         repeats &= !(*piece)->is_unsteady;
     }
     for (*typing = JB_TYPING_ALL;;) {
@@ -125,11 +125,13 @@ static bool settle_spec(capture *c, jb_layout *layout, jb_typing *typing, jb_rep
         jb_trace("spec tried");
         *final = replays.items[0];
         bool is_wrong = final->status == JB_STATUS_WRONG;
-        if (final->status == JB_STATUS_OK || (is_wrong && !repeats))
+        if (final->status == JB_STATUS_OK || (is_wrong && !repeats && !c->captured.source))
             return true;
         if (has_learned) {
-            JB_EACH (piece, layout->pieces)
+            JB_EACH (piece, layout->pieces) {
                 (*piece)->overwriting = NULL;
+                (*piece)->is_unused = false;
+            }
             has_learned = false;
         } else if (*typing == JB_TYPING_ALL && c->captured.source) {
             *typing = JB_TYPING_BUFFERS;

@@ -46,6 +46,7 @@ struct jb_piece {
     bool is_unsteady;  // replays do not give it the program's bytes
     jb_scalar near_as; // but come near, read as these numbers
     jb_overwriting *overwriting;
+    bool is_unused; // it is not written, and no output depends on it
 };
 
 typedef struct jb_layout_style {

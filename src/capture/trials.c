@@ -141,12 +141,20 @@ static jb_overwriting *find_overwriting(jb_arena *arena, const jb_piece *piece, 
     return JB_CLONE(arena, &((jb_overwriting){.start = start}));
 }
 
+static bool is_still_flipped(const jb_piece *piece, const uint8_t *got)
+{
+    for (size_t at = 0; at < piece->bytes; at++)
+        if ((got[at] ^ piece->after[at]) != UINT8_MAX)
+            return false;
+    return true;
+}
+
 // No other piece may have felt the flip, or the kernel reads this one.
 static bool judge_flip(const jb_replayer *replayer, const jb_layout *layout,
                        const jb_replayed *replay, jb_piece *flipped)
 {
     jb_overwriting *found = NULL;
-    bool is_unread = true;
+    bool is_unread = true, is_untouched = false;
     JB_EACH (each, layout->pieces) {
         const jb_piece *piece = *each;
         jb_bytes file;
@@ -155,24 +163,27 @@ static bool judge_flip(const jb_replayer *replayer, const jb_layout *layout,
             continue;
         if (!jb_replay_output(replayer, replay, piece, &file, &got))
             return false;
-        if (piece == flipped)
+        if (piece == flipped) {
             found = find_overwriting(replayer->arena, piece, got);
-        else
+            is_untouched = !piece->is_changed && is_still_flipped(piece, got);
+        } else
             is_unread &= are_equal(piece, got, piece->after) ||
                          (piece->near_as && is_near_as(piece->near_as, piece, got));
         jb_file_unmap(file);
     }
     flipped->overwriting = is_unread ? found : NULL;
+    flipped->is_unused = is_unread && is_untouched;
     return true;
 }
 
+// A sum that is only near anyway would swallow a small start, but not a NaN.
 static bool save_flipped(const jb_replayer *replayer, const jb_piece *piece)
 {
     jb_arena arena = {0};
     jb_text unused = {.arena = &arena};
     uint8_t *flipped = jb_arena_alloc(&arena, piece->bytes, 1);
     for (size_t at = 0; at < piece->bytes; at++)
-        flipped[at] = (uint8_t)~piece->after[at];
+        flipped[at] = piece->is_unsteady ? UINT8_MAX : (uint8_t)~piece->after[at];
     bool ok =
         jb_array_save(&(jb_buffer_writer){&unused, replayer->folder, .error = replayer->error},
                       jb_string_printf(&arena, "%s.flipped", piece->name),
@@ -199,6 +210,19 @@ static pieces choose_flips(jb_arena *arena, const jb_layout *layout)
                 chosen.count < most)
                 JB_PUSH(arena, chosen, *piece);
     return chosen;
+}
+
+// Leaving data out is worth the risk only for a library's workspace or a stale pointer's tensor:
+// much of it, with no type.
+static void keep_what_may_matter(const jb_layout *layout)
+{
+    enum { MUCH = 1 << 16 };
+    bool has_output = false;
+    JB_EACH (piece, layout->pieces)
+        has_output |= (*piece)->is_changed || (*piece)->overwriting;
+    JB_EACH (piece, layout->pieces)
+        (*piece)->is_unused &=
+            has_output && !(*piece)->element.type && (*piece)->bytes >= MUCH && !(*piece)->variable;
 }
 
 bool jb_trial_of_outputs(const jb_replayer *replayer, jb_layout *layout)
@@ -228,5 +252,6 @@ bool jb_trial_of_outputs(const jb_replayer *replayer, jb_layout *layout)
         if (replays.items[i].status == JB_STATUS_OK &&
             !judge_flip(replayer, layout, &replays.items[i], flips.items[i]))
             return false;
+    keep_what_may_matter(layout);
     return true;
 }

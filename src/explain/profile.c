@@ -6,6 +6,9 @@
 
 #define SUM(name) name ".sum", NULL
 #define PEAKED(name) name ".sum", name ".sum.peak_sustained_elapsed.per_second"
+// The profiler divides one pass's SM cycles by another's time, which can be a third off. So these
+// peaks are for each cycle.
+#define ON_SM(name) name ".sum", name ".sum.peak_sustained"
 
 // All of them take six passes, on every chip from sm_75 to sm_120.
 static const struct counter {
@@ -18,17 +21,17 @@ static const struct counter {
     [JB_L2_ATOMICS] = {"lts__d_atomic_input_cycles_active.max",
                        "lts__d_atomic_input_cycles_active.avg.peak_sustained_elapsed.per_second",
                        "l2", "the busiest of the L2's atomic units"},
-    [JB_L1_SECTORS] = {PEAKED("l1tex__t_sectors"), "l1", "the L1"},
-    [JB_L1_PASSES] = {PEAKED("l1tex__data_pipe_lsu_wavefronts"), "l1", "the L1"},
-    [JB_INSTRUCTIONS] = {PEAKED("sm__inst_executed"), "arithmetic", "the issuing of instructions"},
-    [JB_FMA_PIPE] = {PEAKED("sm__pipe_fma_cycles_active"), "arithmetic", "the multiply-add pipe"},
-    [JB_ALU_PIPE] = {PEAKED("sm__pipe_alu_cycles_active"), "arithmetic", "the integer pipe"},
-    [JB_FP64_PIPE] = {PEAKED("sm__pipe_fp64_cycles_active"), "arithmetic", "the FP64 pipe"},
-    [JB_SPECIAL_PIPE] = {PEAKED("sm__inst_executed_pipe_xu"), "arithmetic",
+    [JB_L1_SECTORS] = {ON_SM("l1tex__t_sectors"), "l1", "the L1"},
+    [JB_L1_PASSES] = {ON_SM("l1tex__data_pipe_lsu_wavefronts"), "l1", "the L1"},
+    [JB_INSTRUCTIONS] = {ON_SM("sm__inst_executed"), "arithmetic", "the issuing of instructions"},
+    [JB_FMA_PIPE] = {ON_SM("sm__pipe_fma_cycles_active"), "arithmetic", "the multiply-add pipe"},
+    [JB_ALU_PIPE] = {ON_SM("sm__pipe_alu_cycles_active"), "arithmetic", "the integer pipe"},
+    [JB_FP64_PIPE] = {ON_SM("sm__pipe_fp64_cycles_active"), "arithmetic", "the FP64 pipe"},
+    [JB_SPECIAL_PIPE] = {ON_SM("sm__inst_executed_pipe_xu"), "arithmetic",
                          "the special-function pipe"},
-    [JB_TENSOR_PIPE] = {PEAKED("sm__pipe_tensor_cycles_active"), "tensor_cores", "the tensor pipe"},
-    [JB_SM_CYCLES] = {PEAKED("sm__cycles_active")},
-    [JB_WARP_CYCLES] = {PEAKED("sm__warps_active")},
+    [JB_TENSOR_PIPE] = {ON_SM("sm__pipe_tensor_cycles_active"), "tensor_cores", "the tensor pipe"},
+    [JB_SM_CYCLES] = {ON_SM("sm__cycles_active")},
+    [JB_WARP_CYCLES] = {ON_SM("sm__warps_active")},
     [JB_SHARED_PASSES] = {SUM("l1tex__data_pipe_lsu_wavefronts_mem_shared")},
     [JB_BANK_CONFLICTS] = {SUM("l1tex__data_bank_conflicts_pipe_lsu_mem_shared")},
     [JB_LOAD_SECTORS] = {SUM("l1tex__t_sectors_pipe_lsu_mem_global_op_ld")},
@@ -76,7 +79,11 @@ jb_profile jb_profile_make(const jb_result *result, const char *listing)
     jb_profile profile = {result, result->time_us->median, count_launches(result)};
     for (size_t i = 0; i < JB_COUNTER_COUNT; i++) {
         profile.counts[i] = read_metric(result->explain->counters, counters[i].metric);
-        profile.peaks[i] = read_metric(result->explain->counters, counters[i].peak_metric) / 1e6;
+        const char *peak = counters[i].peak_metric;
+        profile.peaks[i] = read_metric(result->explain->counters, peak) *
+                           (peak && jb_string_ends(peak, "per_second")
+                                ? 1e-6
+                                : read_metric(result->explain->counters, JB_SM_CLOCK));
     }
     if (listing) {
         profile.widest_load = jb_widest_access(listing, false);
@@ -116,7 +123,7 @@ double jb_profile_waiting(const jb_profile *profile)
 
 jb_bound_record *jb_profile_bound(jb_arena *arena, const jb_profile *profile)
 {
-    const double near = 0.6;
+    const double near = 0.7;
     const double *counts = profile->counts;
     jb_counter busiest = jb_profile_busiest(profile);
     struct counter unit = counters[busiest];

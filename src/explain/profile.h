@@ -46,6 +46,8 @@ typedef struct jb_profile {
     int widest_load, widest_store;  // bytes a thread; 0 if the code was not listed
 } jb_profile;
 
+#define JB_SM_CLOCK "sm_clock_mhz" // among a point's counters, though it is not CUPTI's
+
 // CUPTI's names for all of the above, in `arena`.
 jb_strings jb_profile_metrics(jb_arena *arena);
 

@@ -97,8 +97,11 @@ static void take_counters(walk *self, subject *one, const jb_gpu_reply *reply)
                                              "name, such as dram__bytes_read.sum",
                                              name));
     }
-    if (reply->status == JB_STATUS_OK)
+    if (reply->status == JB_STATUS_OK) {
+        JB_PUSH(arena, one->counters,
+                (jb_setting){JB_SM_CLOCK, jb_value_real(round(reply->sm_clock_mhz))});
         return;
+    }
     one->fault = jb_string_printf(arena, "The GPU's counters were not read: %s.", reply->message);
     // Where none has been read, the others would fare no better.
     self->is_refused = reply->status == JB_STATUS_SKIPPED && one == self->subjects.items[0];
@@ -211,7 +214,7 @@ static void record_causes(walk *self, const subject *one)
         JB_PUSH(arena, record->notes, "The other's counts are scaled to this one's work.");
     }
     jb_slowdown_explain(arena, &own, &theirs, self->means.results->environment.sm_count, record);
-    if (record->causes.count == 0)
+    if (record->causes.count == 0 && !one->fault && !one->against->fault)
         JB_PUSH(arena, record->notes, "None of the figures accounts for the difference in time.");
 }
 

@@ -32,7 +32,8 @@ const jb_shape jb_gpu_reply_shape = JB_STRUCT_SHAPE(
     JB_PLAIN(jb_gpu_reply, method), JB_MANY(jb_gpu_reply, subtracted, jb_shape_real),
     JB_PLAIN(jb_gpu_reply, culprit), JB_ONE(jb_gpu_reply, weak, jb_shape_string),
     JB_MANY(jb_gpu_reply, calls, call_shape), JB_PLAIN(jb_gpu_reply, reading),
-    JB_PLAIN(jb_gpu_reply, energy), JB_MANY(jb_gpu_reply, counters, jb_shape_real));
+    JB_PLAIN(jb_gpu_reply, energy), JB_MANY(jb_gpu_reply, counters, jb_shape_real),
+    JB_PLAIN(jb_gpu_reply, sm_clock_mhz));
 
 double jb_gpu_peak_gb_per_s(const jb_gpu_description *gpu)
 {

@@ -103,6 +103,7 @@ typedef struct jb_gpu_findings {
     int64_t inputs, executions;                // sets of them; and how many this request checked
     int64_t differing; // values whose bits differ at all from those expected
     double load_ms, first_launch_ms, occupancy;
+    double latest_launch_ms;
     jb_resources resources; // as the driver has them
 } jb_gpu_findings;
 
@@ -133,7 +134,8 @@ typedef struct jb_gpu_reply {
     JB_LIST(jb_gpu_call) calls;
     jb_gpu_reading reading;
     jb_energy_record energy;
-    jb_reals counters; // one for each of the request's metrics; NaN if the GPU lacks it
+    jb_reals counters;   // one for each of the request's metrics; NaN if the GPU lacks it
+    double sm_clock_mhz; // with those: the full clock
 } jb_gpu_reply;
 
 extern const jb_shape jb_gpu_request_shape, jb_gpu_reply_shape;

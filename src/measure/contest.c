@@ -91,6 +91,7 @@ static jb_comparison screen(const jb_heat *heat, const jb_contender *a, const jb
 
 static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group, size_t batch)
 {
+    jb_heat_estimate(heat);
     JB_EACH (each, group) {
         jb_contender *contender = *each;
         if (contender->failed)
@@ -111,6 +112,7 @@ static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group,
 // leader and with baselines, so those stay.
 static void rest_stragglers(const jb_heat *heat, jb_contenders group, size_t batch)
 {
+    jb_heat_estimate(heat);
     const jb_contender *leader = jb_heat_leader(heat);
     JB_EACH (each, group) {
         jb_member_state *member = (*each)->member;
@@ -151,7 +153,8 @@ bool jb_contest_screen(jb_contest *contest, jb_contenders group, jb_error *error
 {
     bool ok = true;
     for (bool again = true; ok && again;) {
-        jb_heat heat = {.stopwatch = contest->stopwatch, .random = &contest->random};
+        jb_heat heat = {
+            .stopwatch = contest->stopwatch, .random = &contest->random, .is_rough = true};
         ok = run_screening(contest, &heat, group, error);
         again = heat.spoiled;
         jb_heat_end(&heat);

@@ -81,6 +81,8 @@ bool jb_heat_warm_up(jb_heat *heat, jb_error *error)
         // A sustained sample is its own warm-up.
         const jb_measure *measure = &(*member)->measure;
         int executions = measure->warmup < 0 ? measure->load == JB_LOAD_BURST : measure->warmup;
+        if (measure->warmup < 0 && heat->is_rough && (*member)->has_run_again)
+            continue;
         for (int i = 0; i < executions && !(*member)->warm; i++)
             if (!enqueue(&waiting, *member, error))
                 return false;
@@ -109,6 +111,14 @@ bool jb_heat_run(jb_heat *heat, size_t rounds, jb_error *error)
         }
     }
     return flush(&waiting, error);
+}
+
+void jb_heat_estimate(const jb_heat *heat)
+{
+    JB_EACH (each, heat->members) {
+        const jb_reals *times = &(*each)->member->times;
+        (*each)->estimate_us = jb_ratio_estimate(times->items, NULL, times->count, 1, 0).ratio;
+    }
 }
 
 // From the means of each placement's rounds, which differ by more than their noise if it matters.

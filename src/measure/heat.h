@@ -25,6 +25,7 @@ struct jb_contender {
     double work;        // cost is time over this
     double estimate_us; // of one execution; warming up improves it
     double checking_us; // what a sample spends on the outputs
+    bool has_run_again; // after its first execution, so screening needs no warm-up
     bool has_large_code;
     bool yardstick; // timed, but never the leader
     bool failed;    // the stopwatch sets this, and from then on it takes no part
@@ -68,6 +69,7 @@ typedef struct jb_heat {
     size_t rounds;
     double estimated_seconds; // of the rounds so far
     bool varies_placement;
+    bool is_rough; // it only screens
     bool lead_settled, also_rans_out;
     bool spoiled; // a member failed, so the heat must be run again without it
 } jb_heat;
@@ -80,6 +82,9 @@ bool jb_heat_warm_up(jb_heat *heat, jb_error *error);
 
 // Runs until `rounds` are done. A member with a fixed number of samples stops at that.
 bool jb_heat_run(jb_heat *heat, size_t rounds, jb_error *error);
+
+// Sets each member's estimate from its samples, of which it must have some.
+void jb_heat_estimate(const jb_heat *heat);
 
 // Roughly the seconds that one sample takes, with its lead-up and its checks.
 double jb_contender_sample_seconds(const jb_contender *contender);

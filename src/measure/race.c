@@ -174,11 +174,9 @@ static bool wants_precision(const jb_contender *lone, size_t batch, double spent
 static double look(jb_contest *contest, jb_heat *heat, size_t batch, double spent)
 {
     standing open = {0};
-    JB_EACH (each, heat->members) {
-        const jb_reals *times = &(*each)->member->times;
+    jb_heat_estimate(heat);
+    JB_EACH (each, heat->members)
         (*each)->member->resting = true;
-        (*each)->estimate_us = jb_ratio_estimate(times->items, NULL, times->count, 1, 0).ratio;
-    }
     if (!heat->lead_settled) {
         contest->leader = jb_heat_leader(heat);
         if (contest->leader)

@@ -183,7 +183,9 @@ static bool take_verdict(jb_entry *entry, const jb_gpu_reply *reply, jb_error *e
     jb_trial *trial = entry->trial;
     jb_arena *arena = &trial->station->arena;
     entry->result->device = JB_CLONE(arena, &(int64_t){trial->station->device});
-    entry->contender.estimate_us = 1e3 * reply->findings.first_launch_ms;
+    entry->contender.estimate_us = 1e3 * reply->findings.latest_launch_ms;
+    // A first execution also loads the code, and so says nothing of the time.
+    entry->contender.has_run_again = reply->findings.executions > 1;
     JB_EACH (warning, reply->warnings)
         jb_record_warning(arena, &entry->result->warnings, *warning);
     if (reply->status == JB_STATUS_OK || reply->status == JB_STATUS_WRONG)

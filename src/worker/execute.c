@@ -211,6 +211,7 @@ bool jb_stage_execute(jb_session *session, jb_stage *stage, jb_start start)
     double seconds = jb_clock_seconds() - began;
     if (stage->history.seconds == 0)
         stage->history.findings.first_launch_ms = 1e3 * seconds;
+    stage->history.findings.latest_launch_ms = 1e3 * seconds;
     stage->history.seconds = seconds;
     stage->executed = true;
     jb_session_announce(session, "checking the outputs", 0);

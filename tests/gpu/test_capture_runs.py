@@ -100,7 +100,7 @@ def test_each_kind_of_argument_is_made_again(gpu, built, kind, shown):
         (["blur"], "blur", 1, 47),
         (["kinds", "tma"], "tma", 0, 129),
         (["kinds", "textured"], "textured", 0, 1),
-        (["kinds", "gemm"], "gemm", 0, 50),
+        (["kinds", "gemm"], "gemm", 0, 16),
         (["with_cupy"], "saxpy", 2, 97),
         (["with_torch"], "softmax", 2, 70),
         (["with_torch"], "CUDAFunctor_add", 2, 5),

@@ -21,8 +21,8 @@ void standin_count(double microseconds)
 
 static double read_metric(const char *name)
 {
-    if (strstr(name, "per_second"))
-        return 1e9;
+    if (strstr(name, "peak")) // 1,000 in a microsecond
+        return strstr(name, "per_second") ? 1e9 : 1e3 / 1500;
     if (strstr(name, "stalled"))
         return 0;
     return strstr(name, "inst_executed.") || strstr(name, "thread_inst") ||
@@ -43,7 +43,6 @@ CALL(ProfilerHostGetConfigImageSize, given->bytes = 1)
 CALL(ProfilerHostGetConfigImage, (void)0)
 CALL(ProfilerHostEvaluateToGpuValues, for (size_t i = 0; i < given->count; i++) given->values[i] = read_metric(given->names[i]))
 CALL(RangeProfilerEnable, given->profiler = &profiler)
-CALL(RangeProfilerDisable, (void)0)
 CALL(RangeProfilerGetCounterDataSize, given->bytes = 1)
 CALL(RangeProfilerCounterDataImageInitialize, profiler.microseconds = 0)
 CALL(RangeProfilerSetConfig, profiler.passes = 0)

@@ -146,7 +146,7 @@ static bool add_variables(jb_take *take, CUmodule module, jb_strings symbols, bo
     return true;
 }
 
-// Asking for a module that is not loaded would load it where CUPTI does not show that.
+// A module that is not loaded yet is left to the launch: its variables have their first values.
 bool jb_take_variables(jb_take *take)
 {
     candidates all = find_candidates(take);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "worker/collect/collectors.h"
 #include "worker/collect/profiler.h"
+#include "worker/timers/clocks.h"
 #include "worker/timers/methods.h"
 #include "worker/timers/timing.h"
 
@@ -32,6 +33,9 @@ bool jb_collect_counters(jb_session *session, jb_stage *stage)
         return false;
     if (session->cupti_fault)
         return refuse(session, session->cupti_fault);
+    if (session->top_ghz == 0 && !jb_clocks_wake(session))
+        return false;
+    session->reply.sm_clock_mhz = 1e3 * session->top_ghz;
     if (!jb_profiler_begin(session->context, session->device, session->metrics, &error))
         return refuse(session, error.message);
     jb_trace("profiler ready");

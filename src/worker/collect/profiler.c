@@ -12,7 +12,7 @@ static struct profiler_table {
     JB_PROFILER_CALLS(MEMBER)
 } cupti;
 
-// Setting up takes longer than a reading, so it lasts as long as the process.
+// Setting up takes longer than a reading, so the profiler stays on as long as the process lasts.
 static struct {
     jb_arena arena;
     const char *chip;
@@ -107,8 +107,6 @@ static bool enable(void *context, jb_error *error)
     jb_RangeProfilerGetCounterDataSize size = PARAMETERS(
         RangeProfilerGetCounterDataSize, .profiler = reading.profiler, .names = reading.known.items,
         .count = reading.known.count, .ranges = 1, .nodes = 1);
-    if (reading.data)
-        return true;
     if (!ASK(RangeProfilerGetCounterDataSize, &size))
         return false;
     reading.data = jb_arena_alloc(&reading.arena, size.bytes, 1);
@@ -118,8 +116,7 @@ static bool enable(void *context, jb_error *error)
 
 bool jb_profiler_begin(void *context, int device, jb_strings metrics, jb_error *error)
 {
-    return (reading.host || set_up(context, device, metrics, error)) &&
-           (reading.profiler || enable(context, error)) &&
+    return (reading.data || (set_up(context, device, metrics, error) && enable(context, error))) &&
            TELL(RangeProfilerCounterDataImageInitialize, .profiler = reading.profiler,
                 .bytes = reading.data_bytes, .data = reading.data) &&
            TELL(RangeProfilerSetConfig, .profiler = reading.profiler,
@@ -161,7 +158,5 @@ bool jb_profiler_end(jb_arena *arena, jb_strings metrics, jb_reals *values, jb_e
         int at = jb_strings_find(reading.known, *name);
         JB_PUSH(arena, *values, at < 0 ? NAN : known[at]);
     }
-    void *profiler = reading.profiler;
-    reading.profiler = NULL;
-    return TELL(RangeProfilerDisable, .profiler = profiler);
+    return true;
 }

@@ -26,7 +26,6 @@ enum {
     X(ProfilerHostEvaluateToGpuValues, values, void *host; const uint8_t *data; size_t bytes; \
       size_t range; const char **names; size_t count; double *values;) \
     X(RangeProfilerEnable, profiler, void *context; void *profiler;) \
-    X(RangeProfilerDisable, profiler, void *profiler;) \
     X(RangeProfilerGetCounterDataSize, bytes, void *profiler; const char **names; size_t count; \
       size_t ranges; uint32_t nodes; size_t bytes;) \
     X(RangeProfilerCounterDataImageInitialize, data, void *profiler; size_t bytes; uint8_t *data;) \

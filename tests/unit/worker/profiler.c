@@ -30,7 +30,6 @@ TEST(declarations_match_the_headers)
     ENDS_AT(ProfilerHostGetConfigImage, Profiler_Host_GetConfigImage, pConfigImage);
     ENDS_AT(ProfilerHostEvaluateToGpuValues, Profiler_Host_EvaluateToGpuValues, pMetricValues);
     ENDS_AT(RangeProfilerEnable, RangeProfiler_Enable, pRangeProfilerObject);
-    ENDS_AT(RangeProfilerDisable, RangeProfiler_Disable, pRangeProfilerObject);
     ENDS_AT(RangeProfilerGetCounterDataSize, RangeProfiler_GetCounterDataSize, counterDataSize);
     ENDS_AT(RangeProfilerCounterDataImageInitialize, RangeProfiler_CounterDataImage_Initialize,
             pCounterData);
