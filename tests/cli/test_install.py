@@ -148,6 +148,11 @@ def test_a_clone_builds_installs_and_works(elsewhere, toolkit, clone, tmp_path):
 
 
 def test_pip_installs_a_clone_into_a_new_environment(elsewhere, toolkit, clone, tmp_path):
+    # pip asks for a partial clone, and git 2.39 never finishes one of a shallow repository.
+    shutil.rmtree(clone / ".git")
+    git = ("git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    for arguments in (("init",), ("add", "--force", "."), ("commit", "-m", "All")):
+        call(*git, *arguments)
     pip = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
     settings = ("-Doptimization=0", "-Dnvcc_archs=")
     call(
