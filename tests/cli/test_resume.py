@@ -1,11 +1,13 @@
 """The journal and --resume: nothing finished is lost, and nothing stale is kept."""
 
+import contextlib
 import json
 import os
 import random
 import resource
 import shutil
 import signal
+import subprocess
 import time
 
 import numpy
@@ -310,7 +312,10 @@ def test_a_hundred_kills_at_random_moments(standin):
     while kills < 100:
         arguments = chance.choices(list(lengths), weights=[1, 4, 4])[0]
         with started(standin, *RUN, *arguments, env=env) as process:
-            time.sleep(chance.uniform(0, lengths[arguments]))
+            start = time.monotonic()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(chance.uniform(0, lengths[arguments]))
+                lengths[arguments] = time.monotonic() - start  # the machine is less busy now
         assert process.returncode in (0, -signal.SIGKILL)
         wait_for(lambda: not processes_in(standin.folder))
         saved = json.loads(results.read_text())
