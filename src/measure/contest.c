@@ -2,15 +2,9 @@
 
 #include <math.h>
 
-enum {
-    FIRST_LOOK_BATCHES = 8,
-    FEWEST_ROUNDS = 3,
-    FEWEST_SUSTAINED_ROUNDS = 6,
-    LARGEST_BATCH = 8,
-    MOST_FIXED_BATCHES = 32
-};
+enum { FEWEST_ROUNDS = 3, FEWEST_SUSTAINED_ROUNDS = 6, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
 enum { SCREENING_LOOKS = 2, EARLY_ROUNDS = 4 };
-static const double SCREENING_BATCH_SECONDS = 100e-6;
+static const double SCREENING_BATCH_SECONDS = 100e-6, WANDERING = 0.02;
 
 void jb_contest_enter(jb_contest *contest, jb_contender *contender)
 {
@@ -46,8 +40,8 @@ jb_pace jb_contest_pace(const jb_heat *heat, double batch_seconds)
     // A slow kernel gets a shorter first look, and so a wider interval, to keep near max_time.
     double affordable = max_time / (2 * sample_seconds);
     return (jb_pace){
-        (size_t)fmax((double)fewest, fmin(affordable, (double)(FIRST_LOOK_BATCHES * batch))), batch,
-        false};
+        (size_t)fmax((double)fewest, fmin(affordable, (double)(JB_FIRST_LOOK_BATCHES * batch))),
+        batch, false};
 }
 
 static void line_up(jb_contest *contest, jb_heat *heat, jb_contenders group)
@@ -68,25 +62,42 @@ static void line_up(jb_contest *contest, jb_heat *heat, jb_contenders group)
     }
 }
 
-// Screening is too short to see noise that wanders, and sees code in one place only, so it leaves
-// every close call to the race.
+// Screening is too short to see noise that wanders, and sees code in one place only. This is the
+// share of the time that those may come to.
+static double blind_share(const jb_contender *a, const jb_contender *b)
+{
+    const double placement_us = 1.5, most_for_placement = 0.15;
+    bool is_placed = a->has_large_code || b->has_large_code;
+    return WANDERING + (is_placed ? fmin(placement_us / b->estimate_us, most_for_placement) : 0);
+}
+
+// It leaves every close call to the race.
 static jb_comparison screen(const jb_heat *heat, const jb_contender *a, const jb_contender *b,
                             size_t batch)
 {
-    const double wandering = 0.02, placement_us = 1.5, most_for_placement = 0.15;
-    double close_call = wandering;
-    if (a->has_large_code || b->has_large_code)
-        close_call += fmin(placement_us / b->estimate_us, most_for_placement);
+    double close_call = blind_share(a, b);
     jb_comparison comparison =
         jb_heat_compare(heat, a, b, batch, JB_SCREENING_ALPHA / SCREENING_LOOKS);
     bool is_clear =
         comparison.verdict != JB_VERDICT_SAME &&
         comparison.verdict == jb_ratio_judge(comparison.ratio, a->measure.margin + close_call);
     // A fixed number of samples leaves no race to settle it, unless that would vary the placement.
-    bool is_last_word = a->measure.samples && close_call == wandering;
-    if (!is_clear && !is_last_word)
+    bool is_last_word = a->measure.samples && close_call == WANDERING;
+    if (!is_clear && !is_last_word) {
         comparison.verdict = JB_VERDICT_UNCLEAR;
+        comparison.ratio.low /= 1 + close_call;
+        comparison.ratio.high *= 1 + close_call;
+    }
     return comparison;
+}
+
+// Whether it is unclear, and yet far enough from a close call for screening's other rounds to show.
+static bool needs_more_screening(const jb_heat *heat, const jb_contender *a, const jb_contender *b,
+                                 size_t batch)
+{
+    jb_comparison comparison = screen(heat, a, b, batch);
+    return comparison.verdict == JB_VERDICT_UNCLEAR &&
+           fabs(log(comparison.ratio.ratio)) > 2 * (a->measure.margin + blind_share(a, b));
 }
 
 static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group, size_t batch)
@@ -120,8 +131,7 @@ static void rest_stragglers(const jb_heat *heat, jb_contenders group, size_t bat
             continue;
         member->resting =
             screen(heat, *each, leader, batch).verdict == JB_VERDICT_SLOWER &&
-            (!member->baseline ||
-             screen(heat, *each, member->baseline, batch).verdict != JB_VERDICT_UNCLEAR);
+            !(member->baseline && needs_more_screening(heat, *each, member->baseline, batch));
     }
     JB_EACH (each, heat->members)
         if ((*each)->member->baseline)

@@ -18,7 +18,7 @@ typedef struct jb_contest {
 
 // An interval may miss with probability 1%. Screening and the race's looks spend less than half of
 // that between them, since noise with a long memory makes a look miss more often than it should.
-enum { JB_RACE_LOOKS = 10 };
+enum { JB_RACE_LOOKS = 10, JB_FIRST_LOOK_BATCHES = 8 };
 #define JB_SCREENING_ALPHA 0.002
 #define JB_LOOK_ALPHA (0.0025 / JB_RACE_LOOKS)
 

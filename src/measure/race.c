@@ -18,6 +18,11 @@ static const double ALSO_RAN_TIME_SHARE = 0.05;
 // A lone point's time is refined to this precision, within this share of max_time.
 static const double LONE_PRECISION = 0.01, LONE_TIME_SHARE = 0.05;
 
+static bool has_many_followers(const jb_contender *baseline)
+{
+    return baseline->followers > MOST_FOLLOWERS_SERVED_IN_FULL;
+}
+
 static double median_cost(const jb_contender *contender)
 {
     return contender->samples.count
@@ -54,12 +59,46 @@ static bool still_contends(const jb_contender *contender, double lowest, double 
     return !contender->restored || cost <= lowest * (JB_UNPAIRED_SLACK + contender->measure.margin);
 }
 
+static void count_followers(jb_contest *contest)
+{
+    JB_EACH (each, contest->entered)
+        (*each)->followers = 0;
+    JB_EACH (each, contest->entered) {
+        jb_contender *baseline = (*each)->failed ? NULL : contest->baseline_of(*each);
+        if (baseline)
+            baseline->followers++;
+    }
+}
+
+static void add_member(jb_heat *heat, jb_contender *contender, jb_contender *baseline,
+                       bool contending)
+{
+    jb_heat_add(heat, contender);
+    contender->member->contending = contending;
+    contender->member->baseline = baseline;
+    if (baseline)
+        jb_heat_add(heat, baseline);
+}
+
+// They race only if their share of the time pays for a first look at all of them.
+static void admit_also_rans(jb_contest *contest, jb_heat *heat, jb_contenders also_rans)
+{
+    double need = 0, get = 0;
+    JB_EACH (each, also_rans) {
+        need += JB_FIRST_LOOK_BATCHES * fmax(jb_contender_sample_seconds(*each), BATCH_SECONDS);
+        get = fmax(get, ALSO_RAN_TIME_SHARE * (*each)->measure.max_time);
+    }
+    JB_EACH (each, also_rans)
+        if (need <= get)
+            add_member(heat, *each, contest->baseline_of(*each), false);
+}
+
 static void line_up(jb_contest *contest, jb_heat *heat)
 {
     double lowest, second;
+    jb_contenders also_rans = {0};
     find_front(contest, &lowest, &second);
-    JB_EACH (each, contest->entered)
-        (*each)->followers = 0;
+    count_followers(contest);
     JB_EACH (each, contest->entered) {
         jb_contender *contender = *each;
         contender->best = false;
@@ -67,8 +106,6 @@ static void line_up(jb_contest *contest, jb_heat *heat)
         if (contender->failed)
             continue;
         jb_contender *baseline = contest->baseline_of(contender);
-        if (baseline)
-            baseline->followers++;
         if (contender->versus.rival != baseline)
             contender->versus = (jb_comparison){0};
         bool contending = still_contends(contender, lowest, second);
@@ -78,12 +115,12 @@ static void line_up(jb_contest *contest, jb_heat *heat)
         bool open = baseline && contender->versus.verdict == JB_VERDICT_UNCLEAR && !is_spent;
         if (!contending && !open && contender->samples.count > 0)
             continue;
-        jb_heat_add(heat, contender);
-        contender->member->contending = contending;
-        contender->member->baseline = baseline;
-        if (baseline)
-            jb_heat_add(heat, baseline);
+        if (!contending && contender->versus.rival && has_many_followers(baseline))
+            JB_PUSH(&heat->arena, also_rans, contender);
+        else
+            add_member(heat, contender, baseline, contending);
     }
+    admit_also_rans(contest, heat, also_rans);
 }
 
 // What is still open after a look.
@@ -117,7 +154,7 @@ static bool is_open(const jb_member_state *member)
 
 static bool is_also_ran(const jb_member_state *member)
 {
-    return !member->contending && member->baseline->followers > MOST_FOLLOWERS_SERVED_IN_FULL;
+    return !member->contending && has_many_followers(member->baseline);
 }
 
 static void look_at_baselines(jb_heat *heat, size_t batch, double spent, standing *open)

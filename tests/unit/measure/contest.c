@@ -133,7 +133,26 @@ TEST(a_long_sweep_spends_little_on_also_rans_and_a_short_one_serves_them_in_full
         assert_false(also_ran->best);
         assert_ptr_equal(also_ran->versus.rival, &world.entrants[0].contender);
         assert_int_equal(also_ran->versus.verdict, JB_VERDICT_UNCLEAR);
-        assert_float_equal(also_ran->versus.ratio.ratio, 1 + jb_measure_defaults.margin, 0.002);
+        assert_float_equal(also_ran->versus.ratio.ratio, 1 + jb_measure_defaults.margin, 0.005);
+    }
+    simulation_end(&world);
+}
+
+TEST(also_rans_that_cannot_afford_the_race_keep_an_interval_that_fits_their_verdict)
+{
+    simulation world;
+    simulation_start(&world, &quiet, 6);
+    simulation_enter(&world, 400);
+    simulation_enter(&world, 200);
+    simulation_enter(&world, 300);
+    for (size_t i = 0; i < 40; i++)
+        simulation_enter(&world, 408);
+    simulation_run(&world, 16);
+    for (size_t i = 3; i < world.count; i++) {
+        jb_comparison versus = world.entrants[i].contender.versus;
+        assert_in_range(world.entrants[i].taken, 4, 5);
+        assert_int_equal(versus.verdict, JB_VERDICT_UNCLEAR);
+        assert_int_equal(jb_ratio_judge(versus.ratio, jb_measure_defaults.margin), versus.verdict);
     }
     simulation_end(&world);
 }
@@ -183,4 +202,6 @@ RUN_TESTS(
     cmocka_unit_test(fixed_counts_are_kept_to),
     cmocka_unit_test(an_open_comparison_ends_near_max_time),
     cmocka_unit_test(a_long_sweep_spends_little_on_also_rans_and_a_short_one_serves_them_in_full),
+    cmocka_unit_test(
+        also_rans_that_cannot_afford_the_race_keep_an_interval_that_fits_their_verdict),
     cmocka_unit_test(a_close_race_for_the_lead_goes_on_after_the_also_rans_have_left))
