@@ -1,8 +1,10 @@
 #include "capture/replay.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "sweep/sweep.h"
@@ -30,7 +32,7 @@ static void take_results(jb_arena *arena, const jb_results *results, jb_replays 
     }
 }
 
-bool jb_replay_run(const jb_replayer *replayer, bool is_trial, jb_replays *replays)
+static bool run_spec(const jb_replayer *replayer, bool is_trial, jb_replays *replays)
 {
     jb_arena *arena = replayer->arena;
     jb_error *error = replayer->error;
@@ -52,6 +54,22 @@ bool jb_replay_run(const jb_replayer *replayer, bool is_trial, jb_replays *repla
                               .message = jb_string_copy(arena, error->message)});
     jb_sweep_close(sweep, false);
     return replays->count > 0;
+}
+
+// A trial feeds the kernel spoilt data on purpose, and each thread that asserts would say so.
+bool jb_replay_run(const jb_replayer *replayer, bool is_trial, jb_replays *replays)
+{
+    if (!is_trial)
+        return run_spec(replayer, false, replays);
+    int own = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0),
+        nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    bool diverted = own >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+    bool ok = diverted && run_spec(replayer, true, replays);
+    if (!diverted || dup2(own, STDERR_FILENO) < 0)
+        ok = JB_FAIL(replayer->error, JB_EXIT_MACHINE, "cannot divert stderr: %s", strerror(errno));
+    (void)close(own); // nothing was written through either
+    (void)close(nowhere);
+    return ok;
 }
 
 // A trial has several variants, so each file starts with an id.

@@ -123,7 +123,7 @@ double jb_profile_waiting(const jb_profile *profile)
 
 jb_bound_record *jb_profile_bound(jb_arena *arena, const jb_profile *profile)
 {
-    const double near = 0.7;
+    const double near_percent = 70;
     const double *counts = profile->counts;
     jb_counter busiest = jb_profile_busiest(profile);
     struct counter unit = counters[busiest];
@@ -135,7 +135,7 @@ jb_bound_record *jb_profile_bound(jb_arena *arena, const jb_profile *profile)
     jb_bound_record bound = {
         unit.bound, round(1e3 * share) / 1e3,
         jb_string_printf(arena, "%s is at %.0f%% of its peak", unit.subject, 100 * share)};
-    if (share < near) {
+    if (round(100 * share) < near_percent) {
         bound.by = "latency";
         bound.evidence = jb_string_printf(
             arena,
