@@ -372,3 +372,23 @@ int jb_processor_count(void)
                      : sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (int)fmin((double)count, processor_quota()) : 1;
 }
+
+int jb_stderr_mute(void)
+{
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0)
+        return -1;
+    int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (saved >= 0)
+        (void)dup2(nowhere, STDERR_FILENO); // restoring is harmless if this fails
+    (void)close(nowhere);
+    return saved;
+}
+
+void jb_stderr_restore(int saved)
+{
+    if (saved < 0)
+        return;
+    (void)dup2(saved, STDERR_FILENO); // there would be nowhere to report a failure
+    (void)close(saved);
+}

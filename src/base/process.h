@@ -60,5 +60,10 @@ bool jb_program_attend(jb_strings arguments, jb_strings environment, int *status
 bool jb_program_run(jb_arena *arena, const jb_program *program, jb_program_result *result,
                     jb_error *error);
 
+// Drops what this process and its new children write to stderr, until the second call is given what
+// the first returned. If that cannot be arranged, stderr stays as it is.
+int jb_stderr_mute(void);
+void jb_stderr_restore(int saved);
+
 // The cores that this process may use, by its affinity and its container's quota.
 int jb_processor_count(void);

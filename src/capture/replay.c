@@ -1,12 +1,11 @@
 #include "capture/replay.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/process.h"
 #include "sweep/sweep.h"
 
 bool jb_replay_prepare(const jb_replayer *replayer, const jb_layout *layout, jb_spec_order order)
@@ -59,16 +58,9 @@ static bool run_spec(const jb_replayer *replayer, bool is_trial, jb_replays *rep
 // A trial feeds the kernel spoilt data on purpose, and each thread that asserts would say so.
 bool jb_replay_run(const jb_replayer *replayer, bool is_trial, jb_replays *replays)
 {
-    if (!is_trial)
-        return run_spec(replayer, false, replays);
-    int own = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0),
-        nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    bool diverted = own >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
-    bool ok = diverted && run_spec(replayer, true, replays);
-    if (!diverted || dup2(own, STDERR_FILENO) < 0)
-        ok = JB_FAIL(replayer->error, JB_EXIT_MACHINE, "cannot divert stderr: %s", strerror(errno));
-    (void)close(own); // nothing was written through either
-    (void)close(nowhere);
+    int saved = is_trial ? jb_stderr_mute() : -1;
+    bool ok = run_spec(replayer, is_trial, replays);
+    jb_stderr_restore(saved);
     return ok;
 }
 

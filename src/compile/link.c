@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/library.h"
+#include "base/process.h"
 
 // The toolkit's header binds these to one release, and not every toolkit has it.
 typedef struct linker_table {
@@ -124,12 +125,16 @@ void jb_link_device_code(jb_arena *arena, const jb_toolkit *toolkit, const jb_re
     jb_arch arch = jb_arch_make(request->arch.capability, request->arch.suffix, false);
     const char *option = jb_string_printf(arena, "-arch=%s", arch.name);
     void *link = NULL;
+    // It prints what its log has too, and calls it an error that bind/defaults.cuh replaces two of
+    // the runtime's functions.
+    int saved = jb_stderr_mute();
     bool linked =
         linker.create(&link, 1, &option) == 0 &&
         linker.add_data(link, request->arch.ptx ? INPUT_PTX : INPUT_CUBIN, binary->image.data,
                         binary->image.size, request->source.path) == 0 &&
         (!found.runtime || linker.add_file(link, INPUT_LIBRARY, found.runtime) == 0) &&
         linker.complete(link) == 0 && fetch(arena, &linker, link, &binary->linked);
+    jb_stderr_restore(saved);
     if (!linked)
         binary->link_fault = jb_string_printf(arena, "the device code does not link: %s",
                                               read_log(arena, &linker, link));
