@@ -53,7 +53,7 @@ static void compare_with_baseline(jb_entry *entry)
     const jb_contender *baseline = baseline_of(&entry->contender);
     const char *obstacle =
         baseline ? jb_job_appoint_baseline(&trial->arena, entry->job, jb_entry_of(baseline)->job)
-                 : "it has no baseline to be compared with";
+                 : "there is no earlier point to compare them with";
     if (obstacle && trial->names_best)
         jb_record_warning(&trial->station->arena, &entry->result->warnings,
                           jb_string_printf(&trial->arena,

@@ -11,6 +11,7 @@ subdir('results')
 subdir('worker')
 subdir('measure')
 subdir('parity')
+subdir('explain')
 subdir('capture')
 
 foreach source : unit_tests
