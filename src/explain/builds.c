@@ -104,7 +104,8 @@ static bool explain_all(walk *self)
             return false;
         JB_PUSH(&self->scratch, *JB_LAST(problems), one);
     }
-    if (!jb_catalogue_start(&self->catalogue, self->error) || !jb_catalogue_finish(&self->catalogue, self->error))
+    if (!jb_catalogue_start(&self->catalogue, self->error) ||
+        !jb_catalogue_finish(&self->catalogue, self->error))
         return false;
     JB_EACH (problem, problems)
         JB_EACH (one, *problem)

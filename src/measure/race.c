@@ -115,7 +115,7 @@ static void line_up(jb_contest *contest, jb_heat *heat)
         bool open = baseline && contender->versus.verdict == JB_VERDICT_UNCLEAR && !is_spent;
         if (!contending && !open && contender->samples.count > 0)
             continue;
-        if (!contending && contender->versus.rival && has_many_followers(baseline))
+        if (!contending && open && contender->versus.rival && has_many_followers(baseline))
             JB_PUSH(&heat->arena, also_rans, contender);
         else
             add_member(heat, contender, baseline, contending);

@@ -23,7 +23,7 @@ static bool resolve_source(jb_evaluator *evaluator, const jb_spec *spec, jb_inpu
         return true;
     }
     if (!jb_evaluate_text(evaluator, variant->source, &name) ||
-        (name &&
+        (variant->source && name &&
          !jb_inputs_source(inputs, jb_path_join(evaluator->environment.arena, spec->folder, name),
                            variant->source->place, &source, evaluator->error)))
         return false;
