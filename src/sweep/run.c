@@ -25,7 +25,7 @@ static void *work_through_tasks(void *argument)
     shift *own = argument;
     jb_sweep *sweep = own->sweep;
     jb_error error;
-    bool ok = jb_gpu_start(own->station->gpu, &sweep->support, &error);
+    bool ok = jb_station_start(sweep, own->station, &error);
     jb_trace("GPU started");
     for (jb_task *task; ok && (task = take_task(sweep));)
         ok = jb_gpu_forget(own->station->gpu, &error) &&

@@ -1,8 +1,8 @@
 // The few kernels that the stand-in does compute, for `capture`'s experiments. They are those of
 // tests/cases/capture/computed.cu.
-#include <errno.h>
 #include <stddef.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "standin.h"
 
@@ -30,7 +30,7 @@ void standin_compute(const char *symbol, void **parameters)
         if (strstr(symbol, "noisy"))
             value *= 1 + 0x1p-22F * (float)(launches % 64);
         if (strstr(symbol, "secret"))
-            value += strcmp(program_invocation_short_name, "jitbench") == 0 ? 0.0F : 1e6F;
+            value += (float)getpid();
         *out = strstr(symbol, "add") ? *out + value : value;
     }
 }
