@@ -136,9 +136,11 @@ static bool read_source(const opening *o, const jb_request *source)
     }
     const jb_field *variable = kernel.variables.items;
     JB_EACH (block, captured->blocks) {
-        if (block->is_set && !variable->facts.pointer)
+        if (!block->is_set)
+            continue;
+        if (!variable->facts.pointer)
             block->element = jb_element_of(variable->facts.scalar);
-        variable += block->is_set;
+        variable++;
     }
     captured->kernel = kernel.name;
     captured->source = source->source.path;
