@@ -128,8 +128,8 @@ static void follow_calls(jb_arena *arena, const jb_declaration *function, reach 
         const jb_token *token = *each;
         found->launches |=
             jb_token_among(token, "<<< cudaLaunchKernelEx cudaLaunchCooperativeKernel thrust") ||
-            (jb_token_is_name(token) && jb_token_is(token - 2, "cub") &&
-             jb_string_starts(token->symbol->name, "Device"));
+            (jb_token_is_name(token) && jb_token_is(token - 1, "::") &&
+             jb_token_is(token - 2, "cub") && jb_string_starts(token->symbol->name, "Device"));
         found->uploads |= jb_token_is(token, "cudaMemcpyHostToDevice");
         if (!jb_token_is_name(token) || !jb_token_among(token + 1, "( <") ||
             token->symbol == function->head.name->symbol)
