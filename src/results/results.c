@@ -36,7 +36,7 @@ jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples)
     jb_summary summary = jb_summarise(samples.items, samples.count);
     jb_time_record *time = JB_NEW(arena, jb_time_record);
     *time = (jb_time_record){
-        summary.median,
+        round(summary.median * 1e6) / 1e6, // as its file gives it back, so both print alike
         summary.mean,
         summary.min,
         summary.max,

@@ -164,4 +164,17 @@ TEST(every_field_comes_back_as_it_was_written)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(every_field_comes_back_as_it_was_written))
+// One bit decides whether a table shows 25.995 as 25.99 or as 26.00.
+TEST(a_median_between_two_samples_comes_back_exactly)
+{
+    jb_arena arena = {0};
+    for (int ns = 25000; ns < 27000; ns++) {
+        double samples[] = {ns / 1e3, (ns + 10) / 1e3};
+        double median = jb_time_record_make(&arena, (jb_reals){samples, 2})->median;
+        assert_true(median == (ns + 5) / 1e3);
+    }
+    jb_arena_free(&arena);
+}
+
+RUN_TESTS(cmocka_unit_test(every_field_comes_back_as_it_was_written),
+          cmocka_unit_test(a_median_between_two_samples_comes_back_exactly))
