@@ -1,8 +1,8 @@
 // The few kernels that the stand-in does compute, for `capture`'s experiments. They are those of
 // tests/cases/capture/computed.cu.
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "standin.h"
 
@@ -29,8 +29,9 @@ void standin_compute(const char *symbol, void **parameters)
             value += own.in[i - 1];
         if (strstr(symbol, "noisy"))
             value *= 1 + 0x1p-22F * (float)(launches % 64);
-        if (strstr(symbol, "secret"))
-            value += (float)getpid();
+        if (strstr(symbol, "secret") &&
+            getenv("CUDA_INJECTION64_PATH")) // the program, not a replay
+            value += 1000;
         *out = strstr(symbol, "add") ? *out + value : value;
     }
 }
