@@ -62,8 +62,7 @@ void jb_binary_reject(jb_arena *arena, jb_binary *binary)
         const char *line =
             jb_string_slice(arena, at, length < LONGEST_LINE ? length : LONGEST_LINE);
         if (length > 0 && *line != ' ')
-            in_error = (strstr(line, "error") || strstr(line, "fatal") ||
-                        strstr(line, "undefined reference")) &&
+            in_error = (strstr(line, "error") || strstr(line, "fatal")) &&
                        !strstr(line, "detected in the compilation") && !strstr(line, ": warning") &&
                        !jb_string_starts(line, "ptxas info") &&
                        !jb_string_starts(line, "__nv_name_map");

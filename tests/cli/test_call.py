@@ -64,6 +64,20 @@ def test_only_an_optional_variant_is_skipped_for_what_the_machine_lacks(jitbench
     assert "-labsent" in points[0]["message"] and "absent.h" in points[1]["message"]
 
 
+@pytest.mark.once
+def test_what_the_linker_lacks_is_named_once(jitbench):
+    spec = """
+    code: |
+        void helper(int);
+        extern "C" void other();
+        void launch(float *) { helper(1); other(); helper(2); }
+    call: launch
+    args: [{name: out, type: float, count: 1}]
+    """
+    (point,) = jitbench.spec("compile", spec, "--arch", "sm_90", code=1).points
+    assert "defined elsewhere: helper(int), other; name each library" in point["message"]
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [

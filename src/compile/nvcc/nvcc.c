@@ -51,6 +51,25 @@ static bool create_work_folder(jb_arena *arena, const char *scratch, const char 
                               parent, strerror(errno));
 }
 
+// The linker has a line for each use of each.
+static void name_undefined(jb_arena *arena, jb_binary *binary)
+{
+    enum { MOST_NAMED = 8 };
+    static const char before[] = "undefined reference to `";
+    jb_strings names = {0};
+    const char *at = binary->log;
+    while ((at = strstr(at, before)) && names.count < MOST_NAMED) {
+        at += strlen(before);
+        jb_strings_add_once(arena, &names, jb_string_slice(arena, at, strcspn(at, "'\n")));
+    }
+    if (names.count == 0)
+        return;
+    const char *list = jb_string_printable(arena, jb_strings_join(arena, names, ", "));
+    binary->message = jb_string_printf(
+        arena, "the host code uses what is defined elsewhere: %s%s; name each library under 'link'",
+        list, at ? " and perhaps more" : "");
+}
+
 static bool explain_failure(jb_arena *arena, const jb_request *request,
                             const jb_program_result *result, jb_binary *binary, jb_error *error)
 {
@@ -65,6 +84,7 @@ static bool explain_failure(jb_arena *arena, const jb_request *request,
     if (!*log)
         return JB_FAIL(error, JB_EXIT_FINDING, "nvcc %s", result->ending);
     jb_binary_reject(arena, binary);
+    name_undefined(arena, binary);
     jb_unit_explain(arena, request, binary);
     return true;
 }
