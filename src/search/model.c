@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A choice costs the cube of these, and must take less time than a build does.
-enum { MOST_KNOWN = 96, MOST_AWAITED = 48, MOST_REFINED = 3 };
+// A choice costs the cube of these, and must take less time than a build does. Refining fits the
+// model several times over, so it studies fewer.
+enum { MOST_KNOWN = 192, MOST_STUDIED = 64, MOST_AWAITED = 48, MOST_REFINED = 3 };
 
 // As shares of the scores' variance.
 static const double NOISE = 0.01, ADDITIVE_SHARE = 0.3;
@@ -54,12 +55,17 @@ static double covariance(const jb_model *model, const double *a, const double *b
     return (1 - ADDITIVE_SHARE) * product + ADDITIVE_SHARE * sum / (double)model->feature_count;
 }
 
+// Four sums, which need not wait for each other.
 static double dot(const double *a, const double *b, size_t count)
 {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
+    double sums[4] = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    for (; i < count; i++)
+        sums[0] += a[i] * b[i];
+    return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
 // Solves the first `count` rows of the factor against the covariances with `features`.
@@ -141,7 +147,7 @@ static void score(fit *state, const jb_observation *const *sorted)
 
 // Of too many, it takes the best, an even sample of the rest, and the latest that are awaited.
 static fit select_observations(jb_arena *arena, const jb_model *model,
-                               const jb_observation *observations, size_t count)
+                               const jb_observation *observations, size_t count, size_t most_known)
 {
     JB_LIST(const jb_observation *) known = {0};
     for (size_t i = 0; i < count; i++)
@@ -150,13 +156,13 @@ static fit select_observations(jb_arena *arena, const jb_model *model,
     if (known.items)
         qsort(known.items, known.count, sizeof(jb_observation *), by_cost);
     fit state = {.model = model,
-                 .known = known.count < MOST_KNOWN ? known.count : MOST_KNOWN,
-                 .features = JB_NEW_ARRAY(arena, const double *, MOST_KNOWN + MOST_AWAITED),
-                 .scores = JB_NEW_ARRAY(arena, double, MOST_KNOWN),
-                 .whitened = JB_NEW_ARRAY(arena, double, MOST_KNOWN)};
-    const size_t half = MOST_KNOWN / 2;
+                 .known = known.count < most_known ? known.count : most_known,
+                 .features = JB_NEW_ARRAY(arena, const double *, most_known + MOST_AWAITED),
+                 .scores = JB_NEW_ARRAY(arena, double, most_known),
+                 .whitened = JB_NEW_ARRAY(arena, double, most_known)};
+    const size_t half = most_known / 2;
     for (size_t i = 0; i < state.known; i++) {
-        if (i > half && known.count > MOST_KNOWN)
+        if (i > half && known.count > most_known)
             known.items[i] = known.items[half + (i - half) * (known.count - half) / half];
         state.features[state.count++] = known.items[i]->features;
     }
@@ -183,8 +189,9 @@ size_t jb_model_choose(jb_model *model, const jb_observation *observations, size
                        const double *const *candidates, size_t candidate_count)
 {
     jb_arena scratch = {0};
-    fit state = select_observations(&scratch, model, observations, count);
+    fit state = select_observations(&scratch, model, observations, count, MOST_STUDIED);
     refine(model, &state);
+    state = select_observations(&scratch, model, observations, count, MOST_KNOWN);
     factorise(&state, state.count);
     double *solution = JB_NEW_ARRAY(&scratch, double, state.count), most = -INFINITY;
     size_t choice = 0;
