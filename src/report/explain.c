@@ -53,30 +53,28 @@ static const char *make_title(jb_arena *arena, const jb_spec_group *spec, const 
 }
 
 // As the table has them, with each problem's leader first.
-static jb_result_list in_reading_order(jb_arena *arena, const jb_spec_group *spec)
+static jb_result_list list_explained(jb_arena *arena, const jb_spec_group *spec)
 {
     jb_result_list points = {0};
     JB_EACH (problem, spec->problems)
         JB_EACH (point, problem->points)
-            JB_PUSH(arena, points, *point);
+            if ((*point)->explain)
+                JB_PUSH(arena, points, *point);
     return points;
 }
 
 jb_explanations jb_explanations_of(jb_arena *arena, const jb_spec_group *spec, size_t most)
 {
     jb_explanations all = {0};
-    jb_map by_id = {0}, said = {0};
+    jb_result_list points = list_explained(arena, spec);
+    if (points.count == 0)
+        return all;
+    jb_map index = jb_index_make(arena, spec->points), said = {0};
     size_t hidden = 0;
-    JB_EACH (each, spec->points)
-        jb_map_put(arena, &by_id, jb_hash_of_string((*each)->id), *each);
-    jb_result_list points = in_reading_order(arena, spec);
     JB_EACH (each, points) {
         const jb_result *point = *each;
         const jb_explain_record *record = point->explain;
-        if (!record)
-            continue;
-        const jb_result *other =
-            record->against ? jb_map_get(&by_id, jb_hash_of_string(record->against)) : NULL;
+        const jb_result *other = record->against ? jb_index_find(&index, record->against) : NULL;
         const char *findings = list_findings(arena, point, other);
         jb_hash key = jb_hash_of_string(make_title(arena, spec, point, other, false));
         jb_hash_add_string(&key, findings);

@@ -182,7 +182,6 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
         if (at >= groups.specs.count)
             JB_PUSH(arena, groups.specs, (jb_spec_group){.name = (*point)->spec});
         JB_PUSH(arena, groups.specs.items[at].points, *point);
-        jb_map_put(arena, &groups.by_id, jb_hash_of_string((*point)->id), *point);
     }
     JB_EACH (spec, groups.specs) {
         find_axes(arena, spec);
@@ -193,11 +192,6 @@ jb_groups jb_results_group(jb_arena *arena, const jb_results *results)
                            *point);
     }
     return groups;
-}
-
-const jb_result *jb_groups_find(const jb_groups *groups, const char *id)
-{
-    return jb_map_get(&groups->by_id, jb_hash_of_string(id));
 }
 
 bool jb_result_is_baseline(const jb_spec_group *spec, const jb_result *result)

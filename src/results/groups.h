@@ -42,16 +42,12 @@ typedef struct jb_spec_group {
 
 typedef struct jb_groups {
     JB_LIST(jb_spec_group) specs;
-    jb_map by_id;
 } jb_groups;
 
 jb_groups jb_results_group(jb_arena *arena, const jb_results *results);
 
 // Equal for the points of one problem.
 jb_hash jb_problem_key(const char *spec, jb_settings sizes);
-
-// NULL if there is no such point.
-const jb_result *jb_groups_find(const jb_groups *groups, const char *id);
 
 // Whether another point is compared with it.
 bool jb_result_is_baseline(const jb_spec_group *spec, const jb_result *result);

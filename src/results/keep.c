@@ -5,19 +5,6 @@
 #include "results/coverage.h"
 #include "results/merge.h"
 
-static jb_map index_points(jb_arena *arena, jb_result_list points)
-{
-    jb_map by_id = {0};
-    JB_EACH (point, points)
-        jb_map_put(arena, &by_id, jb_hash_of_string((*point)->id), *point);
-    return by_id;
-}
-
-static jb_result *find(const jb_map *by_id, const jb_result *point)
-{
-    return jb_map_get(by_id, jb_hash_of_string(point->id));
-}
-
 static bool is_other_share(const jb_results *earlier, const jb_results *run)
 {
     const jb_shard_record *was = earlier->shards.items, *is = run->shards.items;
@@ -34,13 +21,13 @@ static jb_result_list list_others(jb_arena *arena, const jb_resumed *resumed, co
     *replaced = 0;
     if (earlier->points.count == 0 || jb_string_equal(earlier->environment.command, "check"))
         return others;
-    jb_map own = index_points(arena, run->points), latest = index_points(arena, earlier->points),
+    jb_map own = jb_index_make(arena, run->points), latest = jb_index_make(arena, earlier->points),
            problems = {0};
     JB_EACH (point, run->points)
         jb_map_put(arena, &problems, jb_problem_key((*point)->spec, (*point)->sizes), *point);
     JB_EACH (each, earlier->points) {
         jb_result *point = *each;
-        if (find(&own, point) || find(&latest, point) != point)
+        if (jb_index_find(&own, point->id) || jb_index_find(&latest, point->id) != point)
             continue;
         bool covered =
             jb_strings_find(resumed->covered, point->spec) >= 0 && !is_other_share(earlier, run);
@@ -91,7 +78,7 @@ typedef struct keeper {
 static void outdate_others(const keeper *state, const jb_problem_group *problem)
 {
     JB_EACH (point, problem->points) {
-        if (find(&state->own, *point))
+        if (jb_index_find(&state->own, (*point)->id))
             continue;
         copy_standing(*point, &(jb_result){0});
         (*point)->versus = NULL;
@@ -109,10 +96,10 @@ static bool rank_problem(const keeper *state, const jb_problem_group *problem)
     const jb_result *own = NULL, *other = NULL;
     bool changed = false, grown = false, led = false, finished = true;
     JB_EACH (each, problem->points) {
-        const jb_result *point = *each, *before = find(&state->earlier, point);
+        const jb_result *point = *each, *before = jb_index_find(&state->earlier, point->id);
         finished &= point->status != JB_STATUS_PLANNED;
         led |= before && before->best;
-        if (!find(&state->own, point)) {
+        if (!jb_index_find(&state->own, point->id)) {
             other = other ? other : point;
             continue;
         }
@@ -129,7 +116,7 @@ static bool rank_problem(const keeper *state, const jb_problem_group *problem)
         jb_problem_choose_leader(problem);
     else
         JB_EACH (point, problem->points)
-            copy_standing(*point, find(&state->earlier, *point));
+            copy_standing(*point, jb_index_find(&state->earlier, (*point)->id));
     return finished;
 }
 
@@ -173,8 +160,8 @@ jb_results jb_resumed_whole(jb_arena *arena, const jb_resumed *resumed, const jb
     jb_results whole = *run;
     if (others.count == 0)
         return whole;
-    keeper state = {arena, index_points(arena, run->points),
-                    index_points(arena, resumed->earlier.points)};
+    keeper state = {arena, jb_index_make(arena, run->points),
+                    jb_index_make(arena, resumed->earlier.points)};
     whole.points = (jb_result_list){0};
     whole.overridden |= resumed->earlier.overridden;
     JB_EACH (point, others)

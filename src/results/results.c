@@ -49,6 +49,19 @@ jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples)
     return time;
 }
 
+jb_map jb_index_make(jb_arena *arena, jb_result_list points)
+{
+    jb_map index = {0};
+    JB_EACH (point, points)
+        jb_map_put(arena, &index, jb_hash_of_string((*point)->id), *point);
+    return index;
+}
+
+jb_result *jb_index_find(const jb_map *index, const char *id)
+{
+    return jb_map_get(index, jb_hash_of_string(id));
+}
+
 size_t jb_result_offset_of(const char *name)
 {
     const jb_member *member = jb_result_shape.members;

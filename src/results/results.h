@@ -202,6 +202,10 @@ jb_results jb_results_make(void);
 // Summarises a copy of the samples.
 jb_time_record *jb_time_record_make(jb_arena *arena, jb_reals samples);
 
+// The last point of each id. The lookup gives NULL if there is none.
+jb_map jb_index_make(jb_arena *arena, jb_result_list points);
+jb_result *jb_index_find(const jb_map *index, const char *id);
+
 // Where in jb_result the field of that name lies. There must be one.
 size_t jb_result_offset_of(const char *name);
 

@@ -61,6 +61,12 @@ static const char *normalise(jb_arena *arena, const char *name)
                                                                          : name;
 }
 
+// Every name of every point comes here, and most differ in their first letter.
+static bool is_spelled(const char *name, const char *spelling)
+{
+    return *name == *spelling && strcmp(name, spelling) == 0;
+}
+
 jb_type jb_type_find(jb_arena *arena, const char *name)
 {
     if (jb_string_ends(name, "*") && !strchr(name, '<')) {
@@ -74,11 +80,13 @@ jb_type jb_type_find(jb_arena *arena, const char *name)
     for (size_t i = 0; i < JB_COUNT(built_in); i++) {
         jb_type type = built_in[i].type;
         const char *stem = built_in[i].vector_stem;
-        if (strcmp(name, type.name) == 0)
+        if (is_spelled(name, type.name))
             return type;
-        if (jb_strings_find(jb_strings_of(built_in[i].spellings), name) >= 0)
-            return type;
-        const char *lanes = stem && jb_string_starts(name, stem) ? name + strlen(stem) : "";
+        for (const char *const *spelling = built_in[i].spellings; *spelling; spelling++)
+            if (is_spelled(name, *spelling))
+                return type;
+        const char *lanes =
+            stem && *name == *stem && jb_string_starts(name, stem) ? name + strlen(stem) : "";
         if (*lanes >= '1' && *lanes <= '4' && !lanes[1])
             return (jb_type){jb_string_copy(arena, name), type.scalar, *lanes - '0', false};
     }

@@ -12,12 +12,12 @@
 #include "results/groups.h"
 #include "search/search.h"
 
-static bool look_up_cost(jb_arena *arena, const jb_groups *recording, const jb_pick *pick,
+static bool look_up_cost(jb_arena *arena, const jb_map *recording, const jb_pick *pick,
                          double *cost, jb_error *error)
 {
     *cost = NAN;
     JB_EACH (choice, pick->choices) {
-        const jb_result *point = jb_groups_find(recording, jb_choice_id(arena, choice));
+        const jb_result *point = jb_index_find(recording, jb_choice_id(arena, choice));
         if (!point)
             return JB_FAIL(error, JB_EXIT_USAGE, "the recording lacks a point of the spec");
         *cost = fmin(*cost, jb_result_cost(point));
@@ -86,7 +86,7 @@ static void use_gpu(machine *run, jb_search *search)
     run->now = timed ? run->now + POINT_TIME * (double)timed : soonest;
 }
 
-static bool play(jb_arena *arena, jb_search *search, const jb_groups *recording, machine *run,
+static bool play(jb_arena *arena, jb_search *search, const jb_map *recording, machine *run,
                  double *best, jb_error *error)
 {
     for (*best = INFINITY;;) {
@@ -112,7 +112,7 @@ static bool replay(jb_arena *arena, char **arguments, jb_error *error)
     if (!jb_spec_load(arena, arguments[1], NULL, &spec, error) ||
         !jb_results_load(arena, arguments[2], &results, error))
         return false;
-    jb_groups recording = jb_results_group(arena, &results);
+    jb_map recording = jb_index_make(arena, results.points);
     double lowest = INFINITY;
     JB_EACH (point, results.points)
         lowest = fmin(lowest, jb_result_cost(*point));

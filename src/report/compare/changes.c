@@ -235,20 +235,20 @@ jb_changes jb_changes_find(jb_arena *arena, const jb_results *before, const jb_r
 {
     jb_changes changes = {.before = before, .after = after, .gate = gate};
     compare_environments(arena, &changes);
-    jb_groups old = jb_results_group(arena, before), new = jb_results_group(arena, after);
+    jb_map old = jb_index_make(arena, before->points), new = jb_index_make(arena, after->points);
     // Grouped together, so that a point is named by every axis that varies in either file.
     jb_results both = {0};
     JB_EACH (point, after->points)
         JB_PUSH(arena, both.points, *point);
     JB_EACH (point, before->points)
-        if (!jb_groups_find(&new, (*point)->id))
+        if (!jb_index_find(&new, (*point)->id))
             JB_PUSH(arena, both.points, *point);
     jb_groups groups = jb_results_group(arena, &both);
     JB_EACH (spec, groups.specs) {
         JB_EACH (point, spec->points) {
-            bool is_new = jb_groups_find(&new, (*point)->id);
+            bool is_new = jb_index_find(&new, (*point)->id);
             add_change(arena, &changes,
-                       (jb_change){.before = jb_groups_find(&old, (*point)->id),
+                       (jb_change){.before = jb_index_find(&old, (*point)->id),
                                    .after = is_new ? *point : NULL,
                                    .point = *point,
                                    .spec = spec});
