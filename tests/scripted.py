@@ -32,10 +32,10 @@ def script(*variants, **keys):
     return json.dumps({key: value for key, value in spec.items() if value is not None}, indent=1)
 
 
-def ladder(sizes, params):
+def ladder(sizes, params, **keys):
     """Problem n's point p takes 100 n + 10 p µs."""
     axes = {"sizes": {"n": list(range(1, sizes + 1))}, "params": {"p": list(range(params))}}
-    return script(variant("only", "100 * n + 10 * p"), **axes)
+    return script(variant("only", "100 * n + 10 * p"), **axes, **keys)
 
 
 def launched(run):

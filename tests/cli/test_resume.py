@@ -175,7 +175,7 @@ def test_two_runs_cannot_share_a_journal(standin):
 
 
 def test_a_full_disk_loses_nothing_that_was_journalled(standin):
-    standin.spec("run", ladder(60, 2))
+    standin.spec("run", ladder(60, 2, measure={"samples": 32}))  # so that lines are of one size
     earlier = (standin.folder / "results.json").read_bytes()
     room = len(earlier) // 2
     full = standin(
