@@ -1,10 +1,7 @@
 #include "job/gpu.h"
 
-#include <string.h>
-
 #include "base/channel.h"
 #include "base/clock.h"
-#include "base/embedded.h"
 #include "base/interrupt.h"
 #include "base/process.h"
 #include "base/scratch.h"
@@ -13,13 +10,14 @@ struct jb_gpu {
     jb_arena arena;
     int device;
     const char *cupti;
-    jb_bytes support[JB_SUPPORT_PARTS];
+    jb_support_builds support;
     const jb_gpu_survey *survey;
     jb_worker worker;
     bool many_queues;   // its workers give each stream a queue of its own, which slows their start
     jb_scratch scratch; // for its workers' libraries, from the first that needs it
 
     bool is_used; // this worker has been asked for more than to start
+    size_t parts; // of the support kernels, that this worker has
     bool opening; // the answer to JB_GPU_OPEN is still to be read
     jb_arena given_arena;
     jb_map given; // the jobs that this worker has
@@ -34,8 +32,8 @@ static void forget_given(jb_gpu *gpu)
 static const char *lose_worker(jb_gpu *gpu)
 {
     forget_given(gpu);
-
     gpu->is_used = false;
+    gpu->parts = 0;
     const char *ending = jb_worker_stop(&gpu->worker);
     jb_scratch_remove(&gpu->scratch);
     return ending;
@@ -136,7 +134,7 @@ void jb_gpu_close(jb_gpu *gpu, bool gently)
     jb_arena_free(&gpu->arena);
 }
 
-static bool try_to_ready(jb_gpu *gpu, bool with_support, jb_gpu_reply *reply, jb_error *error)
+static bool try_to_ready(jb_gpu *gpu, size_t parts, jb_gpu_reply *reply, jb_error *error)
 {
     if (!gpu->worker.pid && !start_worker(gpu, JB_GPU_OPEN, error))
         return false;
@@ -146,10 +144,14 @@ static bool try_to_ready(jb_gpu *gpu, bool with_support, jb_gpu_reply *reply, jb
             return false;
         gpu->survey = reply->survey;
     }
-    if (with_support)
-        send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START,
-                                            .support = {gpu->support, JB_SUPPORT_PARTS, 0}});
-    return !with_support || await_success(gpu, &gpu->arena, reply, error);
+    if (parts <= gpu->parts)
+        return true;
+    jb_bytes images[JB_SUPPORT_PARTS];
+    if (!jb_support_await(&gpu->support, parts, images, error))
+        return false;
+    gpu->parts = parts;
+    send_request(gpu, &(jb_gpu_request){.verb = JB_GPU_START, .support = {images, parts, 0}});
+    return await_success(gpu, &gpu->arena, reply, error);
 }
 
 // For work that is no point's: a worker that was killed in it must not end the whole run.
@@ -162,39 +164,25 @@ static bool deserves_another_try(const jb_gpu_reply *reply)
     return killed;
 }
 
-static bool make_ready(jb_gpu *gpu, bool with_support, jb_error *error)
+static bool make_ready(jb_gpu *gpu, size_t parts, jb_error *error)
 {
     jb_gpu_reply reply = {0};
-    return try_to_ready(gpu, with_support, &reply, error) ||
-           (deserves_another_try(&reply) && try_to_ready(gpu, with_support, &reply, error));
+    return try_to_ready(gpu, parts, &reply, error) ||
+           (deserves_another_try(&reply) && try_to_ready(gpu, parts, &reply, error));
 }
 
 bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error)
 {
-    if (gpu->opening && !make_ready(gpu, false, error))
+    if (gpu->opening && !make_ready(gpu, 0, error))
         return false;
     *survey = gpu->survey;
     return true;
 }
 
-jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability)
+bool jb_gpu_start(jb_gpu *gpu, const jb_support_builds *support, jb_error *error)
 {
-    static const char *const files[] = {[JB_SUPPORT_COMPARE] = "worker/verify/compare.cu",
-                                        [JB_SUPPORT_AUDIT] = "worker/verify/audit.cu",
-                                        [JB_SUPPORT_ORDER] = "worker/verify/order.cu",
-                                        [JB_SUPPORT_PACE] = "worker/timers/pace.cu"};
-    const char *text = jb_string_printf(
-        arena, "%s%s%s%s%s", jb_embedded_text("base/scalar_bits.h"),
-        jb_embedded_text("worker/verify/rules.h"), jb_embedded_text("worker/regions.h"),
-        jb_embedded_text("worker/common.cuh"), jb_embedded_text(files[part]));
-    return jb_request_for_own_code("jitbench's support kernels", text,
-                                   jb_arch_make(capability, 0, false));
-}
-
-bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error)
-{
-    memmove(gpu->support, support, sizeof gpu->support);
-    return make_ready(gpu, true, error);
+    gpu->support = *support;
+    return make_ready(gpu, JB_SUPPORT_FOR_OUTPUTS, error);
 }
 
 static bool has_library(jb_jobs jobs)
@@ -205,6 +193,16 @@ static bool has_library(jb_jobs jobs)
                 if (module->is_library)
                     return true;
     return false;
+}
+
+static size_t count_parts_needed(jb_jobs jobs)
+{
+    JB_EACH (each, jobs)
+        for (const jb_job *job = *each; job; job = job->oracle)
+            JB_EACH (buffer, job->buffers)
+                if (jb_buffer_is_output(buffer))
+                    return JB_SUPPORT_PARTS;
+    return JB_SUPPORT_FOR_OUTPUTS;
 }
 
 static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
@@ -220,12 +218,12 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
         }
     }
     // A worker's first CUDA runtime starts before anything else; see JB_STARTING_RUNTIME.
-    bool is_first_library = !gpu->scratch.path && has_library(jobs);
-    if (is_first_library && gpu->is_used)
+    bool needs_folder = has_library(jobs);
+    if (needs_folder && !gpu->scratch.path && gpu->is_used)
         lose_worker(gpu);
-    if (!gpu->worker.pid && !make_ready(gpu, true, error))
+    if (!make_ready(gpu, count_parts_needed(jobs), error))
         return false;
-    if (is_first_library && !jb_scratch_create(&gpu->arena, &gpu->scratch, error))
+    if (needs_folder && !gpu->scratch.path && !jb_scratch_create(&gpu->arena, &gpu->scratch, error))
         return false;
     gpu->is_used = true;
     request.folder = gpu->scratch.path;
@@ -268,7 +266,6 @@ bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job
 
 bool jb_gpu_forget(jb_gpu *gpu, jb_error *error)
 {
-
     jb_arena scratch = {0};
     jb_gpu_reply reply;
     bool ok =

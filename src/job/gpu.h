@@ -5,7 +5,7 @@
 // What befell a job is in the reply, which belongs to the arena given.
 #pragma once
 
-#include "job/protocol.h"
+#include "job/support.h"
 
 typedef struct jb_gpu jb_gpu;
 typedef JB_LIST(const jb_job *) jb_jobs;
@@ -21,10 +21,8 @@ void jb_gpu_close(jb_gpu *gpu, bool gently);
 // Waits for the worker's first answer. The survey lists this one GPU, and belongs to the handle.
 bool jb_gpu_describe(jb_gpu *gpu, const jb_gpu_survey **survey, jb_error *error);
 
-// The tool's own kernels, which must be compiled for the GPU and given before the first job.
-// The handle borrows their images.
-jb_request jb_gpu_support_request(jb_arena *arena, int part, int capability);
-bool jb_gpu_start(jb_gpu *gpu, const jb_bytes support[JB_SUPPORT_PARTS], jb_error *error);
+// Call it before the first job. The pool of those builds must outlive the handle's use.
+bool jb_gpu_start(jb_gpu *gpu, const jb_support_builds *support, jb_error *error);
 
 // Sends any request; `jobs` becomes its order.
 bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,

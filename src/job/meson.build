@@ -1,1 +1,1 @@
-sources += files('gpu.c', 'job.c', 'oracle.c', 'protocol.c')
+sources += files('gpu.c', 'job.c', 'oracle.c', 'protocol.c', 'support.c')

@@ -12,8 +12,19 @@
 // worker allows that little time, and the request is then put to a new worker.
 #define JB_STARTING_RUNTIME "starting the CUDA runtime"
 
-// The tool's own kernels come in these parts.
-enum { JB_SUPPORT_COMPARE, JB_SUPPORT_AUDIT, JB_SUPPORT_ORDER, JB_SUPPORT_PACE, JB_SUPPORT_PARTS };
+// The tool's own kernels come in these parts. Those for outputs take longest to compile, so a
+// worker starts without them.
+enum {
+    JB_SUPPORT_RESET,
+    JB_SUPPORT_PACE,
+    JB_SUPPORT_GUARDS,
+    JB_SUPPORT_INPUTS,
+    JB_SUPPORT_FOR_OUTPUTS,
+    JB_SUPPORT_COMPARE = JB_SUPPORT_FOR_OUTPUTS,
+    JB_SUPPORT_ORDER,
+    JB_SUPPORT_WRITTEN,
+    JB_SUPPORT_PARTS
+};
 
 // An output must be right under each of this many poisons.
 enum { JB_POISON_COUNT = 4 };
@@ -47,7 +58,7 @@ typedef struct jb_gpu_request {
     int device;
     const char *cupti;         // its path; NULL to leave the search to the loader
     const char *folder;        // where it may keep the libraries of `jobs`
-    JB_LIST(jb_bytes) support; // an image for each part
+    JB_LIST(jb_bytes) support; // the images of the first parts
     jb_timer timer;
     jb_collector collector;
     jb_strings metrics; // CUPTI's names of the counters to collect

@@ -32,10 +32,8 @@ bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error)
         return false;
     sweep->pool =
         jb_pool_create(&(jb_pool_options){&sweep->toolkit, (int)options->jobs, options->no_cache});
-    for (int part = 0; sweep->stations.count > 0 && part < JB_SUPPORT_PARTS; part++) {
-        jb_request request = jb_gpu_support_request(&sweep->arena, part, sweep->device.capability);
-        sweep->support[part] = jb_pool_submit(sweep->pool, &request);
-    }
+    if (sweep->stations.count > 0)
+        sweep->support = jb_support_submit(sweep->pool, sweep->device.capability);
     size_t points = 0;
     JB_EACH (task, sweep->tasks) {
         if (!jb_task_submit(sweep, task, error))

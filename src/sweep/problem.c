@@ -109,8 +109,7 @@ static bool admit_next(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error
     at.result->fingerprint = fingerprint(&sweep->results.environment, entry, &bound);
     if (needs_quiet_host(bound.job) && !jb_pool_drain(sweep->pool, error))
         return false;
-    const jb_result *earlier =
-        options->dump ? NULL : jb_map_get(&sweep->earlier, jb_hash_of_string(point->id));
+    const jb_result *earlier = options->dump ? NULL : jb_index_find(&sweep->earlier, point->id);
     return (earlier && jb_trial_restore(entry, earlier)) || jb_trial_verify(entry, error);
 }
 

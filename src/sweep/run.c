@@ -25,7 +25,7 @@ static void *work_through_tasks(void *argument)
     shift *own = argument;
     jb_sweep *sweep = own->sweep;
     jb_error error;
-    bool ok = jb_station_start(sweep, own->station, &error);
+    bool ok = jb_gpu_start(own->station->gpu, &sweep->support, &error);
     jb_trace("GPU started");
     for (jb_task *task; ok && (task = take_task(sweep));)
         ok = jb_gpu_forget(own->station->gpu, &error) &&
@@ -69,8 +69,7 @@ static bool open_journal(jb_sweep *sweep, jb_error *error)
     if (!jb_journal_open(&sweep->arena, options->json, options->resume ? earlier : NULL,
                          &sweep->journal, error))
         return false;
-    JB_EACH (point, earlier->points)
-        jb_map_put(&sweep->arena, &sweep->earlier, jb_hash_of_string((*point)->id), *point);
+    sweep->earlier = jb_index_make(&sweep->arena, earlier->points);
     JB_EACH (plan, sweep->plans)
         if (options->filters.count == 0)
             JB_PUSH(&sweep->arena, sweep->resumed.covered, (*plan)->spec->name);
@@ -86,8 +85,7 @@ static void carry_over(jb_sweep *sweep)
 {
     JB_EACH (task, sweep->tasks) {
         JB_EACH (result, task->results) {
-            const jb_result *earlier =
-                jb_map_get(&sweep->earlier, jb_hash_of_string((*result)->id));
+            const jb_result *earlier = jb_index_find(&sweep->earlier, (*result)->id);
             jb_error ignored; // the first failure is the one reported
             if (earlier && (*result)->status == JB_STATUS_PLANNED &&
                 !jb_journal_append(sweep->journal, earlier, &ignored))

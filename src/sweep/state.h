@@ -28,7 +28,7 @@ struct jb_sweep {
     JB_LIST(struct jb_exploration *) explorations;
     jb_strings inputs; // once jb_sweep_inputs has listed them
     jb_pool *pool;
-    jb_build *support[JB_SUPPORT_PARTS];
+    jb_support_builds support;
     double deadline; // of --time-limit; infinite without one
     jb_progress *progress;
     jb_logbook logbook;
@@ -53,10 +53,8 @@ bool jb_task_submit(jb_sweep *sweep, jb_task *task, jb_error *error);
 
 // stations.c
 bool jb_stations_open(jb_sweep *sweep, jb_error *error);
-bool jb_stations_describe(jb_sweep *sweep,
-                          jb_error *error); // and gives the sweep the device's facts
-bool jb_station_start(jb_sweep *sweep, jb_station *station,
-                      jb_error *error); // with the tool's own kernels
+// Also gives the sweep the device's facts.
+bool jb_stations_describe(jb_sweep *sweep, jb_error *error);
 void jb_stations_close(jb_sweep *sweep);
 
 // share.c: drops the points that are neither the shard's own nor baselines of those, and records

@@ -85,30 +85,10 @@ bool jb_stations_describe(jb_sweep *sweep, jb_error *error)
     return true;
 }
 
-bool jb_station_start(jb_sweep *sweep, jb_station *station, jb_error *error)
-{
-    jb_bytes images[JB_SUPPORT_PARTS];
-    for (int part = 0; part < JB_SUPPORT_PARTS; part++) {
-        const jb_binary *support;
-        if (!jb_pool_wait(sweep->pool, sweep->support[part], &support, error))
-            return false;
-        if (support->outcome != JB_BUILD_OK) {
-            jb_error_set(error, JB_EXIT_MACHINE,
-                         "jitbench's own kernels do not compile for this GPU: %s",
-                         support->message);
-            return JB_HINT(error,
-                           "'jitbench doctor' shows the toolkit in use; CUDA_HOME picks another");
-        }
-        images[part] = support->image;
-    }
-    jb_trace("support kernels built");
-    return jb_gpu_start(station->gpu, images, error);
-}
-
 bool jb_sweep_start_gpu(jb_sweep *sweep, bool afresh, jb_error *error)
 {
     jb_station *station = sweep->stations.items;
     if (afresh)
         jb_gpu_replace_worker(station->gpu);
-    return jb_station_start(sweep, station, error);
+    return jb_gpu_start(station->gpu, &sweep->support, error);
 }

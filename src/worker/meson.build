@@ -52,11 +52,14 @@ sources += files(
 embedded += files(
   'common.cuh',
   'regions.h',
+  'reset.cu',
   'steps/reference.py',
   'support_types.h',
   'timers/pace.cu',
-  'verify/audit.cu',
   'verify/compare.cu',
+  'verify/guards.cu',
+  'verify/inputs.cu',
   'verify/order.cu',
+  'verify/written.cu',
   'verify/rules.h',
 )

@@ -9,9 +9,9 @@
 
 // clang-format off
 #define JB_SUPPORT_KERNELS(X) \
-    X(COMPARE, compare) X(AUDIT, unwritten) X(AUDIT, changes) X(AUDIT, guards) \
-    X(ORDER, histogram) X(ORDER, sort) X(PACE, fill) X(PACE, reset) X(PACE, poison_shared) \
-    X(PACE, flush) X(PACE, release) X(PACE, gate) X(PACE, spin) X(PACE, nothing) X(PACE, scramble)
+    X(RESET, fill) X(RESET, reset) X(RESET, poison_shared) X(RESET, flush) X(RESET, release) \
+    X(RESET, scramble) X(PACE, gate) X(PACE, spin) X(PACE, nothing) X(GUARDS, guards) \
+    X(INPUTS, changes) X(COMPARE, compare) X(ORDER, histogram) X(ORDER, sort) X(WRITTEN, unwritten)
 // clang-format on
 
 typedef struct jb_support {

@@ -68,7 +68,6 @@ static const char *driver_release(jb_arena *arena, const char *path)
 
 static bool load_driver(jb_session *session, jb_gpu_survey *survey, int *device_count)
 {
-
     jb_error error;
     bool loaded = jb_driver_load(&session->driver, &error);
     jb_trace("driver initialised");
@@ -135,7 +134,6 @@ static int is_compute_sanitizer(struct dl_phdr_info *library, size_t size, void 
 
 bool jb_startup_make_context(jb_session *session)
 {
-
     char address[32];
     size_t free_bytes, total_bytes;
     if (!JB_CUDA(session, DevicePrimaryCtxRetain, &session->context, session->device) ||
@@ -164,9 +162,10 @@ bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
     } kernels[] = {JB_SUPPORT_KERNELS(KERNEL)};
     CUmodule *modules = session->support_modules;
     CUresult result = CUDA_SUCCESS;
-    for (int part = 0; part < JB_SUPPORT_PARTS && result == CUDA_SUCCESS; part++)
-        result = session->driver.ModuleLoadDataEx(&modules[part], request->support.items[part].data,
-                                                  0, NULL, NULL);
+    for (size_t part = 0; part < request->support.count && result == CUDA_SUCCESS; part++)
+        if (!modules[part])
+            result = session->driver.ModuleLoadDataEx(
+                &modules[part], request->support.items[part].data, 0, NULL, NULL);
     if (result != CUDA_SUCCESS)
         return jb_session_fail_fatally(
             session, jb_string_printf(&session->request,
@@ -175,8 +174,8 @@ bool jb_startup_load_support(jb_session *session, const jb_gpu_request *request)
                                       "NVRTC, update it or set CUDA_HOME to an older toolkit",
                                       jb_driver_describe(&session->driver, result)));
     for (size_t i = 0; i < JB_COUNT(kernels); i++)
-        if (!JB_CUDA(session, ModuleGetFunction, kernels[i].function, modules[kernels[i].part],
-                     kernels[i].name))
+        if (modules[kernels[i].part] && !JB_CUDA(session, ModuleGetFunction, kernels[i].function,
+                                                 modules[kernels[i].part], kernels[i].name))
             return false;
     return JB_CUDA(session, FuncSetAttribute, session->support.poison_shared,
                    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, session->gpu.max_shared);
