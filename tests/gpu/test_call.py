@@ -114,12 +114,17 @@ def test_a_python_reference_is_called_for_each_problem(gpu):
 @pytest.mark.parametrize(("arrays", "package"), [("numpy", "ml_dtypes"), ("torch", "torch")])
 def test_a_python_reference_takes_narrow_types(gpu, arrays, package):
     pytest.importorskip(package)
-    gpu.write("reference.py", "def twice(a, b):\n    return {'x': a * 2, 'y': b * 2}\n")
+    widen = "c.float()" if arrays == "torch" else "c.astype('f4')"
+    returned = f"{{'x': a * 2, 'y': b * 2, 'z': {widen} * 2}}"
+    gpu.write("reference.py", f"def twice(a, b, c):\n    return {returned}\n")
     spec = f"""
     code: |
         #include <cuda_bf16.h>
         #include <cuda_fp16.h>
-        __global__ void scale(half *x, nv_bfloat16 *y, const half *a, const nv_bfloat16 *b, float by) {{
+        #include <cuda_fp8.h>
+        __global__ void scale(half *x, nv_bfloat16 *y, __nv_fp8_e4m3 *z, const half *a,
+                              const nv_bfloat16 *b, const __nv_fp8_e4m3 *c, float by) {{
+            z[threadIdx.x] = __nv_fp8_e4m3(by * (float)c[threadIdx.x]);
             x[threadIdx.x] = by * (float)a[threadIdx.x];
             y[threadIdx.x] = by * (float)b[threadIdx.x];
         }}
@@ -127,11 +132,15 @@ def test_a_python_reference_takes_narrow_types(gpu, arrays, package):
     args:
       - {{name: x, type: f16, count: 256, role: out}}
       - {{name: y, type: bf16, count: 256, role: out}}
+      - {{name: z, type: e4m3, count: 256, role: out}}
       - {{name: a, type: f16, count: 256}}
       - {{name: b, type: bf16, count: 256}}
+      - {{name: c, type: e4m3, count: 256}}
     launch: {{grid: 1, block: 256}}
     reference: {{python: "reference.py:twice", arrays: {arrays}}}
     measure: {{samples: 3}}
-    variants: [{{name: two-ok, pass: [x, y, a, b, 2]}}, {{name: three-wrong, pass: [x, y, a, b, 3]}}]
+    variants:
+      - {{name: two-ok, pass: [x, y, z, a, b, c, 2]}}
+      - {{name: three-wrong, pass: [x, y, z, a, b, c, 3]}}
     """
     run(gpu, gpu.write("spec.yaml", spec))
