@@ -37,6 +37,16 @@ static __device__ __noinline__ void tally_max(u64 *most, u64 own)
         atomicMax(most, own);
 }
 
+// Every thread of the warp calls it. Threads that start together all read the same old maximum.
+static __device__ __noinline__ void tally_warp_max(u64 *most, u64 own)
+{
+#pragma unroll 1
+    for (int distance = 16; distance; distance /= 2)
+        own = max(own, __shfl_xor_sync(~0U, own, distance));
+    if (threadIdx.x % 32 == 0 && own > 0)
+        tally_max(most, own);
+}
+
 // With the first miss go its `bytes` in `got` and in `wanted`, at `at`.
 static __device__ __noinline__ void tally_misses(jb_tally *tally, u64 misses, u64 first_miss,
                                                  u64 got, u64 wanted, long long at, int bytes)

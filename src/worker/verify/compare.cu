@@ -19,7 +19,7 @@ KERNEL jitbench_compare(jb_view view, jb_operands in, jb_limits limits, int pois
     tally_sum(&tally->real_sum, own.real_sum);
     tally_sum(&tally->integer_sum, own.integer_sum);
     // Doubles that are not negative order as their bits do.
-    tally_max((u64 *)&tally->max_abs, __double_as_longlong(own.max_abs));
-    tally_max((u64 *)&tally->max_rel, __double_as_longlong(own.max_rel));
-    tally_max(&tally->max_ulp, own.max_ulp);
+    tally_warp_max((u64 *)&tally->max_abs, __double_as_longlong(own.max_abs));
+    tally_warp_max((u64 *)&tally->max_rel, __double_as_longlong(own.max_rel));
+    tally_warp_max(&tally->max_ulp, own.max_ulp);
 }
