@@ -125,7 +125,8 @@ def test_a_notebook_gets_the_report_in_a_frame():
 def test_ctrl_c_keeps_what_was_finished_and_progress_shows(standin, send):
     standin.write("spec.yaml", ladder(2, 1))
     program = (
-        "import jitbench\n"
+        "import jitbench, signal\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
         "try: jitbench.run('spec.yaml', progress=True)\n"
         "except KeyboardInterrupt as stop:\n"
         "    print(stop.results.ok, stop.results.points[0].status)\n"
