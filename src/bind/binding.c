@@ -78,6 +78,36 @@ jb_type_facts jb_arg_facts(const jb_binding *binding, const jb_work_arg *arg)
         .size = (int64_t)jb_type_size(arg->type), .scalar = arg->type.scalar, .layout = -1};
 }
 
+static jb_scalar scalar_for_number(jb_value value, int64_t size)
+{
+    bool is_real = value.kind == JB_VALUE_REAL,
+         has_sign = is_real || (value.kind == JB_VALUE_INT && value.integer < 0);
+    for (jb_scalar scalar = JB_SCALAR_I8; scalar < JB_SCALAR_COUNT; scalar++)
+        if ((int64_t)jb_scalar_size(scalar) == size && !jb_scalars[scalar].header &&
+            jb_scalar_is_floating(scalar) == is_real &&
+            (bool)jb_scalars[scalar].encoding.has_sign == has_sign)
+            return scalar;
+    return JB_SCALAR_NONE;
+}
+
+jb_type_facts jb_facts_for_value(const jb_binding *binding, jb_value value, int64_t size)
+{
+    jb_type_facts facts = {size, .layout = -1};
+    bool is_long = size == sizeof(uint64_t);
+    if (value.kind != JB_VALUE_OBJECT) {
+        facts.pointer = facts.to_void =
+            is_long && (value.kind == JB_VALUE_BUFFER || value.kind == JB_VALUE_NULL);
+        facts.scalar = facts.pointer ? JB_SCALAR_NONE : scalar_for_number(value, size);
+        return facts;
+    }
+    const jb_work_arg *arg = &binding->work->args.items[value.arg];
+    if (arg->spec->kind == JB_ARG_VALUE && jb_arg_facts(binding, arg).size == size)
+        return jb_arg_facts(binding, arg);
+    facts.pointer = is_long && arg->spec->kind == JB_ARG_TENSOR_MAP;
+    facts.scalar = is_long && arg->spec->kind == JB_ARG_TEXTURE ? JB_SCALAR_U64 : JB_SCALAR_NONE;
+    return facts;
+}
+
 static const char *name_lane(const jb_binding *binding, const jb_type_facts *type)
 {
     if (type->wide)

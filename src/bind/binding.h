@@ -38,6 +38,9 @@ jb_call jb_binary_call(const jb_binary *binary, size_t kernel, int module);
 // A built-in type's, or the compiler's for one from the source.
 jb_type_facts jb_arg_facts(const jb_binding *binding, const jb_work_arg *arg);
 
+// The type of `size` bytes that a value stands for where nothing else tells.
+jb_type_facts jb_facts_for_value(const jb_binding *binding, jb_value value, int64_t size);
+
 const char *jb_type_describe(const jb_binding *binding, const jb_type_facts *type);
 
 // Zeros, or a copy of `bytes` unless that is NULL.

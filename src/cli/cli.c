@@ -161,7 +161,7 @@ static bool dispatch(jb_invocation *invocation, bool *finding, jb_error *error)
 
 int jb_cli_run(int argument_count, char **arguments)
 {
-    jb_invocation invocation = {0};
+    jb_invocation invocation = {.commands = jb_commands};
     jb_error error;
     bool finding = false;
     // A closed pipe or a size limit must be an error that is reported, after the files are saved.

@@ -18,7 +18,7 @@ typedef enum jb_format {
 // What the user asked for. All of it belongs to `arena` or to argv.
 typedef struct jb_invocation {
     jb_arena arena;
-    const struct jb_command *command;
+    const struct jb_command *commands, *command; // all of them, and the one that was named
     jb_strings operands;
     jb_sweep_options sweep;
     const char *outputs[JB_FORMAT_COUNT]; // paths, "-" or NULL

@@ -44,11 +44,11 @@ static void print_bash_options(const jb_command *command)
     puts(" ;;");
 }
 
-static void print_bash(jb_arena *arena)
+static void print_bash(jb_arena *arena, const jb_command *commands)
 {
     puts(jb_embedded_text("cli/completion.bash"));
     puts("_jitbench_options() {\n    case $1 in");
-    for (const jb_command *command = jb_commands; command->name; command++)
+    for (const jb_command *command = commands; command->name; command++)
         print_bash_options(command);
     print_bash_options(NULL);
 
@@ -59,7 +59,7 @@ static void print_bash(jb_arena *arena)
 
     puts("    *) return 1 ;;\n    esac\n    return 0\n}\n\n_jitbench_operand() {\n    case $1 in");
     jb_strings names = {0};
-    for (const jb_command *command = jb_commands; command->name; command++) {
+    for (const jb_command *command = commands; command->name; command++) {
         printf("    %s) %s ;;\n", command->name, offer_call(arena, command->operands));
         JB_PUSH(arena, names, command->name);
     }
@@ -92,14 +92,14 @@ static void print_zsh_arguments(jb_arena *arena, const jb_command *command)
     printf(" \\\n        '*:operand:{%s}' ;;\n", offer_call(arena, command->operands));
 }
 
-static void print_zsh(jb_arena *arena)
+static void print_zsh(jb_arena *arena, const jb_command *commands)
 {
     puts(jb_embedded_text("cli/completion.zsh"));
     puts("_jitbench_commands() {\n    local -a entries=(");
-    for (const jb_command *command = jb_commands; command->name; command++)
+    for (const jb_command *command = commands; command->name; command++)
         printf("        %s:%s\n", command->name, jb_string_quote(arena, command->summary));
     puts("    )\n    _describe command entries\n}\n\n_jitbench_arguments() {\n    case $1 in");
-    for (const jb_command *command = jb_commands; command->name; command++)
+    for (const jb_command *command = commands; command->name; command++)
         print_zsh_arguments(arena, command);
     puts("    help) _jitbench_commands ;;\n    esac\n}\n\n"
          "# It is either loaded from $fpath on first use, or sourced.\n"
@@ -112,9 +112,9 @@ bool jb_command_completion(jb_invocation *invocation, bool *finding, jb_error *e
     const char *shell = invocation->operands.items[0];
     *finding = false;
     if (strcmp(shell, "bash") == 0)
-        print_bash(&invocation->arena);
+        print_bash(&invocation->arena, invocation->commands);
     else if (strcmp(shell, "zsh") == 0)
-        print_zsh(&invocation->arena);
+        print_zsh(&invocation->arena, invocation->commands);
     else
         return JB_FAIL(error, JB_EXIT_USAGE, "there is completion for bash and zsh, not for '%s'",
                        shell);

@@ -7,7 +7,6 @@ sources += files(
   'journal.c',
   'keep.c',
   'merge.c',
-  'parity.c',
   'results.c',
   'selftest.c',
   'shapes.c',

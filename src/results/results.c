@@ -12,10 +12,6 @@
 const char *const jb_method_names[] = {"traced", "serial",   "events",
                                        "host",   "activity", "serial_activity"};
 
-const char *const jb_status_names[] = {
-    "planned",       "compiled", "ok",      "wrong",   "compile_error",
-    "bad_arguments", "skipped",  "crashed", "timeout", NULL};
-
 bool jb_status_is_finding(jb_status status)
 {
     return status > JB_STATUS_OK && status != JB_STATUS_SKIPPED;

@@ -4,6 +4,10 @@
 #include "results/members.h"
 #include "results/parity.h"
 
+const char *const jb_status_names[] = {
+    "planned",       "compiled", "ok",      "wrong",   "compile_error",
+    "bad_arguments", "skipped",  "crashed", "timeout", NULL};
+
 static const jb_shape status_shape = JB_ENUM_SHAPE(jb_status, jb_status_names);
 static const jb_shape verdict_shape = JB_ENUM_SHAPE(jb_verdict, jb_verdict_names);
 
@@ -58,6 +62,20 @@ const jb_shape jb_call_record_shape =
 
 #define RECORD jb_energy_record
 static const jb_shape energy_shape = JB_STRUCT_SHAPE(RECORD, REAL(joules), REAL(watts));
+#undef RECORD
+
+#define RECORD jb_parity_flag_record
+static const jb_shape flag_shape = JB_STRUCT_SHAPE(
+    RECORD, JB_REQUIRED(RECORD, name, jb_shape_string), STRING(nvrtc), STRING(nvcc));
+#undef RECORD
+
+#define RECORD jb_parity_record
+const jb_shape jb_parity_record_shape = JB_STRUCT_SHAPE(
+    RECORD, STRING(verdict), STRING(against), STRING(code), STRING(cause), STRING(outputs),
+    REAL(ratio), REAL(low), REAL(high), REAL(band), PART(nvcc_build, jb_build_record_shape),
+    STRINGS(reasons), STRINGS(notes), JB_MANY(RECORD, flags, flag_shape), STRINGS(cause_flags),
+    STRINGS(add_to_nvrtc), STRINGS(add_to_nvcc), STRING(fix), COUNT(differing_values),
+    REAL(max_ulp), REAL(nvcc_median_us), REAL(jit_ms), REAL(jit_launches), STRING(diff));
 #undef RECORD
 
 #define RECORD jb_result

@@ -160,10 +160,10 @@ static bool expect_text(jb_reader *reader, const char *what, const jb_node *node
 }
 
 // Defines a form, and starts the function that reads it.
-#define FORM(name, schema)                                                                         \
+#define FORM(name, ...)                                                                            \
     static bool read_##name(jb_reader *reader, const jb_key *key, const jb_node *node,             \
                             void *target);                                                         \
-    const jb_form jb_form_##name = {read_##name, schema};                                          \
+    const jb_form jb_form_##name = {read_##name, __VA_ARGS__};                                     \
     static bool read_##name(jb_reader *reader, const jb_key *key, const jb_node *node, void *target)
 
 FORM(text, SCALAR)
@@ -374,7 +374,7 @@ FORM(path, "{\"type\": \"string\"}")
     return expect_text(reader, key->name, node) && jb_read_path(reader, key->name, node, target);
 }
 
-FORM(code, "{\"type\": \"string\"}")
+FORM(code, "{\"type\": \"string\"}", .is_shared = true)
 {
     *(const jb_node **)target = node;
     return expect_scalar(reader, key->name, node);

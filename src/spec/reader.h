@@ -12,9 +12,10 @@ typedef struct jb_reader {
     jb_arena *arena;
     jb_error *error;
     const jb_spec *spec;
-    const jb_node *work; // the variant being read, with what it inherits
-    jb_exprs unbound;    // its expressions, whose names are bound once all of it is read
-    size_t spent;        // of JB_SPEC_MOST_ITEMS
+    const struct jb_table *top; // the keys of the spec's top level
+    const jb_node *work;        // the variant being read, with what it inherits
+    jb_exprs unbound;           // its expressions, whose names are bound once all of it is read
+    size_t spent;               // of JB_SPEC_MOST_ITEMS
 } jb_reader;
 
 typedef struct jb_key jb_key;
@@ -24,10 +25,19 @@ typedef struct jb_form {
     bool (*read)(jb_reader *reader, const jb_key *key, const jb_node *node, void *target);
     // Its JSON Schema, in which "TABLE" stands for the key's table and "CHOICES" for its choices.
     const char *schema;
+    bool is_shared; // its text is not read again by each variant that inherits it
 } jb_form;
 
 // What a variant's value does to the inherited one.
-typedef enum jb_merge { JB_MERGE_REPLACE, JB_MERGE_KEYS, JB_MERGE_APPEND, JB_MERGE_NAMED } jb_merge;
+typedef enum jb_merge {
+    JB_MERGE_REPLACE,
+    JB_MERGE_APPEND,
+    JB_MERGE_NAMED,    // lists, by their items' names
+    JB_MERGE_KEYS,     // mappings, by their keys
+    JB_MERGE_OWN_KEYS, // the same for keys that the user names, which null takes out
+    JB_MERGE_DEFINES,  // the same, where a list of names stands for a mapping
+    JB_MERGE_CONTENTS, // by fields, unless either is a file
+} jb_merge;
 
 typedef struct jb_table {
     const char *what;              // "an arg"

@@ -34,8 +34,7 @@ bool jb_compilers_finish(jb_reader *reader, jb_variant *variant)
         JB_PUSH(reader->arena, given->items,
                 jb_node_new_scalar(reader->arena, *name, given->place));
     if (given->items.count > 0 && !variant->is_reference &&
-        !read_compilers(reader, jb_table_find(&jb_work_table, "compiler"), given,
-                        &variant->compilers))
+        !read_compilers(reader, jb_table_find(reader->top, "compiler"), given, &variant->compilers))
         return JB_FAIL(reader->error, JB_EXIT_USAGE, "--compiler: %s", reader->error->message);
     // One build of a reference serves the whole axis, and only nvcc builds host functions.
     if ((variant->is_reference || variant->calls) && variant->compilers.count > 1)

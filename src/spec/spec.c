@@ -288,7 +288,7 @@ bool jb_spec_parse(jb_arena *arena, const char *path, jb_bytes raw, jb_spec_over
     JB_PUSH(arena, spec->archs, (jb_arch){0});
 
     jb_spec_overrides none = {0};
-    loading load = {.reader = {.arena = arena, .error = error, .spec = spec},
+    loading load = {.reader = {.arena = arena, .error = error, .spec = spec, .top = &jb_spec_table},
                     .spec = spec,
                     .overrides = overrides ? overrides : &none};
     if (!read_top_level(&load, root) || !apply_overrides(&load) ||

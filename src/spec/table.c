@@ -54,7 +54,7 @@ static bool refuse_key(jb_reader *reader, const jb_table *table, const jb_node *
     if (parent)
         return JB_HINT(reader->error, "'%s' belongs under '%s'; check its indentation", key->text,
                        parent->name);
-    if (jb_table_find(&jb_spec_table, key->text) && !jb_string_nearest(key->text, names))
+    if (jb_table_find(reader->top, key->text) && !jb_string_nearest(key->text, names))
         return JB_HINT(reader->error, "'%s' belongs at the top level; check its indentation",
                        key->text);
     return jb_hint_nearest(reader->error, key->text, names);
@@ -96,8 +96,7 @@ bool jb_table_read(jb_reader *reader, const jb_table *table, const jb_node *map,
         return false;
     JB_EACH (pair, map->pairs) {
         const jb_key *key = jb_table_find(table, pair->key->text);
-        // Code is shared, not read again.
-        const char *text = key->form == &jb_form_code ? "" : pair->value->text;
+        const char *text = key->form->is_shared ? "" : pair->value->text;
         if (!jb_reader_spend(reader, 1, text, pair->key->place) ||
             (is_set(pair->value) &&
              !key->form->read(reader, key, pair->value, (char *)target + key->offset)))
@@ -167,20 +166,29 @@ static const jb_node *merge_value(jb_arena *arena, const jb_key *key, const jb_n
     if (!key)
         return over;
     // With nothing inherited, {A: null} must still not define A.
-    if (!is_set(base) &&
-        (key->form == &jb_form_defines || key->form == &jb_form_lets || key->form == &jb_form_axes))
+    if (!is_set(base) && (key->merge == JB_MERGE_OWN_KEYS || key->merge == JB_MERGE_DEFINES))
         base = jb_node_new(arena, JB_NODE_MAP, over->place);
     if (!base || base->kind == JB_NODE_NULL)
         return over;
-    if (key->form == &jb_form_defines && base->kind != JB_NODE_MAP && over->kind == JB_NODE_MAP)
-        base = defines_as_map(arena, base);
-    if (key->form == &jb_form_contents && (jb_node_get(base, "file") || jb_node_get(over, "file")))
-        return over;
-    if (key->merge == JB_MERGE_KEYS && base->kind == JB_NODE_MAP && over->kind == JB_NODE_MAP)
-        return jb_table_merge(arena, key->table, base, over);
-    if (key->merge == JB_MERGE_NAMED && base->kind == JB_NODE_LIST && over->kind == JB_NODE_LIST)
-        return merge_named(arena, key->table, base, over);
-    return key->merge == JB_MERGE_APPEND ? merge_appended(arena, base, over) : over;
+    switch (key->merge) {
+    case JB_MERGE_REPLACE: return over;
+    case JB_MERGE_APPEND: return merge_appended(arena, base, over);
+    case JB_MERGE_NAMED:
+        return base->kind == JB_NODE_LIST && over->kind == JB_NODE_LIST
+                   ? merge_named(arena, key->table, base, over)
+                   : over;
+    case JB_MERGE_DEFINES:
+        if (base->kind != JB_NODE_MAP && over->kind == JB_NODE_MAP)
+            base = defines_as_map(arena, base);
+        break;
+    case JB_MERGE_CONTENTS:
+        if (jb_node_get(base, "file") || jb_node_get(over, "file"))
+            return over;
+        break;
+    case JB_MERGE_KEYS:
+    case JB_MERGE_OWN_KEYS: break;
+    }
+    return jb_table_merge(arena, key->table, base, over);
 }
 
 static jb_map index_by_key(jb_arena *arena, const jb_node *map)

@@ -9,6 +9,3 @@ bool jb_args_declare(jb_binding *binding);
 // Turns a value into the bytes of a parameter of that type.
 bool jb_args_pass(jb_binding *binding, jb_value value, const jb_type_facts *type,
                   jb_parameter *parameter);
-
-// The type of `size` bytes that a value stands for where nothing else tells.
-jb_type_facts jb_facts_for_value(const jb_binding *binding, jb_value value, int64_t size);

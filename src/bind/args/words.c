@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bind/args/args.h"
 #include "bind/args/kinds.h"
 
 static bool pass(jb_binding *binding, const jb_work_arg *arg, const jb_type_facts *type,
