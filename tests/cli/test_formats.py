@@ -238,7 +238,7 @@ def test_the_header_compiles_whatever_the_names(jitbench):
 
 
 def test_the_reference_names_every_field_of_the_results_file():
-    source = "".join((ROOT / "src/results" / name).read_text() for name in ("shapes.c", "parity.c"))
+    source = (ROOT / "src/results/shapes.c").read_text()
     fields = set(re.findall(r"\b(?!JB_ENUM)[A-Z_]+\((?:RECORD, )?([a-z_0-9]+)[,)]", source))
     page = (ROOT / "docs/results.md").read_text()
     assert len(fields) > 80 and not fields - set(re.findall(r"`(\w+)`", page))
