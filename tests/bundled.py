@@ -65,13 +65,14 @@ def is_missing(point):
 
 
 def assert_verified(points):
-    """Each is `ok` with no warning and, unless it is a yardstick, met an expectation of its own."""
+    """Each is `ok` with no warning or weakness and, unless it is a yardstick, met an expectation of its own."""
     faults = [
         f"{name_of(point)}: {point['status']}, {point.get('message')}, {point.get('verify')}, {point['warnings']}"
         for point in points
         if not is_missing(point)
         if point["status"] != "ok"
         or point["warnings"]
+        or (point["verify"] or {}).get("weak")
         or not (
             point.get("yardstick") or point["verify"]["against"] in ("expect", "file", "reference")
         )

@@ -252,3 +252,35 @@ def test_counts_from_none_to_more_than_fit(gpu):
     )
     assert not outcome.points[0].get("time_us")
     assert any("out[4294999999]" in (point["message"] or "") for point in outcome.points)
+
+
+def test_nothing_to_do_at_size_zero_is_no_weak_check(gpu):
+    outcome = run(
+        gpu,
+        """
+        code: |
+            __global__ void sum(int *total, const int *in, int n, int start) {
+                *total = start;
+                for (int i = 0; i < n; i++) *total += in[i];
+            }
+            __global__ void bump(int *x) { x[threadIdx.x]++; }
+        sizes: {n: [0, 5]}
+        measure: {samples: 3}
+        variants:
+          - &sum
+            name: sum-ok
+            kernel: sum
+            args:
+              - {name: total, type: int, count: 1, role: out, expect: "int s = 0; for (int j = 0; j < n; j++) s += in[j]; return s;"}
+              - {name: in, type: int, count: n, init: "randint(1, 9)"}
+            pass: [total, in, n, 0]
+            launch: {grid: 1, block: 1}
+          - {<<: *sum, name: offset-wrong, pass: [total, in, n, 1]}
+          - name: bump-ok
+            kernel: bump
+            args: [{name: x, type: int, count: n + 1, role: inout, init: "randint(1, 9)", expect: "x[i] + (i < n)"}]
+            launch: {grid: "min(n, 1)", block: 5}
+        """,
+    )
+    assert len(outcome.points) == 6
+    assert not any(point["verify"]["weak"] for point in outcome.points)

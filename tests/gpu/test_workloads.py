@@ -11,7 +11,7 @@ pytestmark = pytest.mark.once
 def test_every_workload_verifies(gpu):
     outcome = gpu.results("run", *WORKLOADS, code=None)
     assert_verified(outcome.points)
-    assert outcome.code == 0, outcome.stderr
+    assert outcome.code == 0, outcome.stdout + outcome.stderr
     untimed = {
         (each["spec"], each["sizes"]["n"])
         for each in outcome.points

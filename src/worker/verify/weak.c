@@ -85,14 +85,15 @@ static const char *find_unset_input(jb_arena *arena, const jb_job *job)
     return NULL;
 }
 
-static bool are_inputs_said_to_be_zero(const jb_job *job)
+// Its inputs are all empty or said to be zero, or it launches nothing.
+static bool is_idle_by_design(const jb_job *job)
 {
     size_t inputs = 0, zeros = 0;
     JB_EACH (buffer, job->buffers) {
         inputs += buffer->role == JB_ROLE_IN;
-        zeros += buffer->role == JB_ROLE_IN && buffer->init.is_zero;
+        zeros += buffer->role == JB_ROLE_IN && (buffer->init.is_zero || buffer->count == 0);
     }
-    return inputs > 0 && zeros == inputs;
+    return (inputs > 0 && zeros == inputs) || !jb_job_has_time(job);
 }
 
 // An `expect` that reads no buffer says what it means, even if that is zero or NaN.
@@ -118,7 +119,7 @@ static const char *explain(jb_arena *arena, const jb_job *job, const jb_buffer *
             "that the kernel is meant for, such as 'init: \"uniform(0, 1)\"'",
             spec->name);
     bool zeros_are_meant =
-        zeros->is_exact && (spelled_out || spec->init.is_zero || are_inputs_said_to_be_zero(job));
+        zeros->is_exact && (spelled_out || spec->init.is_zero || is_idle_by_design(job));
     if (zeros->passes && !zeros_are_meant)
         return jb_string_printf(
             arena,
@@ -143,8 +144,7 @@ bool jb_stage_find_weakness(jb_session *session, const jb_stage *stage, const ch
             (spec->role == JB_ROLE_INOUT && !try_idling(session, stage, output, true, &unchanged)))
             return false;
         *weak = *weak ? *weak : explain(arena, stage->job, spec, &zeros);
-        idling_passes &=
-            unchanged.passes && !(unchanged.is_exact && are_inputs_said_to_be_zero(stage->job));
+        idling_passes &= unchanged.passes && !(unchanged.is_exact && is_idle_by_design(stage->job));
         compared = spec;
     }
     const char *unset = compared ? find_unset_input(arena, stage->job) : NULL;
