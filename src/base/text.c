@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void reserve(jb_text *text, size_t more)
@@ -31,20 +32,12 @@ void jb_text_add(jb_text *text, const char *string)
 
 void jb_text_vprintf(jb_text *text, const char *format, va_list args)
 {
-    va_list again;
-    va_copy(again, args);
-    char usual[256];
-    int length = vsnprintf(usual, sizeof usual, format, args);
+    char *printed;
+    int length = vasprintf(&printed, format, args);
     if (length < 0)
         jb_memory_exhausted();
-    if ((size_t)length < sizeof usual) {
-        jb_text_append(text, usual, (size_t)length);
-    } else {
-        reserve(text, (size_t)length);
-        vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
-        text->length += (size_t)length;
-    }
-    va_end(again);
+    jb_text_append(text, printed, (size_t)length);
+    free(printed);
 }
 
 void jb_text_printf(jb_text *text, const char *format, ...)
