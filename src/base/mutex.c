@@ -31,6 +31,11 @@ void jb_condition_wait(jb_condition *condition, jb_mutex *mutex, double seconds)
     insist(pthread_cond_timedwait(condition, mutex, &until));
 }
 
+void jb_condition_signal(jb_condition *condition)
+{
+    insist(pthread_cond_signal(condition));
+}
+
 void jb_condition_broadcast(jb_condition *condition)
 {
     insist(pthread_cond_broadcast(condition));

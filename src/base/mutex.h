@@ -14,6 +14,7 @@ void jb_mutex_unlock(jb_mutex *mutex);
 
 // Returns when woken, or after `seconds`.
 void jb_condition_wait(jb_condition *condition, jb_mutex *mutex, double seconds);
+void jb_condition_signal(jb_condition *condition);
 void jb_condition_broadcast(jb_condition *condition);
 
 void jb_thread_join(pthread_t thread);

@@ -179,7 +179,7 @@ static jb_build *enqueue(jb_pool *pool, const jb_request *request, jb_compiler c
         pool->unfinished++;
         ++*count_waiting(pool, request);
         add_job_if_useful(pool);
-        jb_condition_broadcast(&pool->submitted);
+        jb_condition_signal(&pool->submitted);
     }
     build->wanted++;
     return build;
