@@ -50,7 +50,8 @@ static const char *list_tool_includes(jb_arena *arena, const jb_request *request
     for (jb_directive line = {.end = code}; code && jb_code_next_directive(line.end, &line);)
         if (jb_directive_is(&line, "include"))
             jb_text_printf(&lines, "%.*s\n", (int)(line.end - line.start), line.start);
-    jb_strings stand_ins = jb_standard_headers_for(arena, code ? code : "");
+    jb_strings stand_ins =
+        jb_standard_headers_for(arena, code && jb_code_mentions(code, "std") ? code : "");
     JB_EACH (header, stand_ins)
         jb_text_printf(&lines, "#include <%s>\n", *header);
     return jb_text_string(&lines);

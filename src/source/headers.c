@@ -251,8 +251,10 @@ static void add_stand_ins(scan *search, const char *text)
 
 static void scan_file(scan *search, size_t position)
 {
-    const char *text = search->headers->files.items[position].text;
-    add_stand_ins(search, search->headers->files.items[position].of_toolkit ? "" : text);
+    jb_source_file file = search->headers->files.items[position];
+    const char *text = file.text;
+    if (file.folder && !file.of_toolkit) // those of the tool's own code are in `tool_code`
+        add_stand_ins(search, text);
     for (jb_directive line = {.end = text}; jb_code_next_directive(line.end, &line);) {
         if (jb_directive_is(&line, "include") && jb_operand_length(line.argument))
             add_link(search, position, line.argument);
