@@ -13,7 +13,7 @@ struct jb_gpu {
     jb_support_builds support;
     const jb_gpu_survey *survey;
     jb_worker worker;
-    bool many_queues;   // its workers give each stream a queue of its own, which slows their start
+    jb_queues queues;   // the most that any job has needed
     jb_scratch scratch; // for its workers' libraries, from the first that needs it
 
     bool is_used; // this worker has been asked for more than to start
@@ -106,9 +106,10 @@ static bool await_success(jb_gpu *gpu, jb_arena *arena, jb_gpu_reply *reply, jb_
 
 static bool start_worker(jb_gpu *gpu, jb_gpu_verb verb, jb_error *error)
 {
+    static const char *const queues[] = {[JB_QUEUES_ONE] = "CUDA_DEVICE_MAX_CONNECTIONS=1",
+                                         [JB_QUEUES_MOST] = "CUDA_DEVICE_MAX_CONNECTIONS=32"};
     // With blocking launches the gate could never be opened in time.
-    const char *const environment[] = {
-        "CUDA_LAUNCH_BLOCKING=0", gpu->many_queues ? "CUDA_DEVICE_MAX_CONNECTIONS=32" : NULL, NULL};
+    const char *const environment[] = {"CUDA_LAUNCH_BLOCKING=0", queues[gpu->queues], NULL};
     if (!jb_worker_start(&gpu->worker, JB_GPU_WORKER_ROLE, jb_strings_of(environment), error))
         return false;
     send_request(gpu, &(jb_gpu_request){.verb = verb, .device = gpu->device, .cupti = gpu->cupti});
@@ -116,11 +117,11 @@ static bool start_worker(jb_gpu *gpu, jb_gpu_verb verb, jb_error *error)
     return true;
 }
 
-bool jb_gpu_open(int device, const char *cupti, jb_gpu **result, jb_error *error)
+bool jb_gpu_open(int device, const char *cupti, jb_queues queues, jb_gpu **result, jb_error *error)
 {
     jb_arena arena = {0};
     jb_gpu *gpu = *result = JB_NEW(&arena, jb_gpu);
-    *gpu = (jb_gpu){.arena = arena, .device = device, .cupti = cupti};
+    *gpu = (jb_gpu){.arena = arena, .device = device, .cupti = cupti, .queues = queues};
     return start_worker(gpu, JB_GPU_OPEN, error);
 }
 
@@ -205,6 +206,17 @@ static size_t count_parts_needed(jb_jobs jobs)
     return JB_SUPPORT_FOR_OUTPUTS;
 }
 
+static jb_queues queues_needed(const jb_job *job)
+{
+    if (job->measure.streams > JB_USUAL_QUEUES)
+        return JB_QUEUES_MOST;
+    bool is_plain = job->measure.streams == 1 && job->measure.copies == JB_COPIES_NONE &&
+                    !has_library((jb_jobs){&job, 1, 0});
+    JB_EACH (step, job->steps)
+        is_plain &= step->kind == JB_STEP_KERNEL || step->kind == JB_STEP_FILL;
+    return is_plain ? JB_QUEUES_ONE : JB_QUEUES_USUAL;
+}
+
 static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jobs,
                 jb_gpu_reply *reply, jb_error *error)
 {
@@ -212,8 +224,8 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
     if (gpu->worker.pid && jb_channel_await(gpu->worker.channel, 0) == JB_CHANNEL_OK)
         lose_worker(gpu);
     JB_EACH (job, jobs) {
-        if ((*job)->measure.streams > JB_USUAL_QUEUES && !gpu->many_queues) {
-            gpu->many_queues = true;
+        if (queues_needed(*job) > gpu->queues) {
+            gpu->queues = queues_needed(*job);
             lose_worker(gpu);
         }
     }

@@ -10,9 +10,13 @@
 typedef struct jb_gpu jb_gpu;
 typedef JB_LIST(const jb_job *) jb_jobs;
 
+// The driver's queues for streams. Each lengthens a worker's start and its end by milliseconds.
+typedef enum jb_queues { JB_QUEUES_ONE, JB_QUEUES_USUAL, JB_QUEUES_MOST } jb_queues;
+
 // Starts the worker and returns at once, so that the GPU starts up beside other work.
-// `cupti` is borrowed and may be NULL. Close the handle whatever this returns.
-bool jb_gpu_open(int device, const char *cupti, jb_gpu **gpu, jb_error *error);
+// `cupti` is borrowed and may be NULL. A job that needs more than `queues` gets a new worker.
+// Close the handle whatever this returns.
+bool jb_gpu_open(int device, const char *cupti, jb_queues queues, jb_gpu **gpu, jb_error *error);
 
 // Takes NULL. A profiler or a sanitizer around the worker reports only if that ends `gently`,
 // by itself, which takes longer.

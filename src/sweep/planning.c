@@ -144,6 +144,22 @@ static bool wants_native(spec_list specs)
     return false;
 }
 
+static bool may_use_streams(const jb_variant *variant)
+{
+    const jb_measure_spec *measure = variant->measure;
+    return variant->calls || variant->host || (measure && (measure->streams || measure->copies)) ||
+           (variant->reference && may_use_streams(variant->reference));
+}
+
+static jb_queues guess_queues(spec_list specs)
+{
+    JB_EACH (spec, specs)
+        JB_EACH (variant, (*spec)->variants)
+            if (may_use_streams(variant))
+                return JB_QUEUES_USUAL;
+    return JB_QUEUES_ONE;
+}
+
 static bool wants_facts(const jb_sweep *sweep)
 {
     JB_EACH (plan, sweep->plans)
@@ -197,7 +213,7 @@ static bool plan_for_device(jb_sweep *sweep, spec_list specs, jb_gpu_need need, 
             return true;
     }
     jb_error absence;
-    bool present = jb_stations_describe(sweep, &absence);
+    bool present = jb_stations_open(sweep, guess_queues(specs), &absence);
     if (!present || !keeps_gpu) {
         jb_stations_close(sweep);
         sweep->stations.count = 0;

@@ -51,10 +51,8 @@ bool jb_sweep_spare_inputs(const jb_sweep *sweep, const char *output, jb_error *
 bool jb_task_add_results(jb_sweep *sweep, jb_task *task, jb_error *error);
 bool jb_task_submit(jb_sweep *sweep, jb_task *task, jb_error *error);
 
-// stations.c
-bool jb_stations_open(jb_sweep *sweep, jb_error *error);
-// Also gives the sweep the device's facts.
-bool jb_stations_describe(jb_sweep *sweep, jb_error *error);
+// stations.c: opening also gives the sweep the device's facts.
+bool jb_stations_open(jb_sweep *sweep, jb_queues queues, jb_error *error);
 void jb_stations_close(jb_sweep *sweep);
 
 // share.c: drops the points that are neither the shard's own nor baselines of those, and records

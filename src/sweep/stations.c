@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "sweep/state.h"
 
-bool jb_stations_open(jb_sweep *sweep, jb_error *error)
+static bool start_workers(jb_sweep *sweep, jb_queues queues, jb_error *error)
 {
     jb_sweep_options *options = sweep->options;
     for (size_t i = 0; i == 0 || i < options->devices.count; i++)
@@ -13,7 +13,7 @@ bool jb_stations_open(jb_sweep *sweep, jb_error *error)
                 (jb_station){.logbook = &sweep->logbook,
                              .device = options->devices.count ? options->devices.items[i] : 0});
     JB_EACH (station, sweep->stations)
-        if (!jb_gpu_open(station->device, sweep->toolkit.cupti, &station->gpu, error))
+        if (!jb_gpu_open(station->device, sweep->toolkit.cupti, queues, &station->gpu, error))
             return false;
     return true;
 }
@@ -74,9 +74,9 @@ static bool describe(jb_sweep *sweep, jb_station *station, jb_error *error)
                    station->description->name);
 }
 
-bool jb_stations_describe(jb_sweep *sweep, jb_error *error)
+bool jb_stations_open(jb_sweep *sweep, jb_queues queues, jb_error *error)
 {
-    if (sweep->stations.count == 0 && !jb_stations_open(sweep, error))
+    if (!start_workers(sweep, queues, error))
         return false;
     JB_EACH (station, sweep->stations)
         if (!describe(sweep, station, error))

@@ -33,9 +33,7 @@ bool jb_sweep_open(jb_sweep_options *options, jb_gpu_need need, jb_sweep **opene
     environment->started = utc_now(&sweep->arena);
     environment->seed = options->seed;
     sweep->results.overridden = jb_spec_overrides_any(&options->overrides);
-    // A GPU that will be run on starts up while the specs are read.
-    return (need < JB_GPU_IF_PRESENT || jb_stations_open(sweep, error)) &&
-           jb_sweep_plan(sweep, need, error);
+    return jb_sweep_plan(sweep, need, error);
 }
 
 jb_sweep_means jb_sweep_lend(jb_sweep *sweep)

@@ -1,8 +1,10 @@
 """Which way of timing a problem gets. As on a real GPU, the stand-in's tracing slows a grid of
 many waves, and its serial records and events each add a constant."""
 
+from pathlib import Path
+
 import pytest
-from scripted import LOG, script, variant
+from scripted import LOG, RUN, finish, held, processes_in, release, script, variant
 
 MANY_WAVES = {"grid": 20_000, "block": 1024}
 
@@ -79,3 +81,24 @@ def test_more_streams_than_queues_are_warned_of(standin):
     spec = script(variant("a", 10), sizes={"streams": [32, 33]}, measure=measure)
     fits, waits = standin.spec("run", spec).points
     assert not fits["warnings"] and "32 queues" in waits["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "measure, queues",
+    [({}, "1"), ({"streams": 2}, "5"), ({"copies": "pinned"}, "5"), ({"streams": 9}, "32")],
+)
+def test_a_worker_has_the_queues_that_its_points_need(standin, measure, queues):
+    standin.write("spec.yaml", script(variant("a", 10), measure={"samples": 2, **measure}))
+    with held(standin, 10, *RUN, env={"CUDA_DEVICE_MAX_CONNECTIONS": "5"}) as process:
+        [worker] = processes_in(standin.folder, "gpu-worker")
+        variables = Path(f"/proc/{worker}/environ").read_text().split("\0")
+        release(standin)
+        finish(standin, process, 0)
+    assert f"CUDA_DEVICE_MAX_CONNECTIONS={queues}" in variables
+
+
+def test_a_later_spec_with_streams_costs_no_second_start(standin):
+    standin.write("a.yaml", script(variant("a", 10)))
+    standin.write("b.yaml", script(variant("b", 10), measure={"streams": 2}))
+    outcome = standin.results("run", "a.yaml", "b.yaml", env={"JITBENCH_TRACE": "1"})
+    assert outcome.stderr.count("context made") == 1
