@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { FEWEST_ROUNDS = 3, FEWEST_SUSTAINED_ROUNDS = 6, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
-enum { SCREENING_LOOKS = 2, EARLY_ROUNDS = 4 };
+enum { SCREENING_LOOKS = 3, EARLY_ROUNDS = 4, MOST_SCREENED_AGAIN = 32 };
 static const double SCREENING_BATCH_SECONDS = 100e-6, WANDERING = 0.02;
 
 void jb_contest_enter(jb_contest *contest, jb_contender *contender)
@@ -120,14 +120,14 @@ static void judge(jb_contest *contest, const jb_heat *heat, jb_contenders group,
 }
 
 // Most points of a sweep are far behind, and a few rounds show that. Others are compared with the
-// leader and with baselines, so those stay.
+// leader and with baselines, so those stay. One that has rested is no longer paired.
 static void rest_stragglers(const jb_heat *heat, jb_contenders group, size_t batch)
 {
     jb_heat_estimate(heat);
     const jb_contender *leader = jb_heat_leader(heat);
     JB_EACH (each, group) {
         jb_member_state *member = (*each)->member;
-        if (!member || !leader || *each == leader || (*each)->measure.samples)
+        if (!member || member->resting || !leader || *each == leader || (*each)->measure.samples)
             continue;
         member->resting =
             screen(heat, *each, leader, batch).verdict == JB_VERDICT_SLOWER &&
@@ -146,8 +146,10 @@ static bool run_screening(jb_contest *contest, jb_heat *heat, jb_contenders grou
     if (!jb_heat_warm_up(heat, error))
         return false;
     jb_pace pace = jb_contest_pace(heat, SCREENING_BATCH_SECONDS);
-    if (pace.rounds > EARLY_ROUNDS && !pace.fixed) {
-        if (!jb_heat_run(heat, EARLY_ROUNDS, error))
+    for (size_t early = 0; early < SCREENING_LOOKS - 1; early++) {
+        if (pace.fixed || EARLY_ROUNDS + early >= pace.rounds)
+            break;
+        if (!jb_heat_run(heat, EARLY_ROUNDS + early, error))
             return false;
         if (!heat->spoiled)
             rest_stragglers(heat, group, pace.batch);
@@ -159,6 +161,7 @@ static bool run_screening(jb_contest *contest, jb_heat *heat, jb_contenders grou
     return true;
 }
 
+// A failure costs the whole heat, and seldom comes alone, so a large group is then halved.
 bool jb_contest_screen(jb_contest *contest, jb_contenders group, jb_error *error)
 {
     bool ok = true;
@@ -168,6 +171,11 @@ bool jb_contest_screen(jb_contest *contest, jb_contenders group, jb_error *error
         ok = run_screening(contest, &heat, group, error);
         again = heat.spoiled;
         jb_heat_end(&heat);
+        size_t half = group.count / 2;
+        if (ok && again && group.count > MOST_SCREENED_AGAIN)
+            return jb_contest_screen(contest, (jb_contenders){group.items, half, 0}, error) &&
+                   jb_contest_screen(
+                       contest, (jb_contenders){group.items + half, group.count - half, 0}, error);
     }
     return ok;
 }

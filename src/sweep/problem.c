@@ -7,7 +7,7 @@
 #include "trial/trial.h"
 
 // A few points go straight to the race. More are screened in groups, as their builds arrive.
-enum { MOST_UNSCREENED = 4, LARGEST_GROUP = 32 };
+enum { MOST_UNSCREENED = 4, USUAL_GROUP = 32, LARGEST_GROUP = 256 };
 
 // A search's space may be too large to look an id up in.
 static void add_selection(jb_text *text, const jb_task *task, const jb_result *result)
@@ -113,6 +113,17 @@ static bool admit_next(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error
     return (earlier && jb_trial_restore(entry, earlier)) || jb_trial_verify(entry, error);
 }
 
+// The larger a group, the better the leader that its points are held against, and the sooner they
+// drop out. But none of them is in the journal until all are screened.
+static bool is_full_group(jb_contenders group)
+{
+    const double longest_round_seconds = 0.25;
+    double seconds = 0;
+    JB_EACH (contender, group)
+        seconds += jb_contender_sample_seconds(*contender);
+    return group.count >= (seconds < longest_round_seconds ? LARGEST_GROUP : USUAL_GROUP);
+}
+
 static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial)
 {
     size_t next = trial->entries.count, waiting = trial->waiting.count;
@@ -120,7 +131,8 @@ static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial)
     bool has_screened = trial->contest.leader;
     if (waiting == 0 || (!steering && !has_screened && task->results.count <= MOST_UNSCREENED))
         return false;
-    if (next == task->results.count || waiting >= (steering ? steering : LARGEST_GROUP))
+    if (next == task->results.count ||
+        (steering ? waiting >= steering : is_full_group(trial->waiting)))
         return true;
     return !jb_steer_has_built(sweep, task, next) && (steering || waiting >= MOST_UNSCREENED);
 }

@@ -23,6 +23,43 @@ TEST(the_fastest_of_many_leads_and_stragglers_cost_little)
     }
 }
 
+TEST(a_large_group_is_judged_rightly_on_few_samples)
+{
+    size_t taken = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        simulation world;
+        simulation_start(&world, &rough, seed);
+        for (size_t i = 0; i < MOST_SIMULATED; i++)
+            simulation_enter(&world, i == 0 ? 400 : 740 - 10 * (double)i);
+        simulation_run(&world, MOST_SIMULATED);
+        assert_ptr_equal(world.contest.leader, &world.entrants[MOST_SIMULATED - 1].contender);
+        for (size_t i = 1; i < MOST_SIMULATED; i++) {
+            const simulated *entrant = &world.entrants[i];
+            jb_verdict verdict = entrant->contender.versus.verdict;
+            assert_true(verdict != JB_VERDICT_FASTER || entrant->true_us < 400);
+            assert_true(verdict != JB_VERDICT_SLOWER || entrant->true_us > 400);
+            taken += i <= 10 ? entrant->taken : 0;
+        }
+        simulation_end(&world);
+    }
+    assert_true(taken / 200 / 10 < 6);
+}
+
+TEST(failures_do_not_each_cost_a_large_group_its_samples)
+{
+    simulation world;
+    simulation_start(&world, &quiet, 1);
+    for (size_t i = 0; i < MOST_SIMULATED; i++)
+        simulation_enter(&world, 200 + 20 * (double)i);
+    for (size_t i = 1; i <= 20; i++)
+        world.entrants[i].fails_at = 4 * i;
+    simulation_run(&world, MOST_SIMULATED);
+    const simulated *last = &world.entrants[MOST_SIMULATED - 1];
+    assert_true(last->contender.samples.count >= 4 && last->taken <= 12);
+    assert_int_equal(last->contender.versus.verdict, JB_VERDICT_SLOWER);
+    simulation_end(&world);
+}
+
 TEST(differences_within_the_margin_are_ties)
 {
     simulation world;
@@ -196,6 +233,8 @@ TEST(where_code_lies_does_not_tell_twins_apart)
 RUN_TESTS(
     cmocka_unit_test(where_code_lies_does_not_tell_twins_apart),
     cmocka_unit_test(the_fastest_of_many_leads_and_stragglers_cost_little),
+    cmocka_unit_test(a_large_group_is_judged_rightly_on_few_samples),
+    cmocka_unit_test(failures_do_not_each_cost_a_large_group_its_samples),
     cmocka_unit_test(differences_within_the_margin_are_ties),
     cmocka_unit_test(cost_is_time_over_work_and_a_yardstick_never_leads),
     cmocka_unit_test(a_failure_at_any_moment_hands_on_the_lead_and_the_baseline),
