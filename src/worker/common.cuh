@@ -10,24 +10,39 @@ typedef unsigned char byte;
     _Pragma("unroll 1") for (long long index = blockIdx.x * (long long)blockDim.x + threadIdx.x;   \
                              index < (count); index += gridDim.x * (long long)blockDim.x)
 
-// Every thread of the block calls it.
-template <class T> static __device__ __noinline__ void tally_sum(T *total, T own)
+// Every thread of the block calls it, and the first gets the answer; the others get 0. Atomics on
+// one line take turns, so a block makes only one of each.
+template <class T, class F> static __device__ T reduce_block(T own, F combine)
 {
     __shared__ T warps[32];
     if (!__syncthreads_or(own != 0))
-        return;
+        return 0;
 #pragma unroll 1
     for (int distance = 16; distance; distance /= 2)
-        own += __shfl_xor_sync(~0U, own, distance);
+        own = combine(own, __shfl_xor_sync(~0U, own, distance));
     if (threadIdx.x % 32 == 0)
         warps[threadIdx.x / 32] = own;
     __syncthreads();
     if (threadIdx.x > 0)
-        return;
+        return 0;
 #pragma unroll 1
     for (int warp = 1; warp < blockDim.x / 32; warp++)
-        own += warps[warp];
-    atomicAdd(total, own);
+        own = combine(own, warps[warp]);
+    return own;
+}
+
+template <class T> static __device__ __noinline__ void tally_sum(T *total, T own)
+{
+    own = reduce_block(own, [](T a, T b) { return a + b; });
+    if (own != 0)
+        atomicAdd(total, own);
+}
+
+static __device__ __noinline__ void tally_block_max(u64 *most, u64 own)
+{
+    own = reduce_block(own, [](u64 a, u64 b) { return max(a, b); });
+    if (own != 0)
+        atomicMax(most, own);
 }
 
 // Reading first spares nearly every thread its atomic.
@@ -35,16 +50,6 @@ static __device__ __noinline__ void tally_max(u64 *most, u64 own)
 {
     if (own > *(volatile u64 *)most)
         atomicMax(most, own);
-}
-
-// Every thread of the warp calls it. Threads that start together all read the same old maximum.
-static __device__ __noinline__ void tally_warp_max(u64 *most, u64 own)
-{
-#pragma unroll 1
-    for (int distance = 16; distance; distance /= 2)
-        own = max(own, __shfl_xor_sync(~0U, own, distance));
-    if (threadIdx.x % 32 == 0 && own > 0)
-        tally_max(most, own);
 }
 
 // With the first miss go its `bytes` in `got` and in `wanted`, at `at`.

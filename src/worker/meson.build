@@ -62,4 +62,7 @@ embedded += files(
   'verify/order.cu',
   'verify/written.cu',
   'verify/rules.h',
+  'verify/shortcut.cu',
+  'verify/shortcut.h',
+  'verify/tally.cuh',
 )

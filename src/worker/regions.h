@@ -7,6 +7,9 @@
 #include "worker/verify/rules.h"
 #endif
 
+// Threads in a block; and the blocks of each comparing kernel whose registers fit an SM.
+enum { JB_SUPPORT_BLOCK = 256, JB_COMPARE_BLOCKS = 2, JB_SHORTCUT_BLOCKS = 3 };
+
 enum { JB_MOST_REGIONS = 16, JB_MOST_SORT_KEYS = 128, JB_NO_BYTE = -1 };
 
 // A buffer, which is aligned to 16 bytes, and what it must hold.

@@ -11,7 +11,8 @@
 #define JB_SUPPORT_KERNELS(X) \
     X(RESET, fill) X(RESET, reset) X(RESET, poison_shared) X(RESET, flush) X(RESET, release) \
     X(RESET, scramble) X(PACE, gate) X(PACE, spin) X(PACE, nothing) X(GUARDS, guards) \
-    X(INPUTS, changes) X(COMPARE, compare) X(ORDER, histogram) X(ORDER, sort) X(WRITTEN, unwritten)
+    X(INPUTS, changes) X(COMPARE, compare) X(SHORTCUT, compare_floats) X(ORDER, histogram) \
+    X(ORDER, sort) X(WRITTEN, unwritten)
 // clang-format on
 
 typedef struct jb_support {
@@ -59,7 +60,7 @@ typedef struct jb_session {
     double top_ghz;                 // the SMs' clock when nothing holds it down
 } jb_session;
 
-enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8, JB_SUPPORT_BLOCK = 256 };
+enum { JB_SCRATCH_BYTES = JB_HISTOGRAM_BINS * 8 };
 
 void jb_session_set_failure(jb_session *session, jb_status status, const char *format, ...)
     JB_PRINTF(3, 4);

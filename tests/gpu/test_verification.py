@@ -40,6 +40,40 @@ def test_every_scalar_type_is_checked(gpu):
     assert all("out[1000]" in p["message"] for p in outcome.points if p["status"] == "wrong")
 
 
+def test_one_wrong_float_is_found_wherever_it_lies(gpu):
+    """Floats are read four at a time, by threads that each come back for more."""
+    outcome = run(
+        gpu,
+        """
+        code: |
+            #include <cuda_fp16.h>
+            #include <cuda_bf16.h>
+            template <class T> __global__ void twice(T *out, const T *in, int n, int spoil) {
+                int i = blockIdx.x * blockDim.x + threadIdx.x;
+                if (i < n) out[i] = T(float(in[i]) * (i == spoil ? 3 : 2));
+            }
+        kernel: twice<$T>
+        sizes:
+          T: [__half, __nv_bfloat16, float]
+          at: [0, 1, 2, 3, 500001, 999999, 1000000, 1000002]
+        let: {n: 1000003}
+        args:
+          - {name: out, type: $T, count: n, role: out, expect: "2 * float(in[i])"}
+          - {name: in, type: $T, count: n, init: "uniform(1, 2)"}
+        launch: {threads: n, block: 256}
+        measure: {samples: 3}
+        variants:
+          - {name: twice-ok, where: at == 0, pass: [out, in, n, -1]}
+          - {name: one-wrong, pass: [out, in, n, at]}
+        """,
+    )
+    wrong = [point for point in outcome.points if point["status"] == "wrong"]
+    assert len(wrong) == 24
+    for point in wrong:
+        first = f"out[{point['sizes']['at']}]"
+        assert f"1 of 1000003 values is wrong; the first is {first}" in point["message"]
+
+
 def test_tolerances_and_special_values(gpu):
     outcome = run(
         gpu,

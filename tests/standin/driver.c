@@ -157,7 +157,7 @@ static void play_reset(const jb_regions *regions)
 static void play_support(const char *name, void **parameters)
 {
     double microseconds = SUPPORT_NS / 1e3;
-    if (strcmp(name, "compare") == 0) {
+    if (strcmp(name, "compare") == 0 || strcmp(name, "compare_floats") == 0) {
         play_comparison(parameters[0], parameters[1], *(jb_tally **)parameters[4]);
     } else if (strcmp(name, "guards") == 0) {
         play_finding(FAULT_OVERRUN, *(jb_tally **)parameters[2]);

@@ -146,6 +146,16 @@ JB_SHARED double jb_allowed_error(const jb_limits *limits, double size)
     return limits->atol + limits->rtol * size;
 }
 
+JB_SHARED bool jb_is_update(const jb_operands *in, const jb_limits *limits)
+{
+    return in->before && limits->change_rtol > 0;
+}
+
+JB_SHARED double jb_allowed_in_update(const jb_limits *limits, double size, double change)
+{
+    return limits->change_rtol * change + limits->size_rtol * (size + change) + limits->change_atol;
+}
+
 // NaN and infinity are right only where the same is expected.
 JB_SHARED bool jb_is_same_special(double got, double want)
 {
@@ -196,19 +206,18 @@ JB_SHARED void jb_judge_value(const jb_view *view, const jb_operands *in, long l
     int size = view->encoding.size;
     jb_gap gap = {0};
     for (int part = 0; part <= view->complex; part++) {
-        jb_bits got = jb_load(size, in->got, at + (long long)part * size);
+        jb_bits got = jb_load(size, in->got, at + (long long)part * size),
+                want = jb_load(size, in->want, at + (long long)part * size);
         tally->poisoned += jb_is_poison(view, got, poison);
         tally->real_sum += jb_bits_to_double(view->encoding, got);
         tally->integer_sum += (jb_bits)jb_bits_to_integer(view->encoding, got);
         if (in->want)
-            jb_measure_part(view, got, jb_load(size, in->want, at + (long long)part * size), &gap,
-                            tally);
+            jb_measure_part(view, got, want, &gap, tally);
     }
     double allowed = jb_allowed_error(limits, gap.size);
-    if (in->before && limits->change_rtol > 0) {
+    if (jb_is_update(in, limits)) {
         double change = jb_size_at(view, in->want, in->before, at);
-        allowed = fmin(allowed, limits->change_rtol * change +
-                                    limits->size_rtol * (gap.size + change) + limits->change_atol);
+        allowed = fmin(allowed, jb_allowed_in_update(limits, gap.size, change));
     }
     bool miss = gap.misses_special || !(gap.error <= allowed);
     double error = gap.error * limits->scale, wanted = gap.size * limits->scale;

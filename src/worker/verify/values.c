@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "worker/timers/gate.h"
+#include "worker/verify/shortcut.h"
 
 jb_output_field jb_values_whole(const jb_buffer *buffer)
 {
@@ -42,6 +43,21 @@ bool jb_values_sort(jb_session *session, const jb_checked_output *output, int se
     return true;
 }
 
+// A block ends with a dozen sums, so there are no more blocks than run at once.
+static bool compare_field(jb_session *session, jb_output_field *field, jb_operands operands,
+                          int set, int poison, CUdeviceptr tally)
+{
+    bool has_shortcut = jb_has_shortcut(&field->view, &operands);
+    size_t blocks =
+        (size_t)session->gpu.sm_count * (has_shortcut ? JB_SHORTCUT_BLOCKS : JB_COMPARE_BLOCKS);
+    size_t most = blocks * JB_SUPPORT_BLOCK - 1, quartets = (size_t)field->view.values / JB_QUARTET;
+    return jb_session_launch(
+        session, session->streams[0],
+        has_shortcut ? session->support.compare_floats : session->support.compare,
+        quartets < most ? quartets : most,
+        (void *[]){&field->view, &operands, &field->limits[set], &poison, &tally});
+}
+
 bool jb_values_compare(jb_session *session, const jb_checked_output *output, int set,
                        CUdeviceptr got, int poison, CUdeviceptr tallies)
 {
@@ -54,11 +70,7 @@ bool jb_values_compare(jb_session *session, const jb_checked_output *output, int
         operands.valid = output->sorted_valid ? output->sorted_valid->device : 0;
     }
     JB_EACH (field, output->fields) {
-        // A thread ends with a dozen sums, so it is given several values.
-        const size_t values_a_thread = 8;
-        void *parameters[] = {&field->view, &operands, &field->limits[set], &poison, &tallies};
-        if (!jb_session_launch(session, session->streams[0], session->support.compare,
-                               (size_t)field->view.values / values_a_thread, parameters))
+        if (!compare_field(session, field, operands, set, poison, tallies))
             return false;
         tallies += sizeof(jb_tally);
     }

@@ -1,1 +1,1 @@
-unit_tests += ['worker/cupti', 'worker/nvml', 'worker/profiler', 'worker/rules']
+unit_tests += ['worker/cupti', 'worker/nvml', 'worker/profiler', 'worker/rules', 'worker/shortcut']
