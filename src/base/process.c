@@ -119,11 +119,16 @@ static bool start(const spawn *child, int our_end, int its_end, pid_t *pid, jb_e
                    strerror(failure));
 }
 
+// The group holds what the child started; it does not exist yet if the child is very young.
+static bool kill_group(pid_t pid)
+{
+    return kill(-pid, SIGKILL) == 0 || kill(pid, SIGKILL) == 0 || errno == ESRCH;
+}
+
 // Returns the wait status, or -1.
 static int kill_and_reap(pid_t pid)
 {
-    // The group holds what the child started; it does not exist yet if the child is very young.
-    if (kill(-pid, SIGKILL) != 0 && kill(pid, SIGKILL) != 0 && errno != ESRCH)
+    if (!kill_group(pid))
         return -1;
     // A process that is stuck inside a driver never dies, and must not hold up the results.
     double start = jb_clock_seconds(), waited;
@@ -216,6 +221,12 @@ const char *jb_worker_stop(jb_worker *worker)
     close(worker->channel);
     *worker = (jb_worker){0};
     return describe_ending(status);
+}
+
+void jb_worker_kill(const jb_worker *worker)
+{
+    if (worker->pid)
+        (void)kill_group(worker->pid); // stopping it tries again
 }
 
 bool jb_worker_loss_may_pass(const char *message)

@@ -27,6 +27,9 @@ bool jb_worker_start(jb_worker *worker, const char *role, jb_strings environment
 // The text is in a buffer of the calling thread.
 const char *jb_worker_stop(jb_worker *worker);
 
+// Kills it and returns at once. It must still be stopped.
+void jb_worker_kill(const jb_worker *worker);
+
 // Whether a message tells of a worker that was killed from outside, lacked memory or outlasted
 // jb_worker_patience(): causes that may be gone by the next run.
 bool jb_worker_loss_may_pass(const char *message);

@@ -125,6 +125,11 @@ bool jb_gpu_open(int device, const char *cupti, jb_queues queues, jb_gpu **resul
     return start_worker(gpu, JB_GPU_OPEN, error);
 }
 
+void jb_gpu_let_go(jb_gpu *gpu)
+{
+    jb_worker_kill(&gpu->worker);
+}
+
 void jb_gpu_close(jb_gpu *gpu, bool gently)
 {
     if (!gpu)

@@ -18,6 +18,9 @@ typedef enum jb_queues { JB_QUEUES_ONE, JB_QUEUES_USUAL, JB_QUEUES_MOST } jb_que
 // Close the handle whatever this returns.
 bool jb_gpu_open(int device, const char *cupti, jb_queues queues, jb_gpu **gpu, jb_error *error);
 
+// Has the driver start to free the GPU, which takes a while, and returns. Only closing may follow.
+void jb_gpu_let_go(jb_gpu *gpu);
+
 // Takes NULL. A profiler or a sanitizer around the worker reports only if that ends `gently`,
 // by itself, which takes longer.
 void jb_gpu_close(jb_gpu *gpu, bool gently);

@@ -62,7 +62,12 @@ const jb_results *jb_sweep_finish(jb_sweep *sweep, bool complete)
     jb_progress_end(sweep->progress);
     sweep->progress = NULL;
     jb_trace("work done");
-    jb_stations_close(sweep);
+    // Results are written meanwhile, but must follow what a sanitizer has to say.
+    if (sweep->options->once)
+        jb_stations_close(sweep);
+    else
+        JB_EACH (station, sweep->stations)
+            jb_gpu_let_go(station->gpu);
     sweep->results.complete = complete;
     JB_EACH (task, sweep->tasks)
         JB_EACH (result, task->results)
@@ -91,9 +96,9 @@ bool jb_sweep_has_journal(const jb_sweep *sweep)
 void jb_sweep_close(jb_sweep *sweep, bool saved)
 {
     jb_progress_end(sweep->progress);
-    jb_stations_close(sweep);
     jb_journal_close(sweep->journal, saved);
     jb_pool_destroy(sweep->pool);
+    jb_stations_close(sweep);
     jb_git_close(&sweep->git);
     jb_explore_end(sweep);
     JB_EACH (station, sweep->stations)
