@@ -115,16 +115,16 @@ static bool admit_next(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error
 
 // The larger a group, the better the leader that its points are held against, and the sooner they
 // drop out. But none of them is in the journal until all are screened.
-static bool is_full_group(jb_contenders group)
+static bool is_full_group(jb_contenders group, double begun)
 {
-    const double longest_round_seconds = 0.25;
-    double seconds = 0;
+    const double rounds = 4, most_seconds_at_stake = 1;
+    double seconds = jb_clock_seconds() - begun;
     JB_EACH (contender, group)
-        seconds += jb_contender_sample_seconds(*contender);
-    return group.count >= (seconds < longest_round_seconds ? LARGEST_GROUP : USUAL_GROUP);
+        seconds += rounds * jb_contender_sample_seconds(*contender);
+    return group.count >= (seconds < most_seconds_at_stake ? LARGEST_GROUP : USUAL_GROUP);
 }
 
-static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial)
+static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial, double begun)
 {
     size_t next = trial->entries.count, waiting = trial->waiting.count;
     size_t steering = jb_steer_group(sweep, task); // a search is waiting for the times
@@ -132,7 +132,7 @@ static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial)
     if (waiting == 0 || (!steering && !has_screened && task->results.count <= MOST_UNSCREENED))
         return false;
     if (next == task->results.count ||
-        (steering ? waiting >= steering : is_full_group(trial->waiting)))
+        (steering ? waiting >= steering : is_full_group(trial->waiting, begun)))
         return true;
     return !jb_steer_has_built(sweep, task, next) && (steering || waiting >= MOST_UNSCREENED);
 }
@@ -142,10 +142,12 @@ static bool admit_all(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error 
     jb_steer_begin(sweep, task);
     if (!jb_steer_further(sweep, task, 0, error))
         return false;
-    while (trial->entries.count < task->results.count) {
+    for (double begun = 0; trial->entries.count < task->results.count;) {
+        if (trial->waiting.count == 0)
+            begun = jb_clock_seconds();
         if (!jb_interrupt_check(error) || !admit_next(sweep, task, trial, error))
             return false;
-        if (should_screen(sweep, task, trial) && !jb_trial_screen(trial, error))
+        if (should_screen(sweep, task, trial, begun) && !jb_trial_screen(trial, error))
             return false;
         if (trial->waiting.count == 0 &&
             !jb_steer_further(sweep, task, trial->entries.count, error))

@@ -81,14 +81,16 @@ def test_ctrl_c_with_nothing_finished_leaves_the_earlier_file(standin):
     assert not (standin.folder / "results.json.journal").exists()
 
 
-def test_screened_points_survive_a_kill_in_mid_problem(standin):
-    standin.write("spec.yaml", ladder(1, 80))
-    with held(standin, 100 + 10 * 70, *RUN):
+@pytest.mark.parametrize("count, real_us", [(300, 0), (80, 10000)])
+def test_screened_points_survive_a_kill_in_mid_problem(standin, count, real_us):
+    standin.write("spec.yaml", ladder(1, count))
+    last = 100 + 10 * (count - 1)
+    with held(standin, last - 90, *RUN, env={"STANDIN_SLEEP": str(real_us)}):
         assert not (standin.folder / "results.json").exists()
     outcome, measured = resume(standin)
-    assert_whole_ladder(outcome, 80)
+    assert_whole_ladder(outcome, count)
     # The leaders race again, since only paired samples can settle a contest.
-    assert not measured & set(range(200, 500)) and measured >= {100, 800, 890}
+    assert not measured & set(range(200, 500)) and measured >= {100, last - 90, last}
 
 
 def test_a_killed_run_is_not_made_up_from_an_older_file(standin):
