@@ -39,6 +39,12 @@ static void check_literal(jb_arena *arena, const char *text, jb_place place)
     REQUIRE(jb_value_equal(value, again), text);
 }
 
+// Infinity and NaN may be asked for, but arithmetic must not come to them by itself.
+static bool names_special(const char *text)
+{
+    return strcasestr(text, "inf") || strcasestr(text, "nan");
+}
+
 FUZZ(arena, input)
 {
     const char *text = AS_TEXT(arena, input);
@@ -52,7 +58,7 @@ FUZZ(arena, input)
     double real;
     if (jb_expr_parse(arena, text, place, &expr, &error) &&
         jb_expr_evaluate(expr, &environment, &value, &error))
-        REQUIRE(value.kind != JB_VALUE_REAL || isfinite(value.real), text);
+        REQUIRE(value.kind != JB_VALUE_REAL || isfinite(value.real) || names_special(text), text);
     if (jb_template_parse(arena, text, place, &pattern, &error) &&
         jb_template_expand(pattern, &environment, &value, &error))
         REQUIRE(value.kind == JB_VALUE_WORD || value.kind == JB_VALUE_UNRESOLVED, text);
