@@ -39,8 +39,9 @@ static const char *lose_worker(jb_gpu *gpu)
     return ending;
 }
 
-void jb_gpu_replace_worker(jb_gpu *gpu)
+void jb_gpu_replace_worker(jb_gpu *gpu, jb_queues queues)
 {
+    gpu->queues = queues > gpu->queues ? queues : gpu->queues;
     lose_worker(gpu);
 }
 
@@ -228,12 +229,9 @@ static bool ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
     // A worker has nothing to say between requests, so if its channel is readable it has died idle.
     if (gpu->worker.pid && jb_channel_await(gpu->worker.channel, 0) == JB_CHANNEL_OK)
         lose_worker(gpu);
-    JB_EACH (job, jobs) {
-        if (queues_needed(*job) > gpu->queues) {
-            gpu->queues = queues_needed(*job);
-            lose_worker(gpu);
-        }
-    }
+    JB_EACH (job, jobs)
+        if (queues_needed(*job) > gpu->queues)
+            jb_gpu_replace_worker(gpu, queues_needed(*job));
     // A worker's first CUDA runtime starts before anything else; see JB_STARTING_RUNTIME.
     bool needs_folder = has_library(jobs);
     if (needs_folder && !gpu->scratch.path && gpu->is_used)

@@ -39,8 +39,8 @@ bool jb_gpu_ask(jb_gpu *gpu, jb_arena *arena, jb_gpu_request request, jb_jobs jo
 bool jb_gpu_execute(jb_gpu *gpu, jb_arena *arena, jb_gpu_verb verb, const jb_job *job,
                     jb_gpu_reply *reply, jb_error *error);
 
-// The next request starts another.
-void jb_gpu_replace_worker(jb_gpu *gpu);
+// The next request starts another, with at least these queues.
+void jb_gpu_replace_worker(jb_gpu *gpu, jb_queues queues);
 
 // Frees all that jobs have used.
 bool jb_gpu_forget(jb_gpu *gpu, jb_error *error);

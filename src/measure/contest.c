@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { FEWEST_ROUNDS = 3, FEWEST_SUSTAINED_ROUNDS = 6, LARGEST_BATCH = 8, MOST_FIXED_BATCHES = 32 };
-enum { SCREENING_LOOKS = 3, EARLY_ROUNDS = 4, MOST_SCREENED_AGAIN = 32 };
+enum { SCREENING_LOOKS = 3 };
 static const double SCREENING_BATCH_SECONDS = 100e-6, WANDERING = 0.02;
 
 void jb_contest_enter(jb_contest *contest, jb_contender *contender)
@@ -147,9 +147,9 @@ static bool run_screening(jb_contest *contest, jb_heat *heat, jb_contenders grou
         return false;
     jb_pace pace = jb_contest_pace(heat, SCREENING_BATCH_SECONDS);
     for (size_t early = 0; early < SCREENING_LOOKS - 1; early++) {
-        if (pace.fixed || EARLY_ROUNDS + early >= pace.rounds)
+        if (pace.fixed || JB_EARLY_ROUNDS + early >= pace.rounds)
             break;
-        if (!jb_heat_run(heat, EARLY_ROUNDS + early, error))
+        if (!jb_heat_run(heat, JB_EARLY_ROUNDS + early, error))
             return false;
         if (!heat->spoiled)
             rest_stragglers(heat, group, pace.batch);
@@ -172,7 +172,7 @@ bool jb_contest_screen(jb_contest *contest, jb_contenders group, jb_error *error
         again = heat.spoiled;
         jb_heat_end(&heat);
         size_t half = group.count / 2;
-        if (ok && again && group.count > MOST_SCREENED_AGAIN)
+        if (ok && again && group.count > JB_USUAL_GROUP)
             return jb_contest_screen(contest, (jb_contenders){group.items, half, 0}, error) &&
                    jb_contest_screen(
                        contest, (jb_contenders){group.items + half, group.count - half, 0}, error);

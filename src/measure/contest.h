@@ -22,6 +22,9 @@ enum { JB_RACE_LOOKS = 10, JB_FIRST_LOOK_BATCHES = 8 };
 #define JB_SCREENING_ALPHA 0.002
 #define JB_LOOK_ALPHA (0.0025 / JB_RACE_LOOKS)
 
+// The rounds before screening's first look; and a group that costs little to screen once more.
+enum { JB_EARLY_ROUNDS = 4, JB_USUAL_GROUP = 32 };
+
 // A contender that is entered and never screened goes straight to the race.
 void jb_contest_enter(jb_contest *contest, jb_contender *contender);
 

@@ -7,7 +7,7 @@
 #include "trial/trial.h"
 
 // A few points go straight to the race. More are screened in groups, as their builds arrive.
-enum { MOST_UNSCREENED = 4, USUAL_GROUP = 32, LARGEST_GROUP = 256 };
+enum { MOST_UNSCREENED = 4, LARGEST_GROUP = 256 };
 
 // A search's space may be too large to look an id up in.
 static void add_selection(jb_text *text, const jb_task *task, const jb_result *result)
@@ -117,11 +117,11 @@ static bool admit_next(jb_sweep *sweep, jb_task *task, jb_trial *trial, jb_error
 // drop out. But none of them is in the journal until all are screened.
 static bool is_full_group(jb_contenders group, double begun)
 {
-    const double rounds = 4, most_seconds_at_stake = 1;
+    const double most_seconds_at_stake = 1;
     double seconds = jb_clock_seconds() - begun;
     JB_EACH (contender, group)
-        seconds += rounds * jb_contender_sample_seconds(*contender);
-    return group.count >= (seconds < most_seconds_at_stake ? LARGEST_GROUP : USUAL_GROUP);
+        seconds += JB_EARLY_ROUNDS * jb_contender_sample_seconds(*contender);
+    return group.count >= (seconds < most_seconds_at_stake ? LARGEST_GROUP : JB_USUAL_GROUP);
 }
 
 static bool should_screen(jb_sweep *sweep, jb_task *task, const jb_trial *trial, double begun)

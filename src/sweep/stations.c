@@ -89,6 +89,6 @@ bool jb_sweep_start_gpu(jb_sweep *sweep, bool afresh, jb_error *error)
 {
     jb_station *station = sweep->stations.items;
     if (afresh)
-        jb_gpu_replace_worker(station->gpu);
+        jb_gpu_replace_worker(station->gpu, JB_QUEUES_USUAL);
     return jb_gpu_start(station->gpu, &sweep->support, error);
 }

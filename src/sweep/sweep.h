@@ -82,7 +82,8 @@ jb_sweep_points jb_sweep_list(jb_sweep *sweep);
 // Starts the pool on every build.
 bool jb_sweep_start_builds(jb_sweep *sweep, jb_error *error);
 
-// Starts a worker on the first GPU, in place of any that has served already, if `afresh`.
+// Starts a worker on the first GPU. With `afresh`, it replaces any that has served already, and is
+// ready for work that no spec foretold.
 bool jb_sweep_start_gpu(jb_sweep *sweep, bool afresh, jb_error *error);
 
 // `work` goes in `arena`.

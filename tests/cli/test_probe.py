@@ -88,6 +88,10 @@ def test_it_runs_on_the_gpu_that_is_named(standin):
     assert {line.split()[0] for line in log.read_text().splitlines()} == {"1"}
 
 
+def test_it_starts_one_worker_for_its_kernels_and_one_for_its_latencies(standin):
+    assert standin("probe", env={"JITBENCH_TRACE": "1"}).stderr.count("context made") == 2
+
+
 def test_it_takes_one_gpu(standin):
     assert "one GPU" in standin("probe", "--device", "0,1", code=2).stderr
 
