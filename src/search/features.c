@@ -5,8 +5,10 @@
 
 enum { LONGEST_RANKED = 2048 };
 
-// Launches this many powers of two apart count as far apart as the ends of an axis.
-static const double LAUNCH_SPAN = 4;
+// Amounts this many powers of two apart count as far apart as the ends of an axis.
+static const double AMOUNT_SPAN = 4;
+
+enum { REGISTERS, SPILLS, OCCUPANCY, BUILD_FEATURES };
 
 // NULL unless the values are numbers, and few enough to sort.
 static const int64_t *rank_places(jb_arena *arena, const jb_dimension *dimension)
@@ -97,12 +99,14 @@ void jb_space_assign_features(jb_arena *arena, jb_space *space)
             dimension->ranks = rank_places(arena, dimension);
             assign_features(arena, space, &features, dimension);
         }
+        region->quantities = jb_region_find_quantities(arena, region);
+        JB_EACH (quantity, region->quantities)
+            quantity->feature = find_feature(arena, space, &features, quantity->name, true);
     }
-    if (!launches_vary)
-        return;
-    space->launch_feature = space->ordered.count;
-    JB_PUSH(arena, space->ordered, true);
-    JB_PUSH(arena, space->ordered, true);
+    space->launch_feature = launches_vary ? space->ordered.count : 0;
+    space->build_feature = space->ordered.count + (launches_vary ? 2 : 0);
+    while (space->ordered.count < space->build_feature + BUILD_FEATURES)
+        JB_PUSH(arena, space->ordered, true);
 }
 
 // An extent that cannot be evaluated counts as 1; planning reports it if the spot is picked.
@@ -118,11 +122,30 @@ static double log_volume(jb_evaluator *evaluator, jb_exprs extents)
 }
 
 // The threads in a block and in the grid, which settle much of the occupancy before any build.
-static void describe_launch(jb_arena *arena, const jb_space *space, jb_spot spot, double *features)
+static void describe_launch(jb_evaluator *evaluator, const jb_launch_spec *launch, double *features)
 {
-    const jb_launch_spec *launch = main_launch(spot.region);
-    if (!launch)
-        return;
+    double block = log_volume(evaluator, launch->block);
+    double grid = launch->threads.count > 0 ? log_volume(evaluator, launch->threads)
+                                            : log_volume(evaluator, launch->grid) + block;
+    features[0] = block / AMOUNT_SPAN;
+    features[1] = grid / AMOUNT_SPAN;
+}
+
+// It is 0 where the quantity has no value, as where a condition before it guards it.
+static double describe_quantity(jb_evaluator *evaluator, const jb_quantity *quantity)
+{
+    jb_value value;
+    if (!jb_evaluate(evaluator, &quantity->expr, &value) || !jb_value_is_number(value) ||
+        !isfinite(jb_value_to_real(value)))
+        return 0;
+    double amount = jb_value_to_real(value);
+    return quantity->is_condition ? amount != 0 : asinh(amount) / M_LN2 / AMOUNT_SPAN;
+}
+
+// What follows from the params, at the pick's first launch.
+static void describe_consequences(jb_arena *arena, const jb_space *space, jb_spot spot,
+                                  double *features)
+{
     jb_spot first = jb_spot_copy(arena, space, spot);
     for (size_t i = 0; i < spot.region->dimensions.count; i++)
         if (spot.region->dimensions.items[i].bundled)
@@ -131,15 +154,15 @@ static void describe_launch(jb_arena *arena, const jb_space *space, jb_spot spot
     jb_error ignored;
     jb_spot_show(first, &scratch, &ignored);
     jb_evaluator *evaluator = &spot.region->evaluator;
-    double block = log_volume(evaluator, launch->block);
-    double grid = launch->threads.count > 0 ? log_volume(evaluator, launch->threads)
-                                            : log_volume(evaluator, launch->grid) + block;
-    features[0] = block / LAUNCH_SPAN;
-    features[1] = grid / LAUNCH_SPAN;
+    const jb_launch_spec *launch = main_launch(spot.region);
+    if (space->launch_feature && launch)
+        describe_launch(evaluator, launch, &features[space->launch_feature]);
+    JB_EACH (quantity, spot.region->quantities)
+        features[quantity->feature] = describe_quantity(evaluator, quantity);
     jb_arena_free(&scratch);
 }
 
-const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot)
+double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot)
 {
     double *features = JB_NEW_ARRAY(arena, double, space->ordered.count);
     features[0] = (double)(spot.region - space->regions.items);
@@ -155,9 +178,37 @@ const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot s
         if (dimension->unround_feature)
             features[dimension->unround_feature] = is_unround(dimension, spot.places[i]);
     }
-    if (space->launch_feature)
-        describe_launch(arena, space, spot, &features[space->launch_feature]);
+    describe_consequences(arena, space, spot, features);
     return features;
+}
+
+// Only likeness depends on it, so it may be rough. The driver would need the build loaded, which is
+// part of the work that is being put in order.
+static double guess_resident_warps(const jb_space *space, jb_resources resources,
+                                   const jb_launch_record *launch)
+{
+    const double registers_in_sm = 65536, most_warps = 64, most_blocks = 32;
+    const int64_t *block = launch->block;
+    double warps = ceil((double)block[0] * (double)block[1] * (double)block[2] / 32);
+    double blocks = fmin(most_blocks, most_warps / warps);
+    if (resources.registers > 0)
+        blocks = fmin(blocks,
+                      registers_in_sm / (ceil((double)resources.registers / 8) * 8 * 32 * warps));
+    double shared = fmax(0, (double)resources.shared_bytes) + (double)launch->shared;
+    jb_value most_shared = space->options->device->facts[JB_FACT_MAX_SHARED];
+    if (shared > 0 && jb_value_is_number(most_shared))
+        blocks = fmin(blocks, jb_value_to_real(most_shared) / shared);
+    return floor(blocks) * warps;
+}
+
+void jb_space_describe_build(const jb_space *space, jb_resources resources,
+                             const jb_launch_record *launch, double *features)
+{
+    double *own = &features[space->build_feature];
+    double warps = launch ? guess_resident_warps(space, resources, launch) : 0;
+    own[REGISTERS] = log2(fmax(1, (double)resources.registers)) / AMOUNT_SPAN;
+    own[SPILLS] = log2(fmax(1, (double)resources.spill_bytes / 4)) / AMOUNT_SPAN;
+    own[OCCUPANCY] = log2(fmax(1, warps)) / AMOUNT_SPAN;
 }
 
 size_t jb_spot_count_unround(jb_spot spot)

@@ -1,5 +1,6 @@
 #include "search/model.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,17 +8,29 @@
 // model several times over, so it studies fewer.
 enum { MOST_KNOWN = 192, MOST_STUDIED = 64, MOST_AWAITED = 48, MOST_REFINED = 3 };
 
+// Fewer costs than this mislead more than they help.
+enum { FEWEST_KNOWN = 8 };
+
 // As shares of the scores' variance.
-static const double NOISE = 0.01, ADDITIVE_SHARE = 0.3;
+static const double NOISE = 0.01, ADDITIVE_SHARE = 0.2;
+
+// Picks lean to what is good, so what is like none of them is expected to score this many standard
+// deviations worse than their mean. For the same reason they vary less than the space does.
+static const double PESSIMISM = 1, WIDENING = 1.3;
 
 // The logarithm of a feature's sharpness is believed to lie within SPREAD of the usual one's, and
-// moves by STEP at a time.
-static const double USUAL_SHARPNESS = 1, SPREAD = 1, STEP = 0.5;
+// moves by STEP at a time. The features share the usual sharpness among them, or else with many of
+// them no pick would be like any other.
+static const double TOTAL_SHARPNESS = 6, SPREAD = 1.2, STEP = 0.5;
+
+// A pick that is this many standard deviations slower than the others predict may be an accident.
+static const double SURPRISE = 0.8;
 
 struct jb_model {
     const bool *ordered;
     size_t feature_count;
     double *sharpness; // by feature: how fast likeness falls along it
+    double usual_sharpness;
     size_t next_refined;
 };
 
@@ -27,6 +40,7 @@ typedef struct fit {
     size_t known, count;
     const double **features;
     double *scores;   // of the known: standardised, and lower is better
+    double *doubts;   // by observation: the noise that it has beyond NOISE
     double *factor;   // the lower Cholesky factor of their covariance, in rows of `count`
     double *whitened; // the scores, solved by that factor
     double scale;     // the standard deviation of the process that fits them best
@@ -35,9 +49,10 @@ typedef struct fit {
 jb_model *jb_model_make(jb_arena *arena, const bool *ordered, size_t feature_count)
 {
     jb_model *model = JB_NEW(arena, jb_model);
-    *model = (jb_model){ordered, feature_count, JB_NEW_ARRAY(arena, double, feature_count), 0};
+    *model = (jb_model){ordered, feature_count, JB_NEW_ARRAY(arena, double, feature_count),
+                        TOTAL_SHARPNESS / (double)feature_count, 0};
     for (size_t i = 0; i < feature_count; i++)
-        model->sharpness[i] = USUAL_SHARPNESS;
+        model->sharpness[i] = model->usual_sharpness;
     return model;
 }
 
@@ -86,7 +101,7 @@ static double factorise(fit *state, size_t count)
     for (size_t i = 0; i < count; i++) {
         double *row = &state->factor[i * state->count];
         project(state, state->features[i], i, row);
-        row[i] = sqrt(fmax(1 + NOISE - dot(row, row, i), NOISE));
+        row[i] = sqrt(fmax(1 + NOISE + state->doubts[i] - dot(row, row, i), NOISE));
         if (i >= state->known)
             continue;
         state->whitened[i] = (state->scores[i] - dot(row, state->whitened, i)) / row[i];
@@ -97,11 +112,31 @@ static double factorise(fit *state, size_t count)
     return likelihood - known * log(state->scale);
 }
 
+// One build can go badly, as by spilling, where its neighbours do not. So a pick that is much
+// slower than all the others predict counts for less. One that is much faster is what we are
+// looking for.
+static void doubt_accidents(jb_arena *arena, fit *state)
+{
+    double *column = JB_NEW_ARRAY(arena, double, state->known); // of the factor's inverse
+    for (size_t i = 0; i < state->known; i++) {
+        size_t length = state->known - i;
+        for (size_t j = 0; j < length; j++) {
+            const double *row = &state->factor[(i + j) * state->count + i];
+            column[j] = ((j == 0) - dot(row, column, j)) / row[j];
+        }
+        double precision = dot(column, column, length);
+        double surprise = dot(column, &state->whitened[i], length) / sqrt(precision) / state->scale;
+        if (surprise > SURPRISE)
+            state->doubts[i] = (pow(surprise / SURPRISE, 2) - 1) / precision;
+    }
+}
+
 static double plausibility(fit *state)
 {
     double prior = 0;
     for (size_t i = 0; i < state->model->feature_count; i++)
-        prior -= pow(log(state->model->sharpness[i] / USUAL_SHARPNESS) / SPREAD, 2) / 2;
+        prior -=
+            pow(log(state->model->sharpness[i] / state->model->usual_sharpness) / SPREAD, 2) / 2;
     return prior + factorise(state, state->known);
 }
 
@@ -142,10 +177,11 @@ static void score(fit *state, const jb_observation *const *sorted)
         squares += pow(state->scores[i] - mean, 2);
     double deviation = fmax(sqrt(squares / count), 1e-9);
     for (size_t i = 0; i < state->known; i++)
-        state->scores[i] = (state->scores[i] - mean) / deviation;
+        state->scores[i] = (state->scores[i] - mean) / deviation - PESSIMISM;
 }
 
 // Of too many, it takes the best, an even sample of the rest, and the latest that are awaited.
+// Where too few are known, all count as awaited.
 static fit select_observations(jb_arena *arena, const jb_model *model,
                                const jb_observation *observations, size_t count, size_t most_known)
 {
@@ -155,6 +191,8 @@ static fit select_observations(jb_arena *arena, const jb_model *model,
             JB_PUSH(arena, known, &observations[i]);
     if (known.items)
         qsort(known.items, known.count, sizeof(jb_observation *), by_cost);
+    if (known.count < FEWEST_KNOWN || isinf(known.items[0]->cost))
+        known.count = 0;
     fit state = {.model = model,
                  .known = known.count < most_known ? known.count : most_known,
                  .features = JB_NEW_ARRAY(arena, const double *, most_known + MOST_AWAITED),
@@ -168,38 +206,41 @@ static fit select_observations(jb_arena *arena, const jb_model *model,
     }
     score(&state, known.items);
     for (size_t i = count; i-- > 0 && state.count < state.known + MOST_AWAITED;)
-        if (isnan(observations[i].cost))
+        if (state.known == 0 || isnan(observations[i].cost))
             state.features[state.count++] = observations[i].features;
+    state.doubts = JB_NEW_ARRAY(arena, double, state.count);
     state.factor = JB_NEW_ARRAY(arena, double, state.count *state.count);
     return state;
 }
 
 // A pick that is awaited counts as if it had come out as predicted: it changes no mean, but it
 // takes the uncertainty around it away, which keeps the picks under way apart.
-static double expected_improvement(const fit *state, const double *features, double *solution)
+static double promise(const fit *state, const double *features, double *solution)
 {
     project(state, features, state->count, solution);
+    double novelty = sqrt(fmax(1 - dot(solution, solution, state->count), 1e-9));
+    if (state->known == 0)
+        return log(novelty);
     double gain = state->scores[0] - dot(solution, state->whitened, state->known);
-    double deviation = state->scale * sqrt(fmax(1 - dot(solution, solution, state->count), 1e-9));
-    double z = gain / deviation;
-    return gain * erfc(-z / M_SQRT2) / 2 + deviation * exp(-z * z / 2) / sqrt(2 * M_PI);
+    double deviation = WIDENING * state->scale * novelty, z = gain / deviation;
+    return log(fmax(gain * erfc(-z / M_SQRT2) / 2 + deviation * exp(-z * z / 2) / sqrt(2 * M_PI),
+                    DBL_MIN));
 }
 
-size_t jb_model_choose(jb_model *model, const jb_observation *observations, size_t count,
-                       const double *const *candidates, size_t candidate_count)
+bool jb_model_rate(jb_model *model, const jb_observation *observations, size_t count,
+                   const double *const *candidates, size_t candidate_count, double *promises)
 {
     jb_arena scratch = {0};
     fit state = select_observations(&scratch, model, observations, count, MOST_STUDIED);
-    refine(model, &state);
+    if (state.known > 0)
+        refine(model, &state);
     state = select_observations(&scratch, model, observations, count, MOST_KNOWN);
+    factorise(&state, state.known);
+    doubt_accidents(&scratch, &state);
     factorise(&state, state.count);
-    double *solution = JB_NEW_ARRAY(&scratch, double, state.count), most = -INFINITY;
-    size_t choice = 0;
-    for (size_t i = 0; i < candidate_count; i++) {
-        double improvement = expected_improvement(&state, candidates[i], solution);
-        choice = improvement > most ? i : choice;
-        most = fmax(most, improvement);
-    }
+    double *solution = JB_NEW_ARRAY(&scratch, double, state.count);
+    for (size_t i = 0; i < candidate_count; i++)
+        promises[i] = promise(&state, candidates[i], solution);
     jb_arena_free(&scratch);
-    return choice;
+    return state.known > 0;
 }

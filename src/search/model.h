@@ -7,16 +7,19 @@
 #include "base/arena.h"
 
 typedef struct jb_observation {
-    const double *features;
+    double *features;
     double cost; // NaN while it is awaited; infinite if the pick failed
 } jb_observation;
 
 typedef struct jb_model jb_model;
 
-// It borrows `ordered`, which says for each feature whether near values are alike.
+// It borrows `ordered`, which says for each feature whether near values are alike. Features past
+// `feature_count` are ignored.
 jb_model *jb_model_make(jb_arena *arena, const bool *ordered, size_t feature_count);
 
-// The candidate that is expected to improve most on the lowest cost. At least one cost must be
-// finite. Each call also refines the model's sense of which features matter.
-size_t jb_model_choose(jb_model *model, const jb_observation *observations, size_t count,
-                       const double *const *candidates, size_t candidate_count);
+// Gives each candidate its promise: the logarithm of how much it is expected to improve on the
+// lowest cost. While too few costs are known it returns false, and the promise is that of how
+// unlike the observations the candidate is. Each call also refines its sense of which features
+// matter.
+bool jb_model_rate(jb_model *model, const jb_observation *observations, size_t count,
+                   const double *const *candidates, size_t candidate_count, double *promises);

@@ -1,7 +1,8 @@
 // Chooses which of a problem's builds to try, within a budget, without listing them all.
-// Its choices follow from the options and the costs that it is told, and from nothing else.
+// Its choices follow from the options and what it is told of its picks, and from nothing else.
 #pragma once
 
+#include "binary/cubin.h"
 #include "plan/plan.h"
 #include "results/results.h"
 
@@ -50,6 +51,14 @@ void jb_search_suggest(jb_search *search, const jb_result *point);
 
 // Says that the last pick needed no new build.
 void jb_search_refund(jb_search *search);
+
+// Says what a pick's build uses, before it is ordered or its cost is told. `launch` may be NULL.
+void jb_search_describe(jb_search *search, size_t pick, jb_resources resources,
+                        const jb_launch_record *launch);
+
+// Sorts picks that are built and wait for the GPU: openings and suggestions first, as they were,
+// and then the others by what their params and their builds promise.
+void jb_search_order(jb_search *search, size_t *picks, size_t count);
 
 // Gives a pick's cost, once and in any order: its best point's, or NaN if none can lead.
 void jb_search_tell(jb_search *search, size_t pick, double cost);

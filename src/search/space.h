@@ -23,9 +23,20 @@ int64_t jb_dimension_row(const jb_dimension *dimension, int64_t place);
 jb_strings jb_dimension_names(const jb_dimension *dimension);
 bool jb_dimension_is_searched(const jb_dimension *dimension);
 
+// Something that the spec works out from its params, such as the threads in a block.
+typedef struct jb_quantity {
+    jb_expr expr;
+    const char *name; // equal for equal ones, in any variant
+    bool is_condition;
+    size_t feature;
+} jb_quantity;
+
+typedef JB_LIST(jb_quantity) jb_quantities;
+
 // One variant's part of the space.
 typedef struct jb_region {
     JB_LIST(jb_dimension) dimensions;
+    jb_quantities quantities;
     double combinations;
     bool searches_launches; // they are too many to bundle
     jb_work_choice choice;  // the one that was last shown
@@ -39,6 +50,7 @@ typedef struct jb_space {
     size_t most_dimensions;
     JB_LIST(bool) ordered; // by feature: whether near values are alike
     size_t launch_feature; // the first of two; 0 if every launch is the same
+    size_t build_feature;  // it and those after it are known only once a pick is built
     double combinations;
     size_t evaluations; // of `where`, so far: the clock that limits effort, repeatably
 } jb_space;
@@ -71,13 +83,22 @@ jb_hash jb_spot_key(const jb_space *space, jb_spot spot);
 // Where an earlier run's point lies. False if the space does not have it.
 bool jb_space_locate(jb_arena *arena, const jb_space *space, const jb_result *point, jb_spot *spot);
 
+// quantities.c
+
+// Those in `where` and `let` that the params alone would not show a model; a few at most.
+jb_quantities jb_region_find_quantities(jb_arena *arena, const jb_region *region);
+
 // features.c
 
 // Call it once, on a new space.
 void jb_space_assign_features(jb_arena *arena, jb_space *space);
 
 // For the model: spread over about 1 where ordered, and else a label.
-const double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot);
+double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot);
+
+// Fills in those of a spot's features that its build settles. `launch` may be NULL.
+void jb_space_describe_build(const jb_space *space, jb_resources resources,
+                             const jb_launch_record *launch, double *features);
 
 // How many of its params are no power of two, where they could have been.
 size_t jb_spot_count_unround(jb_spot spot);

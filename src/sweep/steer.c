@@ -187,6 +187,17 @@ static void bring_forward(void *items, size_t size, size_t first, size_t end, si
     jb_arena_free(&scratch);
 }
 
+// Moves a pick, whose points start at `point`, ahead of the one at `first`, whose start at `next`.
+static void bring_pick_forward(jb_task *task, size_t first, size_t next, size_t pick, size_t point)
+{
+    jb_pick_place *picks = task->exploration->picks.items;
+    size_t count = picks[pick].points, end = point + count;
+    bring_forward(task->problem->points.items, sizeof(jb_point *), next, end, count);
+    bring_forward(task->results.items, sizeof(jb_result *), next, end, count);
+    bring_forward(task->builds.items, sizeof(jb_build *), next, end, count);
+    bring_forward(picks, sizeof *picks, first, pick + 1, 1);
+}
+
 bool jb_steer_has_built(jb_sweep *sweep, jb_task *task, size_t next)
 {
     jb_exploration *exploration = task->exploration;
@@ -201,14 +212,10 @@ bool jb_steer_has_built(jb_sweep *sweep, jb_task *task, size_t next)
     if (point > next) // a pick's points stay together
         return false;
     for (size_t pick = first; pick < exploration->picks.count; point += picks[pick++].points) {
-        if (!is_built(sweep, task, point))
-            continue;
-        size_t count = picks[pick].points, end = point + count;
-        bring_forward(task->problem->points.items, sizeof(jb_point *), next, end, count);
-        bring_forward(task->results.items, sizeof(jb_result *), next, end, count);
-        bring_forward(task->builds.items, sizeof(jb_build *), next, end, count);
-        bring_forward(picks, sizeof *picks, first, pick + 1, 1);
-        return true;
+        if (is_built(sweep, task, point)) {
+            bring_pick_forward(task, first, next, pick, point);
+            return true;
+        }
     }
     return false;
 }
@@ -228,7 +235,16 @@ static jb_result *find_best(jb_result *const *results, size_t count)
     return best;
 }
 
-static void tell_costs(jb_task *task, size_t measured)
+// For a pick that is built, and whose points start at `point`.
+static void describe(const jb_sweep *sweep, const jb_task *task, size_t pick, size_t point)
+{
+    const jb_binary *binary = jb_pool_peek(sweep->pool, task->builds.items[point]);
+    jb_search_describe(task->exploration->search, task->exploration->picks.items[pick].number,
+                       binary ? jb_binary_resources(binary) : jb_resources_unknown,
+                       task->results.items[point]->launch);
+}
+
+static void tell_costs(const jb_sweep *sweep, jb_task *task, size_t measured)
 {
     jb_exploration *exploration = task->exploration;
     for (; exploration->told < exploration->picks.count; exploration->told++) {
@@ -237,16 +253,53 @@ static void tell_costs(jb_task *task, size_t measured)
             return;
         const jb_result *best =
             find_best(&task->results.items[exploration->told_points], pick.points);
+        describe(sweep, task, exploration->told, exploration->told_points);
         jb_search_tell(exploration->search, pick.number, best ? cost_of(best) : NAN);
         exploration->told_points += pick.points;
     }
 }
 
-// It never ends within a pick.
+static void put_next(jb_task *task, size_t number)
+{
+    const jb_exploration *exploration = task->exploration;
+    size_t pick = exploration->told, point = exploration->told_points;
+    while (exploration->picks.items[pick].number != number)
+        point += exploration->picks.items[pick++].points;
+    bring_pick_forward(task, exploration->told, exploration->told_points, pick, point);
+}
+
+// Where the GPU is behind the compilers, the builds that promise most go first. Their times steer
+// the picks to come, and a time limit may spare it the rest.
+static void order_built_picks(const jb_sweep *sweep, jb_task *task)
+{
+    const jb_exploration *exploration = task->exploration;
+    jb_arena scratch = {0};
+    JB_LIST(size_t) built = {0};
+    size_t point = exploration->told_points, group = jb_steer_group(sweep, task);
+    for (size_t pick = exploration->told; pick < exploration->picks.count; pick++) {
+        if (is_built(sweep, task, point)) {
+            describe(sweep, task, pick, point);
+            JB_PUSH(&scratch, built, exploration->picks.items[pick].number);
+        }
+        point += exploration->picks.items[pick].points;
+    }
+    if (built.count > group) {
+        jb_search_order(exploration->search, built.items, built.count);
+        for (size_t i = built.count; i-- > 0;)
+            put_next(task, built.items[i]);
+    }
+    jb_arena_free(&scratch);
+}
+
+// Whether the points to come may be moved or dropped.
+static bool is_between_picks(const jb_exploration *exploration, size_t measured)
+{
+    return measured >= exploration->fixed_points && measured == exploration->told_points;
+}
+
 static bool is_out_of_time(const jb_exploration *exploration, size_t measured)
 {
-    return measured >= exploration->fixed_points && measured == exploration->told_points &&
-           jb_clock_seconds() >= exploration->deadline;
+    return is_between_picks(exploration, measured) && jb_clock_seconds() >= exploration->deadline;
 }
 
 static void drop_unmeasured(jb_task *task, size_t measured)
@@ -261,7 +314,9 @@ bool jb_steer_further(jb_sweep *sweep, jb_task *task, size_t measured, jb_error 
     enum { MICROSECONDS_BETWEEN_LOOKS = 1000 };
     if (!is_paced(sweep, task))
         return true;
-    tell_costs(task, measured);
+    tell_costs(sweep, task, measured);
+    if (task->exploration->adaptive && is_between_picks(task->exploration, measured))
+        order_built_picks(sweep, task);
     while (!is_out_of_time(task->exploration, measured)) {
         if (!jb_interrupt_check(error) || !add_due_picks(sweep, task, error))
             return false;

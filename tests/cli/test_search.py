@@ -189,6 +189,15 @@ def test_adaptive_finds_what_random_misses(standin):
     assert "adaptive search tried 1 build: 30 of 900 points" in adaptive.results["notes"][0]
 
 
+def test_picks_that_fill_an_sm_poorly_wait_once_that_has_proved_slow(standin):
+    hoards = "x * x * 7 % 11 < 5"  # which no nearness in x gives away
+    spec = scripted("{x: {from: 1, to: 900, step: 1}}", f"{hoards} ? 50 : 10")
+    spec = spec.replace("block: 1}", f"block: 32, shared: '{hoards} ? 40Ki : 0'}}")
+    points = standin.spec("run", spec, "--budget", 48, "--jobs", 16, env=QUIET).points
+    slow = [point["launch"]["shared"] > 0 for point in points]
+    assert len(slow) == 48 and sum(slow[8:20]) <= 2 and all(slow[-10:])
+
+
 @pytest.fixture
 def stuck_build(standin):
     """A spec of five builds. The second never ends, as its host compiler only sleeps."""

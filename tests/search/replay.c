@@ -1,6 +1,8 @@
 // Plays a recorded exhaustive sweep to the search, in the order that a run would: picks are
 // built by simulated workers, and timed as their builds finish.
-// Usage: replay SPEC RECORDING STRATEGY BUDGET WORKERS SEEDS
+// Usage: replay SPEC RECORDING STRATEGY BUDGET WORKERS SEEDS [PACE LIMIT]
+// With PACE, the GPU also takes that long over the best point, and longer over slower ones; the
+// search then ends at LIMIT. Both are in median builds.
 // For each seed it prints the best time found over the best that was recorded. At the end it
 // says on stderr how busy the workers were.
 #include <math.h>
@@ -12,26 +14,15 @@
 #include "results/groups.h"
 #include "search/search.h"
 
-static bool look_up_cost(jb_arena *arena, const jb_map *recording, const jb_pick *pick,
-                         double *cost, jb_error *error)
-{
-    *cost = NAN;
-    JB_EACH (choice, pick->choices) {
-        const jb_result *point = jb_index_find(recording, jb_choice_id(arena, choice));
-        if (!point)
-            return JB_FAIL(error, JB_EXIT_USAGE, "the recording lacks a point of the spec");
-        *cost = fmin(*cost, jb_result_cost(point));
-    }
-    return true;
-}
-
 // Time is counted in median builds. Their lengths are log-normal, and the GPU takes a point in a
 // fiftieth of one.
 static const double BUILD_SPREAD = 0.35, POINT_TIME = 0.02;
 
 typedef struct pick_under_way {
     size_t number;
-    double built_at, cost;
+    double built_at;
+    double cost, cost_sum; // of its best point, and of all
+    const jb_result *first;
 } pick_under_way;
 
 typedef struct machine {
@@ -39,8 +30,24 @@ typedef struct machine {
     size_t workers, picked;
     double now, *free_at; // by worker
     double idle, span;    // of the workers together, up to their last builds
+    double time_per_cost, limit, best;
     JB_LIST(pick_under_way) picks;
 } machine;
+
+static bool look_up(jb_arena *arena, const jb_map *recording, const jb_pick *pick,
+                    pick_under_way *found, jb_error *error)
+{
+    *found = (pick_under_way){.cost = NAN};
+    JB_EACH (choice, pick->choices) {
+        const jb_result *point = jb_index_find(recording, jb_choice_id(arena, choice));
+        if (!point)
+            return JB_FAIL(error, JB_EXIT_USAGE, "the recording lacks a point of the spec");
+        found->cost = fmin(found->cost, jb_result_cost(point));
+        found->cost_sum += fmax(0, jb_result_cost(point));
+        found->first = found->first ? found->first : point;
+    }
+    return true;
+}
 
 static double draw_build_time(jb_random *random)
 {
@@ -48,7 +55,7 @@ static double draw_build_time(jb_random *random)
     return exp(BUILD_SPREAD * radius * cos(2 * M_PI * jb_random_unit(random)));
 }
 
-static void start_build(jb_arena *arena, machine *run, double cost)
+static void start_build(jb_arena *arena, machine *run, pick_under_way pick)
 {
     double *free_at = run->free_at;
     for (size_t i = 1; i < run->workers; i++)
@@ -57,7 +64,9 @@ static void start_build(jb_arena *arena, machine *run, double cost)
     run->idle += wait;
     run->span += wait + length;
     *free_at += wait + length;
-    JB_PUSH(arena, run->picks, (pick_under_way){run->picked++, *free_at, cost});
+    pick.number = run->picked++;
+    pick.built_at = *free_at;
+    JB_PUSH(arena, run->picks, pick);
 }
 
 static jb_search_backlog count_backlog(const machine *run)
@@ -68,41 +77,76 @@ static jb_search_backlog count_backlog(const machine *run)
     return (jb_search_backlog){run->picks.count - built, built};
 }
 
-// Times a group of the built picks, oldest first, or else waits for one.
-static void use_gpu(machine *run, jb_search *search)
+static void describe(jb_search *search, const pick_under_way *pick)
 {
-    size_t timed = 0, kept = 0;
+    const jb_build_record *build = pick->first->build;
+    jb_resources resources = jb_resources_unknown;
+    if (build)
+        resources = (jb_resources){.registers = build->registers,
+                                   .shared_bytes = build->shared_bytes,
+                                   .spill_bytes = build->spill_bytes};
+    jb_search_describe(search, pick->number, resources, pick->first->launch);
+}
+
+static void time_pick(machine *run, jb_search *search, size_t number)
+{
+    size_t kept = 0;
+    JB_EACH (pick, run->picks) {
+        if (pick->number != number) {
+            run->picks.items[kept++] = *pick;
+            continue;
+        }
+        run->now += POINT_TIME + run->time_per_cost * pick->cost_sum;
+        run->best = run->now <= run->limit ? fmin(run->best, pick->cost) : run->best;
+        jb_search_tell(search, number, pick->cost);
+    }
+    run->picks.count = kept;
+}
+
+// Times a group of the built picks, or else waits for one.
+static void use_gpu(machine *run, jb_search *search, bool adaptive)
+{
+    jb_arena scratch = {0};
+    JB_LIST(size_t) built = {0};
     double soonest = INFINITY;
     JB_EACH (pick, run->picks) {
         soonest = fmin(soonest, pick->built_at);
-        if (pick->built_at <= run->now && timed < jb_search_group(run->workers)) {
-            jb_search_tell(search, pick->number, pick->cost);
-            timed++;
-        } else {
-            run->picks.items[kept++] = *pick;
+        if (pick->built_at <= run->now) {
+            describe(search, pick);
+            JB_PUSH(&scratch, built, pick->number);
         }
     }
-    run->picks.count = kept;
-    run->now = timed ? run->now + POINT_TIME * (double)timed : soonest;
+    size_t group = jb_search_group(run->workers);
+    if (adaptive && built.count > group)
+        jb_search_order(search, built.items, built.count);
+    for (size_t i = 0; i < built.count && i < group; i++)
+        time_pick(run, search, built.items[i]);
+    run->now = fmax(run->now, soonest);
+    jb_arena_free(&scratch);
 }
 
-static bool play(jb_arena *arena, jb_search *search, const jb_map *recording, machine *run,
-                 double *best, jb_error *error)
+static bool play(jb_arena *arena, jb_search *search, bool adaptive, const jb_map *recording,
+                 machine *run, jb_error *error)
 {
-    for (*best = INFINITY;;) {
-        while (run->picks.count > 0 && !jb_search_is_due(search, run->workers, count_backlog(run)))
-            use_gpu(run, search);
+    for (bool has_more = true; (has_more || run->picks.count > 0) && run->now < run->limit;) {
+        if (run->picks.count > 0 &&
+            !(has_more && jb_search_is_due(search, run->workers, count_backlog(run)))) {
+            use_gpu(run, search, adaptive);
+            continue;
+        }
         jb_arena scratch = {0};
         jb_pick pick;
-        double cost;
+        pick_under_way found;
         bool ok = jb_search_next(search, &scratch, &pick, error) &&
-                  look_up_cost(&scratch, recording, &pick, &cost, error);
+                  look_up(&scratch, recording, &pick, &found, error);
         jb_arena_free(&scratch);
-        if (!ok || pick.choices.count == 0)
-            return ok;
-        *best = fmin(*best, cost);
-        start_build(arena, run, cost);
+        if (!ok)
+            return false;
+        has_more = pick.choices.count > 0;
+        if (has_more)
+            start_build(arena, run, found);
     }
+    return true;
 }
 
 static bool replay(jb_arena *arena, char **arguments, jb_error *error)
@@ -120,29 +164,31 @@ static bool replay(jb_arena *arena, char **arguments, jb_error *error)
     JB_EACH (axis, spec->sizes)
         for (size_t column = 0; column < axis->names.count; column++)
             JB_PUSH(arena, sizes, jb_axis_value(axis, 0, column));
-    static const jb_device_facts device;
+    // As on the GPU of the recordings in this folder.
+    jb_device_facts device = {.facts[JB_FACT_MAX_SHARED] = jb_value_int(232448)};
+    bool adaptive = !jb_string_equal(arguments[3], "random");
     jb_search_options options = {.spec = spec,
                                  .device = &device,
                                  .sizes = sizes.items,
                                  .budget = strtol(arguments[4], NULL, 10),
-                                 .strategy = jb_string_equal(arguments[3], "random")
-                                                 ? JB_STRATEGY_RANDOM
-                                                 : JB_STRATEGY_ADAPTIVE,
+                                 .strategy = adaptive ? JB_STRATEGY_ADAPTIVE : JB_STRATEGY_RANDOM,
                                  .most_counted = JB_MOST_COUNTED};
     bool ok = true;
     double idle = 0, span = 0;
     for (; ok && options.seed < strtol(arguments[6], NULL, 10); options.seed++) {
         jb_search *search;
-        double best;
         size_t workers = strtoul(arguments[5], NULL, 10);
         machine run = {.random = {(uint64_t)options.seed},
                        .workers = workers,
-                       .free_at = JB_NEW_ARRAY(arena, double, workers)};
+                       .free_at = JB_NEW_ARRAY(arena, double, workers),
+                       .time_per_cost = arguments[7] ? strtod(arguments[7], NULL) / lowest : 0,
+                       .limit = arguments[7] ? strtod(arguments[8], NULL) : INFINITY,
+                       .best = INFINITY};
         ok = jb_search_create(&options, &search, error) &&
-             play(arena, search, &recording, &run, &best, error);
+             play(arena, search, adaptive, &recording, &run, error);
         jb_search_destroy(search);
         if (ok)
-            printf("%.6f\n", best / lowest);
+            printf("%.6f\n", run.best / lowest);
         idle += run.idle;
         span += run.span;
     }
@@ -155,9 +201,11 @@ int main(int count, char **arguments)
 {
     jb_arena arena = {0};
     jb_error error;
-    bool ok = count == 7 ? replay(&arena, arguments, &error)
-                         : JB_FAIL(&error, JB_EXIT_USAGE,
-                                   "usage: replay SPEC RECORDING STRATEGY BUDGET WORKERS SEEDS");
+    bool ok =
+        count == 7 || count == 9
+            ? replay(&arena, arguments, &error)
+            : JB_FAIL(&error, JB_EXIT_USAGE,
+                      "usage: replay SPEC RECORDING STRATEGY BUDGET WORKERS SEEDS [PACE LIMIT]");
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     jb_arena_free(&arena);
