@@ -150,7 +150,9 @@ void jb_search_order(jb_search *search, size_t *picks, size_t count)
     for (size_t i = 0; i < count; i++)
         features[i] = search->observations.items[picks[i]].features;
     double *promises = JB_NEW_ARRAY(&scratch, double, count);
-    jb_model_rate(search->after_building, timed.items, timed.count, features, count, promises);
+    if (!jb_model_rate(search->after_building, timed.items, timed.count, features, count, promises))
+        for (size_t i = 0; i < count; i++)
+            promises[i] = jb_space_rate_build(&search->space, features[i]);
     waiting_pick *waiting = JB_NEW_ARRAY(&scratch, waiting_pick, count);
     for (size_t i = 0; i < count; i++)
         waiting[i] =

@@ -182,33 +182,42 @@ double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot)
     return features;
 }
 
-// Only likeness depends on it, so it may be rough. The driver would need the build loaded, which is
-// part of the work that is being put in order.
-static double guess_resident_warps(const jb_space *space, jb_resources resources,
+static double volume(const int64_t extents[3])
+{
+    return (double)extents[0] * (double)extents[1] * (double)extents[2];
+}
+
+// Of an SM, on average. Only an order depends on it, so it may be rough. The driver would need the
+// build loaded, which is part of the work that is being put in order.
+static double guess_resident_warps(const jb_device_facts *device, jb_resources resources,
                                    const jb_launch_record *launch)
 {
     const double registers_in_sm = 65536, most_warps = 64, most_blocks = 32;
-    const int64_t *block = launch->block;
-    double warps = ceil((double)block[0] * (double)block[1] * (double)block[2] / 32);
-    double blocks = fmin(most_blocks, most_warps / warps);
-    if (resources.registers > 0)
-        blocks = fmin(blocks,
-                      registers_in_sm / (ceil((double)resources.registers / 8) * 8 * 32 * warps));
+    double warps = ceil(volume(launch->block) / 32);
+    double registers = ceil(fmax(1, (double)resources.registers) / 8) * 8 * 32 * warps;
+    double blocks = fmin(most_blocks, fmin(most_warps / warps, registers_in_sm / registers));
     double shared = fmax(0, (double)resources.shared_bytes) + (double)launch->shared;
-    jb_value most_shared = space->options->device->facts[JB_FACT_MAX_SHARED];
+    jb_value most_shared = device->facts[JB_FACT_MAX_SHARED], sms = device->facts[JB_FACT_SM_COUNT];
     if (shared > 0 && jb_value_is_number(most_shared))
         blocks = fmin(blocks, jb_value_to_real(most_shared) / shared);
-    return floor(blocks) * warps;
+    double share = jb_value_is_number(sms) ? volume(launch->grid) / jb_value_to_real(sms) : blocks;
+    return fmin(floor(blocks), share) * warps;
 }
 
 void jb_space_describe_build(const jb_space *space, jb_resources resources,
                              const jb_launch_record *launch, double *features)
 {
     double *own = &features[space->build_feature];
-    double warps = launch ? guess_resident_warps(space, resources, launch) : 0;
+    double warps = launch ? guess_resident_warps(space->options->device, resources, launch) : 0;
     own[REGISTERS] = log2(fmax(1, (double)resources.registers)) / AMOUNT_SPAN;
-    own[SPILLS] = log2(fmax(1, (double)resources.spill_bytes / 4)) / AMOUNT_SPAN;
-    own[OCCUPANCY] = log2(fmax(1, warps)) / AMOUNT_SPAN;
+    own[SPILLS] = log2(1 + fmax(0, (double)resources.spill_bytes) / 4) / AMOUNT_SPAN;
+    own[OCCUPANCY] = log2(1 + fmax(0, warps)) / AMOUNT_SPAN;
+}
+
+double jb_space_rate_build(const jb_space *space, const double *features)
+{
+    const double *own = &features[space->build_feature];
+    return own[OCCUPANCY] - own[SPILLS];
 }
 
 size_t jb_spot_count_unround(jb_spot spot)

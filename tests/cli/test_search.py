@@ -192,10 +192,10 @@ def test_adaptive_finds_what_random_misses(standin):
 def test_picks_that_fill_an_sm_poorly_wait_once_that_has_proved_slow(standin):
     hoards = "x * x * 7 % 11 < 5"  # which no nearness in x gives away
     spec = scripted("{x: {from: 1, to: 900, step: 1}}", f"{hoards} ? 50 : 10")
-    spec = spec.replace("block: 1}", f"block: 32, shared: '{hoards} ? 40Ki : 0'}}")
+    spec = spec.replace("1, block: 1}", f"1Mi, block: 32, shared: '{hoards} ? 40Ki : 0'}}")
     points = standin.spec("run", spec, "--budget", 48, "--jobs", 16, env=QUIET).points
     slow = [point["launch"]["shared"] > 0 for point in points]
-    assert len(slow) == 48 and sum(slow[8:20]) <= 2 and all(slow[-10:])
+    assert len(slow) == 48 and sum(slow) < 24 and all(slow[-8:])
 
 
 @pytest.fixture

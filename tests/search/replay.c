@@ -165,7 +165,9 @@ static bool replay(jb_arena *arena, char **arguments, jb_error *error)
         for (size_t column = 0; column < axis->names.count; column++)
             JB_PUSH(arena, sizes, jb_axis_value(axis, 0, column));
     // As on the GPU of the recordings in this folder.
-    jb_device_facts device = {.facts[JB_FACT_MAX_SHARED] = jb_value_int(232448)};
+    jb_device_facts device = {
+        .facts = {
+            [JB_FACT_SM_COUNT] = jb_value_int(132), [JB_FACT_MAX_SHARED] = jb_value_int(232448)}};
     bool adaptive = !jb_string_equal(arguments[3], "random");
     jb_search_options options = {.spec = spec,
                                  .device = &device,

@@ -22,6 +22,7 @@ static void start(const char *keys)
 {
     static jb_device_facts device;
     device.facts[JB_FACT_MAX_SHARED] = jb_value_int(100000);
+    device.facts[JB_FACT_SM_COUNT] = jb_value_int(10);
     jb_text text = {.arena = &arena};
     jb_text_printf(&text,
                    "code: ''\nkernel: k\narch: sm_90\nsizes: {n: 64}\nlaunch: {grid: 1, block: 1}\n"
@@ -144,7 +145,7 @@ static void assert_prefers(build fast, build slow)
 
 TEST(spills_that_proved_slow_put_a_pick_back)
 {
-    build clean = {{.registers = 64}, {.block = {128, 1, 1}}}, spilling = clean;
+    build clean = {{.registers = 64}, {{1000, 1, 1}, {128, 1, 1}}}, spilling = clean;
     spilling.resources.spill_bytes = 400;
     assert_prefers(clean, spilling);
     assert_prefers(spilling, clean); // it is learnt, not assumed
@@ -152,7 +153,7 @@ TEST(spills_that_proved_slow_put_a_pick_back)
 
 TEST(registers_that_proved_slow_put_a_pick_back)
 {
-    build few = {{.registers = 32}, {.block = {128, 1, 1}}}, many = few;
+    build few = {{.registers = 32}, {{1000, 1, 1}, {128, 1, 1}}}, many = few;
     many.resources.registers = 255;
     assert_prefers(few, many);
     assert_prefers(many, few);
@@ -160,9 +161,26 @@ TEST(registers_that_proved_slow_put_a_pick_back)
 
 TEST(an_occupancy_that_proved_slow_puts_a_pick_back)
 {
-    build full = {{.registers = 32}, {.block = {128, 1, 1}}}, sparse = full;
+    build full = {{.registers = 32}, {{1000, 1, 1}, {128, 1, 1}}}, sparse = full;
     sparse.resources.shared_bytes = sparse.launch.shared = 30000;
     assert_prefers(full, sparse);
+}
+
+TEST(before_any_times_the_builds_that_fill_the_gpu_go_first)
+{
+    const jb_launch_record wide = {{1000, 1, 1}, {128, 1, 1}}, narrow = {{10, 1, 1}, {128, 1, 1}};
+    const build builds[] = {{{.registers = 32, .spill_bytes = 400}, wide},
+                            {{.registers = 32}, narrow},
+                            {{.registers = 255}, wide},
+                            {{.registers = 32, .shared_bytes = 20000}, wide},
+                            {{.registers = 32}, wide}};
+    size_t waiting[] = {1, 2, 3, 4, 5};
+    start("");
+    pick(1 + JB_COUNT(builds));
+    for (size_t i = 0; i < JB_COUNT(builds); i++)
+        jb_search_describe(search, waiting[i], builds[i].resources, &builds[i].launch);
+    jb_search_order(search, waiting, JB_COUNT(waiting));
+    assert_memory_equal(waiting, ((size_t[]){5, 4, 3, 2, 1}), sizeof waiting);
 }
 
 TEST(each_variant_is_timed_before_any_guess)
@@ -190,4 +208,5 @@ RUN_TESTS(CLEANED(amounts_of_several_params_are_quantities),
           CLEANED(spills_that_proved_slow_put_a_pick_back),
           CLEANED(registers_that_proved_slow_put_a_pick_back),
           CLEANED(an_occupancy_that_proved_slow_puts_a_pick_back),
+          CLEANED(before_any_times_the_builds_that_fill_the_gpu_go_first),
           CLEANED(each_variant_is_timed_before_any_guess))
