@@ -214,10 +214,10 @@ void jb_space_describe_build(const jb_space *space, jb_resources resources,
     own[OCCUPANCY] = log2(1 + fmax(0, warps)) / AMOUNT_SPAN;
 }
 
+// Occupancy says nothing without times: the best tilings often have little of it.
 double jb_space_rate_build(const jb_space *space, const double *features)
 {
-    const double *own = &features[space->build_feature];
-    return own[OCCUPANCY] - own[SPILLS];
+    return -features[space->build_feature + SPILLS];
 }
 
 size_t jb_spot_count_unround(jb_spot spot)

@@ -100,7 +100,7 @@ double *jb_spot_features(jb_arena *arena, const jb_space *space, jb_spot spot);
 void jb_space_describe_build(const jb_space *space, jb_resources resources,
                              const jb_launch_record *launch, double *features);
 
-// Before any times are known: higher for a build that fills the GPU, and lower for one that spills.
+// A build's promise while no times are known: the more it spills, the lower.
 double jb_space_rate_build(const jb_space *space, const double *features);
 
 // How many of its params are no power of two, where they could have been.

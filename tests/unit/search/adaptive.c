@@ -166,21 +166,19 @@ TEST(an_occupancy_that_proved_slow_puts_a_pick_back)
     assert_prefers(full, sparse);
 }
 
-TEST(before_any_times_the_builds_that_fill_the_gpu_go_first)
+TEST(before_any_times_the_builds_that_spill_go_last)
 {
-    const jb_launch_record wide = {{1000, 1, 1}, {128, 1, 1}}, narrow = {{10, 1, 1}, {128, 1, 1}};
-    const build builds[] = {{{.registers = 32, .spill_bytes = 400}, wide},
-                            {{.registers = 32}, narrow},
-                            {{.registers = 255}, wide},
-                            {{.registers = 32, .shared_bytes = 20000}, wide},
-                            {{.registers = 32}, wide}};
-    size_t waiting[] = {1, 2, 3, 4, 5};
+    const jb_resources builds[] = {{.registers = 255, .spill_bytes = 400},
+                                   {.registers = 255, .spill_bytes = 4},
+                                   {.registers = 255},
+                                   {.registers = 32}};
+    size_t waiting[] = {1, 2, 3, 4};
     start("");
     pick(1 + JB_COUNT(builds));
     for (size_t i = 0; i < JB_COUNT(builds); i++)
-        jb_search_describe(search, waiting[i], builds[i].resources, &builds[i].launch);
+        jb_search_describe(search, waiting[i], builds[i], NULL);
     jb_search_order(search, waiting, JB_COUNT(waiting));
-    assert_memory_equal(waiting, ((size_t[]){5, 4, 3, 2, 1}), sizeof waiting);
+    assert_memory_equal(waiting, ((size_t[]){3, 4, 2, 1}), sizeof waiting);
 }
 
 TEST(each_variant_is_timed_before_any_guess)
@@ -208,5 +206,5 @@ RUN_TESTS(CLEANED(amounts_of_several_params_are_quantities),
           CLEANED(spills_that_proved_slow_put_a_pick_back),
           CLEANED(registers_that_proved_slow_put_a_pick_back),
           CLEANED(an_occupancy_that_proved_slow_puts_a_pick_back),
-          CLEANED(before_any_times_the_builds_that_fill_the_gpu_go_first),
+          CLEANED(before_any_times_the_builds_that_spill_go_last),
           CLEANED(each_variant_is_timed_before_any_guess))
