@@ -56,8 +56,8 @@ void jb_search_refund(jb_search *search);
 void jb_search_describe(jb_search *search, size_t pick, jb_resources resources,
                         const jb_launch_record *launch);
 
-// Sorts picks that are built and wait for the GPU: openings and suggestions first, as they were,
-// and then the others by what their params and their builds promise.
+// Sorts picks that are built and wait for the GPU: openings and suggestions first, in the order
+// picked, and then the others by what their params and their builds promise.
 void jb_search_order(jb_search *search, size_t *picks, size_t count);
 
 // Gives a pick's cost, once and in any order: its best point's, or NaN if none can lead.
