@@ -106,11 +106,12 @@ bool jb_search_pick_by_model(jb_search *search, jb_arena *arena, jb_spot *spot, 
     if (list.spots.count == 0)
         return true;
     double *promises = JB_NEW_ARRAY(arena, double, list.spots.count), most = -INFINITY;
-    bool is_informed = jb_model_rate(search->before_building, search->observations.items,
-                                     search->observations.count, list.features.items,
-                                     list.features.count, promises);
+    const jb_observation *seen = search->observations.items;
+    size_t seen_count = search->observations.count;
+    jb_model_rate(search->before_building, seen, seen_count, list.features.items,
+                  list.features.count, promises);
     // With nothing to go on, it leans to powers of two, which fill warps, vectors and most sizes.
-    double doubt = is_informed ? 0 : 3;
+    double doubt = jb_model_knows_enough(seen, seen_count) ? 0 : 3;
     for (size_t i = 0; i < list.spots.count; i++) {
         double promise = promises[i] - doubt * (double)jb_spot_count_unround(list.spots.items[i]);
         *spot = promise > most || !spot->region ? list.spots.items[i] : *spot;
@@ -150,7 +151,9 @@ void jb_search_order(jb_search *search, size_t *picks, size_t count)
     for (size_t i = 0; i < count; i++)
         features[i] = search->observations.items[picks[i]].features;
     double *promises = JB_NEW_ARRAY(&scratch, double, count);
-    if (!jb_model_rate(search->after_building, timed.items, timed.count, features, count, promises))
+    if (jb_model_knows_enough(timed.items, timed.count))
+        jb_model_rate(search->after_building, timed.items, timed.count, features, count, promises);
+    else
         for (size_t i = 0; i < count; i++)
             promises[i] = jb_space_rate_build(&search->space, features[i]);
     waiting_pick *waiting = JB_NEW_ARRAY(&scratch, waiting_pick, count);

@@ -11,6 +11,9 @@ enum { MOST_KNOWN = 192, MOST_STUDIED = 64, MOST_AWAITED = 48, MOST_REFINED = 3 
 // Fewer costs than this mislead more than they help.
 enum { FEWEST_KNOWN = 8 };
 
+// So many of the candidates stand for the space.
+enum { MOST_SAMPLED = 64 };
+
 // As shares of the scores' variance.
 static const double NOISE = 0.01, ADDITIVE_SHARE = 0.2;
 
@@ -164,13 +167,13 @@ static int by_cost(const void *a, const void *b)
                                        : (first > second) - (first < second);
 }
 
-// Scores go by speed squared, not by time: that spreads the good picks out, and puts the slow and
+// Scores go by speed, not by time: that spreads the good picks out, and puts the slow and
 // the failed side by side, where they cannot swamp the rest.
 static void score(fit *state, const jb_observation *const *sorted)
 {
     double mean = 0, squares = 0, count = (double)state->known;
     for (size_t i = 0; i < state->known; i++) {
-        state->scores[i] = -pow(sorted[0]->cost / sorted[i]->cost, 2);
+        state->scores[i] = -sorted[0]->cost / sorted[i]->cost;
         mean += state->scores[i] / count;
     }
     for (size_t i = 0; i < state->known; i++)
@@ -180,19 +183,29 @@ static void score(fit *state, const jb_observation *const *sorted)
         state->scores[i] = (state->scores[i] - mean) / deviation - PESSIMISM;
 }
 
+bool jb_model_knows_enough(const jb_observation *observations, size_t count)
+{
+    size_t known = 0;
+    bool any_ran = false;
+    for (size_t i = 0; i < count; i++) {
+        known += !isnan(observations[i].cost);
+        any_ran |= isfinite(observations[i].cost);
+    }
+    return any_ran && known >= FEWEST_KNOWN;
+}
+
 // Of too many, it takes the best, an even sample of the rest, and the latest that are awaited.
 // Where too few are known, all count as awaited.
 static fit select_observations(jb_arena *arena, const jb_model *model,
                                const jb_observation *observations, size_t count, size_t most_known)
 {
     JB_LIST(const jb_observation *) known = {0};
-    for (size_t i = 0; i < count; i++)
+    bool is_informed = jb_model_knows_enough(observations, count);
+    for (size_t i = 0; is_informed && i < count; i++)
         if (!isnan(observations[i].cost))
             JB_PUSH(arena, known, &observations[i]);
     if (known.items)
         qsort(known.items, known.count, sizeof(jb_observation *), by_cost);
-    if (known.count < FEWEST_KNOWN || isinf(known.items[0]->cost))
-        known.count = 0;
     fit state = {.model = model,
                  .known = known.count < most_known ? known.count : most_known,
                  .features = JB_NEW_ARRAY(arena, const double *, most_known + MOST_AWAITED),
@@ -227,7 +240,19 @@ static double promise(const fit *state, const double *features, double *solution
                     DBL_MIN));
 }
 
-bool jb_model_rate(jb_model *model, const jb_observation *observations, size_t count,
+// How much of the space a pick would speak for. The most novel picks lie in the corners, which are
+// like little else, and where builds tend to be slowest to compile and to run.
+static double typicality(const jb_model *model, const double *features,
+                         const double *const *candidates, size_t candidate_count)
+{
+    size_t count = candidate_count < MOST_SAMPLED ? candidate_count : MOST_SAMPLED;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += covariance(model, features, candidates[i]);
+    return sum / (double)count;
+}
+
+void jb_model_rate(jb_model *model, const jb_observation *observations, size_t count,
                    const double *const *candidates, size_t candidate_count, double *promises)
 {
     jb_arena scratch = {0};
@@ -239,8 +264,10 @@ bool jb_model_rate(jb_model *model, const jb_observation *observations, size_t c
     doubt_accidents(&scratch, &state);
     factorise(&state, state.count);
     double *solution = JB_NEW_ARRAY(&scratch, double, state.count);
-    for (size_t i = 0; i < candidate_count; i++)
+    for (size_t i = 0; i < candidate_count; i++) {
         promises[i] = promise(&state, candidates[i], solution);
+        if (state.known == 0)
+            promises[i] += log(typicality(model, candidates[i], candidates, candidate_count));
+    }
     jb_arena_free(&scratch);
-    return state.known > 0;
 }

@@ -18,7 +18,7 @@ static int clean_up(void **state)
     return 0;
 }
 
-static void start(const char *keys)
+static void start_with(const char *keys)
 {
     static jb_device_facts device;
     device.facts[JB_FACT_MAX_SHARED] = jb_value_int(100000);
@@ -26,8 +26,7 @@ static void start(const char *keys)
     jb_text text = {.arena = &arena};
     jb_text_printf(&text,
                    "code: ''\nkernel: k\narch: sm_90\nsizes: {n: 64}\nlaunch: {grid: 1, block: 1}\n"
-                   "params: {A: [1, 2, 4, 8], B: [0, 1, 2, 4], C: [1, 2, 3, 4], fixed: [5]}\n"
-                   "defines: [A, B, C]\n%s",
+                   "%s",
                    keys);
     jb_spec *spec;
     jb_error error;
@@ -45,6 +44,15 @@ static void start(const char *keys)
         fail_msg("%s", error.message);
         abort(); // cmocka does not declare that a failure never returns
     }
+}
+
+static void start(const char *keys)
+{
+    start_with(
+        jb_string_printf(&arena,
+                         "params: {A: [1, 2, 4, 8], B: [0, 1, 2, 4], C: [1, 2, 3, 4], fixed: [5]}\n"
+                         "defines: [A, B, C]\n%s",
+                         keys));
 }
 
 static void pick(size_t count)
@@ -115,6 +123,28 @@ TEST(a_quantity_with_no_value_leaves_the_model_sound)
     JB_EACH (observation, search->observations)
         for (size_t i = 0; i < search->space.ordered.count; i++)
             assert_true(isfinite(observation->features[i]));
+}
+
+TEST(first_picks_spread_out_without_keeping_to_the_ends)
+{
+    enum { PICKS = 16, AXES = 3 };
+    start_with("params: {A: &all [1, 2, 4, 8, 16, 32, 64], B: *all, C: *all}\n"
+               "defines: [A, B, C]\n");
+    pick(1 + PICKS);
+    size_t at_ends = 0;
+    for (size_t axis = 1; axis <= AXES; axis++) {
+        size_t low = 0, high = 0;
+        for (size_t i = 1; i <= PICKS; i++) {
+            double position = search->observations.items[i].features[axis];
+            at_ends += position == 0 || position == 1;
+            low += position < 0.4;
+            high += position > 0.6;
+        }
+        assert_in_range(low, PICKS / 4, PICKS);
+        assert_in_range(high, PICKS / 4, PICKS);
+    }
+    // By novelty alone, two thirds would be.
+    assert_in_range(at_ends, 0, PICKS * AXES * 3 / 5);
 }
 
 typedef struct build {
@@ -203,6 +233,7 @@ RUN_TESTS(CLEANED(amounts_of_several_params_are_quantities),
           CLEANED(a_remainder_is_a_quantity_where_it_can_go_either_way),
           CLEANED(variants_share_the_feature_of_a_quantity),
           CLEANED(a_quantity_with_no_value_leaves_the_model_sound),
+          CLEANED(first_picks_spread_out_without_keeping_to_the_ends),
           CLEANED(spills_that_proved_slow_put_a_pick_back),
           CLEANED(registers_that_proved_slow_put_a_pick_back),
           CLEANED(an_occupancy_that_proved_slow_puts_a_pick_back),
