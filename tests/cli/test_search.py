@@ -195,7 +195,8 @@ def test_picks_that_fill_an_sm_poorly_wait_once_that_has_proved_slow(standin):
     spec = spec.replace("1, block: 1}", f"1Mi, block: 32, shared: '{hoards} ? 40Ki : 0'}}")
     points = standin.spec("run", spec, "--budget", 48, "--jobs", 16, env=QUIET).points
     slow = [point["launch"]["shared"] > 0 for point in points]
-    assert len(slow) == 48 and not any(slow[16:32]) and all(slow[-4:])
+    assert len(slow) == 48 and sum(slow) < 24 and all(slow[-8:])
+    assert not any(slow[16:32])
 
 
 @pytest.fixture
